@@ -1,0 +1,27 @@
+"""The games, and their PettingZoo, Gymnasium and batch forms. None of this needs torch."""
+
+from salle.envs import duel_v0
+from salle.envs.batching import Batch
+from salle.envs.errors import IllegalActionError, InputError, RulesWarning
+from salle.envs.game import Game
+from salle.envs.games import GameSource, built_in_games, load_game
+from salle.envs.position import Position
+
+__all__ = [
+    "Batch",
+    "Game",
+    "GameSource",
+    "IllegalActionError",
+    "InputError",
+    "Position",
+    "RulesWarning",
+    "batch",
+    "built_in_games",
+    "duel_v0",
+    "load_game",
+]
+
+
+def batch(game: GameSource, size: int, seed: int | None = None) -> Batch:
+    """`size` games, stepped together."""
+    return Batch(load_game(game), size, seed)

@@ -1,0 +1,129 @@
+"""Many games stepped in one compiled call."""
+
+from typing import Any
+
+import numpy as np
+
+from salle.envs import chance
+from salle.envs.errors import InputError
+from salle.envs.events import Log
+from salle.envs.game import Game
+from salle.envs.kernels import NOBODY, RUNNING, Result, Row
+from salle.envs.records import Array, Bools, Floats, Ints, Mask, zeros
+
+_NO_ACTIONS = np.empty(0, np.int64)
+
+
+class Batch:
+    """Each row is one game's pending decision. A finished game is replaced at once.
+
+    `observation`, `action_mask` and `seat` are rewritten in place by each step. `reward`,
+    `terminated`, `truncated` and `results` describe each row's latest step. A row's games depend
+    on the seed and on its number, counted from `first_row`, and not on the size of the batch.
+    """
+
+    def __init__(self, game: Game, size: int, seed: int | None = None, first_row: int = 0):
+        if not isinstance(size, int | np.integer) or size < 1:
+            raise InputError(f"A batch has at least one game, not {size!r}.")
+        self.game = game
+        self.observation: Floats = np.zeros((size, game.layout.size), np.float32)
+        self.action_mask: Mask = np.zeros((size, len(game.action_names)), np.int8)
+        self.seat: Ints = np.zeros(size, np.int64)
+        self.results: Array = zeros(Result, size)
+        self._offered = self.action_mask.copy()  # actions are checked against a mask nobody edits
+        self._states = zeros(game.state_type, size)
+        self._finals = zeros(game.state_type, size)
+        self._meta = zeros(Row, size)
+        self._logs = zeros(Log)
+        self._scratch = zeros(game.scratch_type)
+        self._all_rows = np.arange(size, dtype=np.int64)
+        self._side_of_seat = np.array(game.side_of_seat)
+        self._meta["seed"] = chance.derive(chance.check_seed(seed), first_row + self._all_rows)
+        self._meta["episode"] = -1
+        self._play(self._all_rows, _NO_ACTIONS)
+
+    def __len__(self) -> int:
+        return len(self._all_rows)
+
+    @property
+    def side(self) -> Ints:
+        return self._side_of_seat[self.seat]
+
+    @property
+    def reward(self) -> Floats:
+        """A column for each side."""
+        reward = self.results["reward"]
+        return np.stack([reward, 0 - reward], axis=1)
+
+    @property
+    def done(self) -> Bools:
+        return np.asarray(self.results["ending"] != RUNNING)
+
+    @property
+    def truncated(self) -> Bools:
+        return np.asarray(self.results["truncated"] != 0)
+
+    @property
+    def terminated(self) -> Bools:
+        return self.done & ~self.truncated
+
+    def step(self, actions: Any, rows: Any = None) -> None:
+        """Play one action in every row, or in the given rows, which must be in rising order.
+
+        If any action is illegal, none is played.
+        """
+        rows = self._all_rows if rows is None else self._check_rows(rows)
+        actions = _whole_numbers("actions", actions)
+        if actions.shape != rows.shape:
+            raise InputError(f"Expected {len(rows)} actions, but their shape is {actions.shape}.")
+        refused = self._play(rows, actions)
+        if refused != NOBODY:
+            row = rows[refused]
+            who = f"In row {row}, {self.game.seats[self.seat[row]]}"
+            raise self.game.refusal(who, int(actions[refused]), self._offered[row])
+
+    def final_observation(self, rows: Any, seats: Any) -> tuple[Floats, Mask]:
+        """What the given seats saw at the end of the game that last finished in each row."""
+        rows, seats = self._check_rows(rows), _whole_numbers("seats", seats)
+        if seats.shape != rows.shape or not np.all((seats >= 0) & (seats < len(self.game.seats))):
+            raise InputError(f"Expected a seat below {len(self.game.seats)} for each row.")
+        if not self._meta["episode"][rows].all():
+            raise InputError("No game has finished yet in some of these rows.")
+        observations, masks = self.observation[rows], self.action_mask[rows]
+        self.game.kernels.observe_rows(
+            self._finals, self.game.rules, self._scratch, rows, seats, observations, masks
+        )
+        return observations, masks
+
+    def _check_rows(self, rows: Any) -> Ints:
+        checked = _whole_numbers("rows", rows)
+        if checked.ndim != 1 or (
+            len(checked)
+            and (checked[0] < 0 or checked[-1] >= len(self) or (checked[1:] <= checked[:-1]).any())
+        ):
+            raise InputError(f"Rows are a rising list of numbers from 0 to {len(self) - 1}.")
+        return checked
+
+    def _play(self, rows: Ints, actions: Ints) -> int:
+        return self.game.kernels.step_rows(
+            self._states,
+            self.game.rules,
+            self._logs,
+            self._scratch,
+            self._meta,
+            self._finals,
+            self._offered,
+            rows,
+            actions,
+            self.observation,
+            self.action_mask,
+            self.seat,
+            self.results,
+        )
+
+
+def _whole_numbers(what: str, values: Any) -> Ints:
+    array = np.asarray(values)
+    if array.dtype.kind not in "iu" and array.size:
+        raise InputError(f"The {what} must be whole numbers, not {array.dtype}.")
+    return np.ascontiguousarray(array, np.int64)

@@ -1,0 +1,92 @@
+"""How engine code becomes machine code, and where that code is cached."""
+
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import event
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+INTERPRETED = bool(os.environ.get("NUMBA_DISABLE_JIT", "0") != "0")
+
+# Without Numba's runtime, code that allocates does not compile, and no reference is counted.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_ENGINES = Path(__file__).resolve().parent
+_logger = logging.getLogger("salle")
+
+
+def rule(function: Function) -> Function:
+    """Let kernels call `function`. Called from Python, it stays plain Python."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point from Python on its first call. It releases the GIL."""
+    if INTERPRETED:
+        return np.errstate(over="ignore")(function)  # hashes overflow on purpose
+    folder = _cache_folder(Path(function.__code__.co_filename).resolve().parent)
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)  # read once, while decorating
+    try:
+        compiled = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    _Announcer.kernels.append(compiled)
+    return cast(Function, compiled)
+
+
+def source_hash(*folders: Path) -> str:
+    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
+    for folder in folders:
+        for source in sorted(folder.rglob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _cache_folder(home: Path) -> Path | None:
+    """A writable folder named after every source that a kernel in `home` can call.
+
+    Numba's own check looks at the kernel's file alone, and misses a changed callee.
+    """
+    name = source_hash(_ENGINES) if home.is_relative_to(_ENGINES) else source_hash(_ENGINES, home)
+    folder = Path(os.environ.get("SALLE_CACHE_DIR") or platformdirs.user_cache_dir("salle")) / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        _logger.warning(
+            "Cannot cache compiled code in %s (%s). Set SALLE_CACHE_DIR to start faster.",
+            folder,
+            error.strerror,
+        )
+        return None
+    return folder
+
+
+class _Announcer(event.Listener):
+    """Says once why the program has gone quiet."""
+
+    kernels: list[object] = []  # noqa: RUF012
+    announced = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.announced and started.data["dispatcher"] in self.kernels:
+            self.announced = True
+            _logger.info("Compiling the engine. This happens once, and takes under a minute.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,1 @@
+"""The hidden-hand card duel."""

@@ -1,0 +1,126 @@
+"""A deck as designers give it: a list or a CSV file, with changes to named cards."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import model_validator
+
+from salle.envs.duel.terms import MAX_CARDS, Effect, Line, spelled
+from salle.envs.errors import InputError
+from salle.envs.files.layers import Layer
+from salle.envs.files.spreadsheet import Columns, read_table
+from salle.envs.files.text import plain
+from salle.envs.files.validation import Name, Table, dotted, find_name, loosely, validate, whole
+
+LINES = {spelled(line): line for line in Line}
+EFFECTS = {spelled(effect).replace(" ", "-"): effect for effect in Effect}
+COLUMNS = Columns(
+    required=("suit", "line", "value"),
+    optional=("effect", "amount", "count", "name"),
+    numeric=("value", "amount", "count"),
+)
+
+_UNLINED = ("dodge", "intuition", "disengage")
+_COUNTED = ("draw", "rip-off")
+_TITLES = {"none": "", "lock-hilts": "Lock Hilts"}
+
+
+class CardRow(Table):
+    suit: Name
+    line: Annotated[Literal[tuple(LINES)], loosely(*LINES, **{"": "none"})] = "none"  # type: ignore[valid-type]
+    value: int = whole(0, 99, default=0)
+    effect: Annotated[Literal[tuple(EFFECTS)], loosely(*EFFECTS, **{"": "none"})] = "none"  # type: ignore[valid-type]
+    amount: int = whole(0, 20, default=0)
+    count: int = whole(0, MAX_CARDS, default=1)
+    name: Name | None = None
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if self.effect in _UNLINED and self.line != "none":
+            raise ValueError(f"line: a {self.effect} card has none, not '{self.line}'")
+        if self.effect not in _UNLINED and self.line == "none":
+            raise ValueError(
+                f"line: must be upper, middle or lower, unless the effect is {', '.join(_UNLINED)}"
+            )
+        if self.line != "none" and "value" not in self.model_fields_set:
+            raise ValueError("value: missing. It must be a whole number from 0 to 99")
+        if self.effect in _COUNTED and not self.amount:
+            raise ValueError(f"amount: a {self.effect} card needs one, from 1 to 20")
+        if self.effect not in _COUNTED and self.amount:
+            raise ValueError(f"amount: only draw and rip-off have one, so here it must be 0")
+        return self
+
+    @property
+    def title(self) -> str:
+        """The card's name, by default like `Roses lower 2 Draw 2`."""
+        lined = self.line != "none"
+        words = [
+            self.suit,
+            self.line if lined else "",
+            str(self.value) if lined or self.value else "",
+            _TITLES.get(self.effect, self.effect.capitalize()),
+            str(self.amount or ""),
+        ]
+        return self.name or " ".join(filter(None, words))
+
+    def as_table(self) -> dict[str, Any]:
+        needed = {"value": self.value} if self.line != "none" else {}
+        table = self.model_dump(exclude_defaults=True) | needed
+        return {column: table[column] for column in COLUMNS.all if column in table}
+
+
+class PlacedCard(NamedTuple):
+    where: str
+    card: CardRow
+
+
+def read_deck(layer: Layer) -> list[PlacedCard]:
+    deck = layer.data["deck"]
+    if isinstance(deck, str):
+        rows = read_table(layer.folder / deck.replace("\\", "/"), COLUMNS)
+    elif isinstance(deck, list):
+        rows = [(f"{layer.label}: deck: row {number}", row) for number, row in enumerate(deck, 1)]
+    else:
+        raise InputError(f"{layer.label}: deck: must be a CSV file's path, or a list of cards.")
+    return [PlacedCard(where, validate(CardRow, row, where)) for where, row in rows]
+
+
+def tidy_deck(deck: list[PlacedCard], suits: list[str]) -> list[PlacedCard]:
+    """One entry for each name, with the suits spelt as in `suits`."""
+    by_name: dict[str, PlacedCard] = {}
+    for where, card in deck:
+        suit = find_name(f"{where}: suit", "suit", card.suit, suits)
+        card = card.model_copy(update={"suit": suit})
+        if card.title in by_name:
+            first_place, first = by_name[card.title]
+            if first.model_dump(exclude={"count", "name"}) != card.model_dump(
+                exclude={"count", "name"}
+            ):
+                raise InputError(
+                    f"{where}: name: '{card.title}' is another card's ({first_place})."
+                )
+            card = card.model_copy(update={"count": first.count + card.count})
+        by_name[card.title] = PlacedCard(where, card)
+    return list(by_name.values())
+
+
+def change_cards(deck: list[PlacedCard], layer: Layer) -> list[PlacedCard]:
+    """Apply a layer's `[cards.NAME]` tables. One with a new name and a suit adds a card."""
+    changes = layer.data["cards"]
+    if not isinstance(changes, Mapping):
+        raise InputError(f'{layer.label}: cards: must be tables such as [cards."Roses upper 6"].')
+    names = [card.title for _, card in deck]
+    deck = list(deck)
+    for name, change in changes.items():
+        where = f"{layer.label}: {dotted(['cards', name])}"
+        if not isinstance(change, Mapping):
+            raise InputError(f"{where}: must be a table with any of {', '.join(COLUMNS.all)}.")
+        if "suit" in change and plain(name) not in map(plain, names):
+            deck.append(PlacedCard(where, validate(CardRow, {"name": name, **change}, where)))
+            continue
+        index = names.index(find_name(f"{layer.label}: cards", "card", name, names))
+        old = deck[index].card.as_table()
+        if plain(str(change.get("effect", "draw"))) not in map(plain, _COUNTED):
+            old.pop("amount", None)  # it went with the old effect
+        deck[index] = PlacedCard(where, validate(CardRow, old | dict(change), where))
+    return deck

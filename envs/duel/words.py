@@ -1,0 +1,82 @@
+"""The duel's events as sentences."""
+
+from collections.abc import Sequence
+
+from salle.envs.duel.terms import NO_CARD, SEATS, Ending, Happened, Line, Range, spelled
+from salle.envs.events import Event
+
+_PLAIN = {
+    Happened.RESHUFFLE: "The {amount} discards are shuffled into a new deck.",
+    Happened.CUT: "{who} cuts {card}, for {amount}.",
+    Happened.COIN: "{who} wins the toss of a coin.",
+    Happened.INITIATIVE: "{who} has the initiative.",
+    Happened.PASS_BEGINS: "-- Pass {amount} --",
+    Happened.NEW_HAND: "{who} takes a new hand.",
+    Happened.INTUITION: "{who} plays {card} and looks at {foe}'s hand.",
+    Happened.SEEN: "{who} sees {card}.",
+    Happened.DESPERATE_DEFENCE: "{who} defends desperately.",
+    Happened.DEFENCE: "{who} defends with {card}.",
+    Happened.REVEAL: "{who}'s card is {card}.",
+    Happened.PARRY: "{who} parries.",
+    Happened.DODGE: "{who} dodges.",
+    Happened.DISARMED: "{who} is disarmed.",
+    Happened.REARMED: "{who} recovers the weapon.",
+    Happened.CONTEST: "Hilts lock, and {who} is stronger by {amount} to {detail}.",
+    Happened.FOLLOW_UP: "{who} follows up with {card}, for {amount} more.",
+    Happened.ARMOUR_CARD: "Against {who}'s armour of {amount}: {card}.",
+    Happened.ARMOUR_HOLDS: "{who}'s armour holds.",
+    Happened.RIP_OFF: "{who} rips off {card}.",
+    Happened.FATIGUE: "{who} tires: Max Hand is {amount}.",
+    Happened.RECOVER: "{who} recovers: Max Hand is {amount}.",
+    Happened.DISENGAGE: "{who} plays {card}.",
+    Happened.RE_ENGAGE: "{who} re-engages.",
+    Happened.FLEE: "{who} flees.",
+    Happened.SHOT_CARD: "{who}'s shot turns up {card}.",
+    Happened.RELOAD: "{who} reloads.",
+    Happened.CLOSE: "{who} closes in.",
+    Happened.DRAW: "{who} draws {card}.",
+    Happened.DISCARD: "{who} discards {card}.",
+}
+_DRAWS = {Ending.BOTH_FELL: "Both have fallen: a draw.", Ending.CUT_OFF: "Time is up: a draw."}
+
+
+def describe(event: Event, witnesses: Sequence[int], names: Sequence[str]) -> str:
+    kind = Happened(event.kind)
+    who = SEATS[event.seat]
+    private = event.seat not in witnesses
+    match kind:
+        case Happened.DRAW | Happened.DISCARD if private:
+            return _PLAIN[kind].format(who=who, card="a card")
+        case Happened.SEEN | Happened.RIP_OFF if not witnesses:
+            return _PLAIN[kind].format(who=who, card="a card")
+        case Happened.GIFT:
+            swap = f"{who} is handed {names[event.subject]} in place of {names[event.amount]}."
+            return "" if private else swap
+        case Happened.ATTACK | Happened.STOP_HIT:
+            verb = "attacks" if kind == Happened.ATTACK else "announces a stop-hit"
+            card = "a card" if private and not event.detail else names[event.subject]
+            face = "up" if event.detail else "down"
+            return f"{who} {verb} in the {spelled(Line(event.amount))} line: {card}, face {face}."
+        case Happened.DEFENCE if event.subject == NO_CARD:
+            return f"{who} has no defence."
+        case Happened.HIT:
+            return f"{who} hits in the {spelled(Line(event.subject))} line, for {event.amount}."
+        case Happened.WOUND:
+            damage = "brawling damage" if event.detail else "damage"
+            return f"{who} takes {event.amount} {damage}, and has {event.subject} left."
+        case Happened.FALL:
+            fate = spelled(Ending(event.subject))
+            group = f"One of {who} is {fate}, leaving {event.amount}."
+            return group if event.amount else f"{who} is {fate}."
+        case Happened.PASS_INITIATIVE:
+            return f"{who} {'' if event.amount else 'has no attack and '}passes the initiative."
+        case Happened.MISSILE_ROUND:
+            return f"-- Missile round {event.amount}, {spelled(Range(event.subject))} range --"
+        case Happened.SHOT:
+            result = "hits" if event.amount >= event.detail else "misses"
+            return f"{who} fires and {result}: {event.amount} against {event.detail}."
+        case Happened.END:
+            return _DRAWS.get(Ending(event.subject), f"{who} wins.")
+    card = "no card" if event.subject == NO_CARD else names[event.subject]
+    foe = SEATS[event.seat - 1]
+    return _PLAIN[kind].format(who=who, foe=foe, card=card, **event._asdict())

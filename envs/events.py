@@ -1,0 +1,44 @@
+"""The optional log in which the rules say what happened."""
+
+from typing import Annotated, NamedTuple
+
+from salle.envs.compiling import rule
+from salle.envs.records import Record, Shorts
+
+LOG_CAPACITY = 2048
+
+
+class Event(NamedTuple):
+    """One thing that happened. Each game says what its kinds put in the last three fields."""
+
+    kind: int
+    seat: int
+    subject: int
+    amount: int
+    detail: int
+
+
+class Log(Record):
+    enabled: bool
+    count: int
+    events: Annotated[Shorts, LOG_CAPACITY, len(Event._fields)]
+
+
+@rule
+def emit(log: Log, kind: int, seat: int, subject: int, amount: int, detail: int) -> None:
+    if log.enabled and log.count < LOG_CAPACITY:
+        slot = log.events[log.count]
+        slot[0], slot[1], slot[2], slot[3], slot[4] = kind, seat, subject, amount, detail
+        log.count += 1
+
+
+@rule
+def needs_draining(log: Log) -> bool:
+    """No single action fills half the log, so an action begun below half loses no event."""
+    return log.count >= LOG_CAPACITY // 2
+
+
+def drain(log: Log) -> list[Event]:
+    events = [Event(*fields) for fields in log.events[: log.count].tolist()]
+    log.count = 0
+    return events

@@ -1,0 +1,123 @@
+"""The one interface through which everything else sees a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+from gymnasium import spaces
+
+from salle.envs.errors import IllegalActionError, InputError, require_choice
+from salle.envs.events import Event
+from salle.envs.files.layers import Layer
+from salle.envs.kernels import GameState, Kernels
+from salle.envs.layout import BOUND, Layout
+from salle.envs.records import Array, Doubles, Floats, Mask, Record, Shorts
+
+Observation = dict[str, Array]  # "observation" and "action_mask"
+
+
+class Player(Protocol):
+    """What the environments need of an opponent."""
+
+    def act_batch(self, observations: Floats, masks: Mask, luck: Doubles | None = None) -> Array:
+        """An action for each row. `luck`, one number in [0, 1) a row, fixes any random choice."""
+
+
+class Game(ABC):
+    """A validated rule set with its engine. It never changes; two sides play it, zero-sum."""
+
+    family: ClassVar[str]
+    rules_folder: ClassVar[Path]  # holds FAMILY.toml and the built-in variants
+    kernels: ClassVar[Kernels]
+    state_type: ClassVar[type[GameState]]
+    scratch_type: ClassVar[type[Record]]  # working memory for one observation
+    endings: ClassVar[tuple[str, ...]]  # by `Result.ending`
+    decisions: ClassVar[tuple[str, ...]]  # the kinds of choice, by `decisions_of`
+    turns: ClassVar[str]  # what a game's length is counted in
+    first_mover: ClassVar[str]  # what `Result.first_side` is called
+
+    name: str
+    settings: dict[str, Any]  # the rules in full, as a file would give them
+    rules: Array  # the engine's record of them
+    seats: tuple[str, ...]
+    sides: tuple[str, str]
+    side_of_seat: tuple[int, ...]
+    action_names: tuple[str, ...]
+    layout: Layout
+
+    @abstractmethod
+    def __init__(self, name: str, layers: list[Layer]): ...
+
+    @abstractmethod
+    def intervene(self, side: int, ban: Iterable[str] = (), give: Iterable[str] = ()) -> Self:
+        """These rules, with more things banned for a side or given to it at the start."""
+
+    @abstractmethod
+    def view(self, observation: Observation) -> Any:
+        """An observation decoded into names and numbers. `str` of it is for people."""
+
+    @abstractmethod
+    def sample_state(self, observation: Floats, states: Array) -> None:
+        """Fill a blank, seeded state with a position in which a seat would observe this."""
+
+    @abstractmethod
+    def decisions_of(self, observations: Floats) -> Shorts:
+        """The kind of choice in each row."""
+
+    @abstractmethod
+    def describe(self, event: Event, witnesses: Sequence[int]) -> str:
+        """An event in words, as the given seats together know it; empty if it says nothing."""
+
+    @abstractmethod
+    def draw(self, observation: Observation) -> Array:
+        """A picture of what the observing seat sees: height, width, RGB."""
+
+    @abstractmethod
+    def export(self, separate_tables: bool) -> dict[str, str]:
+        """The rules in full as files, by name. The first is the TOML file."""
+
+    def side_index(self, side: int | str) -> int:
+        if side in (0, 1):
+            return int(side)
+        require_choice("side", side, self.sides)
+        return self.sides.index(str(side))
+
+    def observation_space(self, flat: bool = False) -> spaces.Space[Any]:
+        row = spaces.Box(-BOUND, BOUND, (self.layout.size,), np.float32)
+        mask = spaces.Box(0, 1, (len(self.action_names),), np.int8)
+        return row if flat else spaces.Dict({"observation": row, "action_mask": mask})
+
+    def action_space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(len(self.action_names))
+
+    def check_rows(self, observations: Any, masks: Any) -> tuple[Floats, Mask]:
+        """A batch of observations and masks in the form that compiled code expects."""
+        rows, masks = np.asarray(observations, np.float32), np.asarray(masks, np.int8)
+        widths = (self.layout.size,), (len(self.action_names),)
+        if (rows.shape[1:], masks.shape[1:]) != widths or len(rows) != len(masks):
+            raise InputError(
+                f"In {self.name}, an observation has {self.layout.size} numbers and a mask has "
+                f"{len(self.action_names)}, but their shapes are {rows.shape} and {masks.shape}. "
+                "Do they come from other rules?"
+            )
+        return np.ascontiguousarray(rows), np.ascontiguousarray(masks)
+
+    def split(self, observation: Observation) -> tuple[Floats, Mask]:
+        """An observation dict as a batch of one."""
+        if not isinstance(observation, Mapping) or {"observation", "action_mask"} - {*observation}:
+            raise InputError("An observation is a dict with 'observation' and 'action_mask'.")
+        return self.check_rows([observation["observation"]], [observation["action_mask"]])
+
+    def refusal(self, who: str, action: object, mask: Mask) -> IllegalActionError:
+        known = isinstance(action, int | np.integer) and 0 <= action < len(self.action_names)
+        tried = f"{action} ({self.action_names[action]})" if known else repr(action)  # type: ignore[call-overload]
+        legal = ", ".join(f"{index} ({self.action_names[index]})" for index in np.flatnonzero(mask))
+        return IllegalActionError(f"{who} cannot play {tried}. Legal actions: {legal}.")
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<{self.family} rules {self.name!r}>"

@@ -1,0 +1,191 @@
+"""One game in progress: the handle that adapters, search and solvers hold."""
+
+import copy
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+
+from salle.envs import chance, events
+from salle.envs.errors import IllegalActionError, InputError
+from salle.envs.game import Game, Observation
+from salle.envs.kernels import NOBODY, REFUSED, UNSETTLED, WAIT, Result, first_pending
+from salle.envs.records import zeros
+
+
+class Position:
+    """A game's state, and the events that led to it if they are being recorded.
+
+    A seat with a single legal action has it played at once. In `lockstep` it is asked anyway, so
+    that the number of steps gives nothing away.
+    """
+
+    def __init__(self, game: Game, seed: int, *, lockstep: bool = False, record: bool = False):
+        """A blank position. `new`, `sample` and `openings` make playable ones."""
+        self.game = game
+        self.events: list[events.Event] = []
+        self.seat = NOBODY  # the first seat that must act
+        self._states = zeros(game.state_type)
+        self._scratch = zeros(game.scratch_type)
+        self._logs = zeros(events.Log)
+        self._mask = np.zeros(len(game.action_names), np.int8)
+        self._record = self._logs[0].enabled = record
+        self.state.chance.seed = seed
+        self.state.lockstep = lockstep
+
+    @classmethod
+    def new(
+        cls, game: Game, seed: int | None = None, episode: int = 0, **options: bool
+    ) -> "Position":
+        """Start the game that row 0 of a batch with this seed plays in this episode."""
+        position = cls(game, chance.derive(chance.check_seed(seed), 0, episode), **options)
+        position.start()
+        return position
+
+    @classmethod
+    def sample(cls, game: Game, observation: Observation, seed: int | None = None) -> "Position":
+        """A position consistent with an observation, with all that it hides dealt afresh."""
+        position = cls(game, chance.derive(chance.check_seed(seed)))
+        game.sample_state(game.split(observation)[0][0], position._states)
+        position.refresh()
+        return position
+
+    @classmethod
+    def openings(cls, game: Game) -> Iterator[tuple[Fraction, "Position"]]:
+        """Every way the game can start, with its probability. For small games only."""
+        return cls(game, 0)._enumerate(Position.start)
+
+    @property
+    def state(self) -> Any:
+        """The engine's record. Whoever edits it must keep it consistent, and call `refresh`."""
+        return self._states[0]
+
+    def refresh(self) -> None:
+        self.seat = first_pending(self.state)
+
+    @property
+    def over(self) -> bool:
+        return self.seat == NOBODY
+
+    @property
+    def pending(self) -> list[int]:
+        """All the seats that must act. They may do so in any order."""
+        return np.flatnonzero(self._states["pending"][0]).tolist()
+
+    @property
+    def result(self) -> Result:
+        return self.state.result  # type: ignore[no-any-return]
+
+    @property
+    def rewards(self) -> tuple[float, float]:
+        """By side; 0 until the end."""
+        reward = float(self.result.reward)
+        return reward, 0.0 - reward
+
+    def start(self) -> None:
+        self.game.kernels.start(self._states, self.game.rules, self._logs)
+        self._drain()
+        unplayed, told = self._states.tobytes(), len(self.events)
+        self._act(NOBODY, WAIT)
+        if self.over:  # nobody had a choice: stop at the first move, so that there is one to make
+            self._states.view(np.uint8)[:] = np.frombuffer(unplayed, np.uint8)
+            del self.events[told:]
+            self.refresh()
+
+    def observe(self, seat: int | None = None) -> Observation:
+        """Fresh arrays, for the given seat or the next to act."""
+        game = self.game
+        row, mask = np.empty(game.layout.size, np.float32), np.empty_like(self._mask)
+        game.kernels.observe(self._states, game.rules, self._scratch, self._seat(seat), row, mask)
+        return {"observation": row, "action_mask": mask}
+
+    def step(self, action: int, seat: int | None = None) -> None:
+        """Play an action for the given seat or the next to act. An illegal one changes nothing."""
+        if self.seat == NOBODY:
+            raise IllegalActionError("The game is over.")
+        seat = self._seat(seat)
+        try:
+            accepted = self._act(seat, operator.index(action))
+        except (TypeError, OverflowError):
+            accepted = False
+        if not accepted:
+            if seat not in self.pending:
+                raise IllegalActionError(f"It is not the turn of {self.game.seats[seat]}.")
+            mask = self.observe(seat)["action_mask"]
+            raise self.game.refusal(self.game.seats[seat], action, mask)
+
+    def force(self, stream: int, *outcomes: int) -> None:
+        """Fix the next results of one stream of chance."""
+        for outcome in outcomes:
+            chance.force(self.state.chance, stream, outcome)
+
+    def outcomes(
+        self, action: int, seat: int | None = None
+    ) -> Iterator[tuple[Fraction, "Position"]]:
+        """Every way that chance can answer an action, with its probability."""
+        return self._enumerate(lambda position: position.step(action, seat))
+
+    def transcript(self, witnesses: Sequence[int] | None = None, start: int = 0) -> list[str]:
+        """The recorded events in words, as the given seats (by default all) know them."""
+        witnesses = range(len(self.game.seats)) if witnesses is None else witnesses
+        lines = (self.game.describe(event, witnesses) for event in self.events[start:])
+        return [line for line in lines if line]
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "record": self._record,
+            "events": self.events,
+            "state": self._states.tobytes(),
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        Position.__init__(self, saved["game"], 0, record=saved["record"])
+        self.events = saved["events"]
+        self._states.view(np.uint8)[:] = np.frombuffer(saved["state"], np.uint8)
+        self.refresh()
+
+    def _seat(self, seat: int | None) -> int:
+        seat = self.seat if seat is None else seat
+        if not 0 <= seat < len(self.game.seats):
+            raise InputError(f"Name a seat from 0 to {len(self.game.seats) - 1}, not {seat}.")
+        return int(seat)
+
+    def _act(self, seat: int, action: int) -> bool:
+        while True:
+            following = self.game.kernels.act(
+                self._states, self.game.rules, self._logs, seat, action, self._mask
+            )
+            if following == REFUSED:
+                return False
+            self._drain()
+            if following != UNSETTLED:
+                self.seat = following
+                return True
+            seat = NOBODY
+
+    def _drain(self) -> None:
+        if self._record:
+            self.events += events.drain(self._logs[0])
+
+    def _enumerate(
+        self, play: Callable[["Position"], None]
+    ) -> Iterator[tuple[Fraction, "Position"]]:
+        """Play; at the first roll that was left to luck, force each outcome and play again."""
+        trial = self.copy()
+        luck = trial.state.chance
+        luck.free_outcomes = 0
+        play(trial)
+        stream, outcomes = int(luck.free_stream), int(luck.free_outcomes)
+        if outcomes == 0:
+            yield Fraction(1), trial
+        for outcome in range(outcomes):
+            branch = self.copy()
+            branch.force(stream, outcome)
+            for probability, position in branch._enumerate(play):
+                yield probability / outcomes, position

@@ -1,0 +1,97 @@
+"""Fixed-size NumPy records, declared as annotated classes.
+
+A `Record` class is never instantiated. It gives the type checker the names of the fields, and
+`dtype_of` gives NumPy and Numba their layout. `int` and `bool` fields take 16 bits. An array
+field is `Annotated[Shorts, 2, 128]`, or `Annotated[list[Card], 128]` for records.
+"""
+
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.int8]
+Shorts = NDArray[np.int16]
+
+_SCALARS = {int: np.int16, bool: np.int16, float: np.float32}
+_ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8}
+
+
+class Record:
+    pass
+
+
+class FlatRecord(Record):
+    """A record that can also be read and written whole, as 16-bit `words`."""
+
+    words: Shorts
+
+
+SameRecord = TypeVar("SameRecord", bound=Record)
+
+
+@cache
+def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    hints = get_type_hints(record, include_extras=True)
+    overlaid = hints.pop("words", None)
+    dtype = np.dtype([(name, _field_type(hint)) for name, hint in hints.items()], align=True)
+    if not overlaid:
+        return dtype
+    fields = {name: field[:2] for name, field in (dtype.fields or {}).items()}
+    fields["words"] = (np.dtype((np.int16, dtype.itemsize // 2)), 0)
+    return np.dtype(fields, align=True)  # type: ignore[call-overload,no-any-return]
+
+
+def _field_type(hint: Any) -> Any:
+    if get_origin(hint) is Annotated:
+        array, *shape = get_args(hint)
+        is_list = get_origin(array) is list
+        return (dtype_of(get_args(array)[0]) if is_list else _ELEMENTS[array]), tuple(shape)
+    return dtype_of(hint) if issubclass(hint, Record) else _SCALARS.get(hint, hint)
+
+
+def zeros(record: type[Record], count: int = 1) -> Array:
+    """Blank records. Their elements have attribute access in Python too, as in compiled code."""
+    return np.zeros(count, (np.record, dtype_of(record)))
+
+
+def assign(target: SameRecord, source: SameRecord) -> None:
+    """Copy a record. Compiled, `a.b = c` moves one byte at a time; this is one `memcpy`."""
+    np.asarray(target)[()] = source
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _memcpy(_: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, pointers: Any) -> Any:
+        cgutils.raw_memcpy(builder, *pointers, cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), generate) if target == source else None
+
+
+@overload(assign, jit_options={"_nrt": False})  # type: ignore[untyped-decorator]
+def _compiled_assign(target: Any, source: Any) -> Any:
+    def compiled(target: Any, source: Any) -> None:
+        _memcpy(target, source)
+
+    return compiled
+
+
+def word_names(record: type[Record]) -> list[str]:
+    """The dotted name of each field of a record that is made of 16-bit numbers alone."""
+    names: list[str] = []
+    for name, hint in get_type_hints(record).items():
+        if isinstance(hint, type) and issubclass(hint, Record):
+            names += [f"{name}.{inner}" for inner in word_names(hint)]
+        elif hint in (int, bool):
+            names.append(name)
+    return names
