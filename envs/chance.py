@@ -84,7 +84,7 @@ def check_seed(seed: int | None) -> int:
     return operator.index(seed)
 
 
-def derive(seed: int, *keys: int | Array) -> Any:
+def derive(seed: int | Array, *keys: int | Array) -> Any:
     """An independent seed for each path of keys. An array of keys gives an array of seeds."""
     with np.errstate(over="ignore"):
         derived = mix(np.uint64(seed), 0)

@@ -30,6 +30,11 @@ def rule(function: Function) -> Function:
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
+def inline_rule(function: Function) -> Function:
+    """A rule that is cheaper than a call to it, as short loops over arrays are."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
 def kernel(function: Function) -> Function:
     """Compile an entry point from Python on its first call. It releases the GIL."""
     if INTERPRETED:

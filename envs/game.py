@@ -1,5 +1,6 @@
 """The one interface through which everything else sees a game."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -109,6 +110,12 @@ class Game(ABC):
         if not isinstance(observation, Mapping) or {"observation", "action_mask"} - {*observation}:
             raise InputError("An observation is a dict with 'observation' and 'action_mask'.")
         return self.check_rows([observation["observation"]], [observation["action_mask"]])
+
+    def allows(self, action: Any, mask: Mask) -> bool:
+        try:
+            return 0 <= operator.index(action) < len(mask) and bool(mask[action])
+        except TypeError:
+            return False
 
     def refusal(self, who: str, action: object, mask: Mask) -> IllegalActionError:
         known = isinstance(action, int | np.integer) and 0 <= action < len(self.action_names)

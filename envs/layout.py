@@ -14,7 +14,8 @@ class Plane(NamedTuple):
 
     name: str
     first_action: int
-    is_input: bool = True  # False for a plane kept only so that the view can be decoded
+    scale: float = 1.0  # for a network: small where many columns are set at once
+    is_input: bool = True  # False for a plane kept only to decode the view; those come last
     is_blank: bool = False  # always zero under these rules, so a network can skip it
 
 

@@ -163,14 +163,8 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         if agent not in actions and self._seats[agent] in pending:
             raise InputError(f"{agent} must act, but has no action.")
         action, mask = actions.get(agent, WAIT), self._masks[agent]
-        number = np.asarray(action)
-        if (
-            number.dtype.kind in "iu"
-            and not number.ndim
-            and 0 <= number < len(mask)
-            and mask[number]
-        ):
-            return int(number), False
+        if self.game.allows(action, mask):
+            return int(action), False
         if not self._table.substitutes:
             raise self.game.refusal(agent, action, mask)
         return int(mask.argmax()), True

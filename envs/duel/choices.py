@@ -1,6 +1,6 @@
 """What each seat is being asked, and which actions answer it."""
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.duel.state import Rules, State, attacker_of, max_hand, sheet_of
 from salle.envs.duel.terms import FIRST_CARD, Decision, Desperation, Effect, Line, Move, Stage
 from salle.envs.kernels import RUNNING
@@ -91,7 +91,7 @@ def legal_actions(state: State, rules: Rules, seat: int, mask: Mask) -> int:
     return count if count > 0 else _allow(mask, Move.WAIT.value)
 
 
-@rule
+@inline_rule
 def _offer_cards(state: State, rules: Rules, seat: int, decision: Decision, mask: Mask) -> int:
     fighter = state.fighters[seat]
     banned = rules.banned[seat]

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from salle.envs.compiling import kernel, rule
+from salle.envs.compiling import inline_rule, kernel, rule
 from salle.envs.duel.state import Rules, State, other
 from salle.envs.duel.terms import (
     FIRST_CARD,
@@ -149,7 +149,7 @@ def decode_one(row: Floats, rules: Array, views: Array) -> None:
     decode(row, rules[0], views[0])
 
 
-@rule
+@inline_rule
 def _write(row: Floats, first_column: int, counts: Shorts, size: int) -> int:
     columns = row[first_column:]
     for index in range(size):
@@ -157,7 +157,7 @@ def _write(row: Floats, first_column: int, counts: Shorts, size: int) -> int:
     return first_column + size
 
 
-@rule
+@inline_rule
 def _read(row: Floats, first_column: int, counts: Shorts, size: int) -> int:
     columns = row[first_column:]
     for index in range(size):
@@ -165,7 +165,7 @@ def _read(row: Floats, first_column: int, counts: Shorts, size: int) -> int:
     return first_column + size
 
 
-@rule
+@inline_rule
 def _write_cues(facts: Facts, rules: Rules, row: Floats) -> None:
     for column in range(_FACTS, _SCALARS):
         row[column] = 0
@@ -209,7 +209,7 @@ def layout_of(rules: Rules) -> Layout:
         planes=(
             Plane("hand", FIRST_CARD),
             Plane("known", FIRST_CARD),
-            Plane("unseen", FIRST_CARD),
+            Plane("unseen", FIRST_CARD, scale=0.125),
             Plane("me.banned", 0, is_blank=no_bans),
             Plane("foe.banned", 0, is_blank=no_bans),
             Plane("exposed", FIRST_CARD, is_input=False),

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.duel.choices import decision_for, stage_seen
 from salle.envs.duel.state import (
     Board,
@@ -79,11 +79,13 @@ def see(state: State, rules: Rules, seat: int, view: View) -> None:
     if foe.status.face_down:
         facts.foe.table = NO_CARD
 
-    for kind in range(rules.kinds):
+    # Loops of a fixed length that write one array each become a few vector instructions.
+    for kind in range(MAX_CARDS):
         view.known[kind] = me.known[kind]
+    for kind in range(MAX_CARDS):
         view.exposed[kind] = foe.known[kind]
+    for kind in range(MAX_CARDS):
         view.unseen[kind] = rules.copies[kind] - me.known[kind] - me.known_discards[kind]
-        view.hand[kind] = view.my_played[kind] = view.foe_played[kind] = 0
     _count(me.hand, view.hand, view.unseen)
     _count(me.played, view.my_played, view.unseen)
     _count(foe.played, view.foe_played, view.unseen)
@@ -105,8 +107,9 @@ def _see_seat(state: State, rules: Rules, seat: int, seen: SeatView) -> None:
     seen.table = fighter.table
 
 
-@rule
+@inline_rule
 def _count(pile: Pile, counts: Shorts, unseen: Shorts) -> None:
+    counts[:] = 0
     for index in range(pile.count):
         counts[pile.cards[index]] += 1
         unseen[pile.cards[index]] -= 1

@@ -1,0 +1,119 @@
+"""What an agent is: something that turns a seat's observation into an action."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from salle.envs.chance import check_seed
+from salle.envs.compiling import kernel
+from salle.envs.errors import InputError
+from salle.envs.game import Game, Observation
+from salle.envs.records import Array, Doubles, Floats, Ints, Mask
+
+
+
+class Agent(ABC):
+    """A player of one game. It is given observations and masks, and nothing else."""
+
+    def __init__(self, name: str, game: Game, seed: int | None = None):
+        self.name = name
+        self.game = game
+        self._generator = np.random.default_rng(check_seed(seed))
+
+    def act(self, observation: Observation) -> int:
+        return int(self.act_batch(*self.game.split(observation))[0])
+
+    def act_batch(self, observations: Floats, masks: Mask, luck: Doubles | None = None) -> Ints:
+        """An action for each row.
+
+        `luck`, a number in [0, 1) for each row, stands in for the agent's own generator. It makes
+        a row's action independent of the other rows.
+        """
+        observations, masks = self.game.check_rows(observations, masks)
+        luck = self._generator.random(len(masks)) if luck is None else np.asarray(luck, float)
+        if luck.shape != (len(masks),):
+            raise InputError(f"Expected luck for {len(masks)} rows, not of shape {luck.shape}.")
+        return self._choose(observations, masks, luck)
+
+    def for_game(self, game: Game, seed: int | None = None) -> "Agent":
+        """The same player under other rules of its game."""
+        return type(self)(self.name, game, seed)
+
+    @abstractmethod
+    def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints: ...
+
+    def __repr__(self) -> str:
+        return f"<agent {self.name!r} for {self.game.name}>"
+
+
+class MixedAgent(Agent):
+    """An agent that can say how likely it is to play each action."""
+
+    def probabilities(self, observation: Observation) -> Floats:
+        return np.asarray(self.probabilities_batch(*self.game.split(observation))[0])
+
+    def probabilities_batch(self, observations: Floats, masks: Mask) -> Floats:
+        weights = self._weights(*self.game.check_rows(observations, masks))
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
+
+    def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints:
+        return sample(self._weights(observations, masks), luck)
+
+    @abstractmethod
+    def _weights(self, observations: Floats, masks: Mask) -> Array:
+        """In proportion to the probabilities."""
+
+
+class RandomAgent(MixedAgent):
+    """Every legal action is as likely as any other."""
+
+    def _weights(self, observations: Floats, masks: Mask) -> Array:
+        return masks
+
+
+class OutsideAgent(Agent):
+    """A user's own object with `act(observation)`, asked one row at a time."""
+
+    def __init__(self, name: str, game: Game, player: Any):
+        super().__init__(name, game)
+        self._player = player
+
+    def for_game(self, game: Game, seed: int | None = None) -> Agent:
+        return OutsideAgent(self.name, game, self._player)
+
+    def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints:
+        actions = np.empty(len(masks), np.int64)
+        for index, (row, mask) in enumerate(zip(observations, masks, strict=True)):
+            action = self._player.act({"observation": row.copy(), "action_mask": mask.copy()})
+            if not self.game.allows(action, mask):
+                raise self.game.refusal(self.name, action, mask)
+            actions[index] = action
+        return actions
+
+
+def sample(weights: Array, luck: Doubles) -> Ints:
+    """An index for each row, in proportion to its weights. Never one whose weight is 0."""
+    actions = np.empty(len(weights), np.int64)
+    if not _sample(weights, luck, actions):
+        raise InputError("There is no action to choose: a mask is empty, or a weight is no number.")
+    return actions
+
+
+@kernel
+def _sample(weights: Array, luck: Doubles, actions: Ints) -> bool:
+    for index in range(len(weights)):
+        row = weights[index]
+        total = row[0] * 0
+        for action in range(len(row)):
+            total += row[action]
+        if not (total > 0 and 0 <= luck[index] < 1):
+            return False
+        # Counting the running sums that fall short has no branch for the processor to mispredict.
+        threshold = luck[index] * total
+        reached, chosen = row[0] * 0, 0
+        for action in range(len(row) - 1):
+            reached += row[action]
+            chosen += reached <= threshold
+        actions[index] = chosen
+    return True

@@ -1,0 +1,179 @@
+"""What a scripted fencer makes of any two cards, worked out once for a rule set.
+
+Everything is valued in hit points, from the side of the one who strikes.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from salle.envs.compiling import kernel, rule
+from salle.envs.duel import clash
+from salle.envs.duel.state import Rules, Sheet, other, protection_at
+from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, NO_CARD, Effect, Line
+from salle.envs.records import Array, Floats, Record, Shorts, zeros
+
+MAX_VALUE = 99
+GUARDS = MAX_CARDS + 1  # every kind, and in the last place NO_CARD, which is -1
+
+
+class Temper(NamedTuple):
+    """What a fencer cares about."""
+
+    dealt: float  # a point of damage to the foe
+    taken: float  # a point of damage to oneself
+    kill: float  # on top of the damage
+    initiative: float
+    disarm: float
+    drawn: float  # a card drawn
+    ripped: float  # a card taken from the foe
+    # What it costs to give a card up.
+    card: float
+    per_value: float
+    dodge: float
+    stop_hit: float
+    riposte: float
+    per_amount: float
+    suspicion: float  # how strongly a face-down card is expected to be high
+    # The odds of winning, as a logit; it flees when they are worth less than fleeing.
+    courage: float
+    per_health: float
+
+
+class Pairs(Record):
+    """For one seat's blows of one sort (attacks or stop-hits), by blow and guard."""
+
+    harm: Annotated[Shorts, MAX_CARDS, GUARDS]  # an index for `harms`
+    position: Annotated[Floats, MAX_CARDS, GUARDS]  # all but the damage
+
+
+class Outlook(Record):
+    worth: Annotated[Floats, GUARDS]  # of keeping each kind
+    likelihood: Annotated[Floats, MAX_CARDS]  # that a kind in hand is chosen as a blow
+    at_least: Annotated[Floats, MAX_VALUE + 2]  # the odds that a turned-up card reaches a value
+    top_value: int
+    pairs: Annotated[list[Pairs], 4]
+    # For each line, the kinds from the best guard to the worst, and how many of them are better
+    # than defending desperately.
+    guards: Annotated[Shorts, len(Line), MAX_CARDS]
+    sound_guards: Annotated[Shorts, len(Line)]
+    # Working memory for one decision.
+    harms: Annotated[Floats, 2 * (MAX_VALUE + 1)]
+    odds: Annotated[Floats, GUARDS]
+    values: Annotated[Floats, GUARDS]
+
+
+@rule
+def pairs_for(outlook: Outlook, striker: int, stop_hit: bool) -> Pairs:
+    return outlook.pairs[2 * striker + stop_hit]
+
+
+def build_outlook(rules: Array, temper: Temper) -> Array:
+    outlooks = zeros(Outlook)
+    outlook, kinds = outlooks[0], rules[0].kinds
+    cards, copies = np.asarray(rules[0].cards)[:kinds], rules[0].copies[:kinds]
+    effect, lined = cards["effect"], cards["line"] != Line.NONE
+    outlook.worth[:kinds] = (
+        lined * (temper.card + temper.per_value * cards["value"])
+        + temper.per_amount * cards["amount"]
+        + temper.dodge * (effect == Effect.DODGE)
+        + temper.stop_hit * (effect == Effect.STOP_HIT)
+        + temper.riposte * (effect == Effect.RIPOSTE)
+    )
+    outlook.top_value = top = cards["value"].max()
+    outlook.likelihood[:kinds] = np.exp(temper.suspicion * (cards["value"] / max(1, top) - 1))
+    reaches = cards["value"][:, None] >= np.arange(len(outlook.at_least))
+    outlook.at_least[:] = copies @ reaches / copies.sum()
+    _weigh_pairs(rules, temper, outlooks)
+
+    pairs = outlook.pairs[0]
+    for line in (Line.LOWER, Line.MIDDLE, Line.UPPER):
+        blows = copies * outlook.likelihood[:kinds] * (cards["line"] == line)
+        weigh_harms(outlook, temper, rules[0].sheets[0], rules[0].sheets[0], 999, line, 1.0)
+        losses = outlook.harms[pairs.harm[:kinds, :kinds]] + pairs.position[:kinds, :kinds]
+        cost = blows @ losses / max(blows.sum(), 1e-9) + outlook.worth[:kinds]
+        sound = (cards["line"] == line) | (effect == Effect.DODGE)
+        # The last keys only make the order independent of the deck's rows.
+        keys = (*(cards[field] for field in cards.dtype.names or ()), cost.round(4), ~sound)
+        outlook.guards[line, :kinds] = np.lexsort(keys)
+        outlook.sound_guards[line] = sound.sum()
+    return outlooks
+
+
+@kernel
+def _weigh_pairs(rules: Array, temper: Temper, outlooks: Array) -> None:
+    for striker in range(2):
+        for stop_hit in (False, True):
+            pairs = pairs_for(outlooks[0], striker, stop_hit)
+            for blow in range(rules[0].kinds):
+                for guard in range(NO_CARD, rules[0].kinds):
+                    rating = clash.damage_rating(rules[0], blow, guard, stop_hit)
+                    mismatched = not clash.suits_match(rules[0], blow, guard)
+                    follows_up = mismatched and rating >= rules[0].rulings.follow_up_rating
+                    pairs.harm[blow, guard] = 2 * rating + follows_up
+                    pairs.position[blow, guard] = _position(
+                        rules[0], temper, striker, blow, guard, stop_hit
+                    )
+
+
+@rule
+def _position(
+    rules: Rules, temper: Temper, striker: int, blow: int, guard: int, stop_hit: bool
+) -> float:
+    own, theirs = rules.sheets[striker * MAX_MEMBERS], rules.sheets[other(striker) * MAX_MEMBERS]
+    striker_disarmed = clash.guard_disarms(rules, blow, guard) and not own.brawling
+    suit_draw = 0 if stop_hit else 1
+    matched = clash.suits_match(rules, blow, guard)
+    value = _cards_won(rules, temper, blow, 0 if matched else suit_draw, own.skill - theirs.skill)
+    if clash.damage_rating(rules, blow, guard, stop_hit) == 0:
+        value -= _cards_won(rules, temper, guard, suit_draw * matched, theirs.skill - own.skill)
+    if clash.blow_disarms(rules, blow, guard, stop_hit) and not theirs.brawling:
+        value += temper.disarm
+    if striker_disarmed:
+        value -= temper.disarm
+    if stop_hit:
+        return value
+    if clash.locks_hilts(rules, blow, guard, stop_hit):
+        loses = 1 / (1 + np.exp(0.55 * (own.strength - theirs.strength)))  # close to the dice's odds
+        spoils = temper.ripped * rules.rulings.lock_hilts_rip_off
+        return float(value - loses * temper.initiative + (1 - 2 * loses) * spoils)
+    if striker_disarmed or clash.guard_wins_initiative(rules, blow, guard):
+        value -= temper.initiative
+    return value
+
+
+@rule
+def _cards_won(rules: Rules, temper: Temper, kind: int, suit_draw: int, skill_gap: int) -> float:
+    drawn = suit_draw + clash.printed(rules, kind, Effect.DRAW)
+    if drawn > 0:
+        drawn += max(0, skill_gap)
+    return temper.drawn * drawn + temper.ripped * clash.printed(rules, kind, Effect.RIP_OFF)
+
+
+@rule
+def _odds_of(outlook: Outlook, value: int) -> float:
+    return float(outlook.at_least[value] - outlook.at_least[value + 1])
+
+
+@rule
+def weigh_harms(
+    outlook: Outlook,
+    temper: Temper,
+    striker: Sheet,
+    target: Sheet,
+    hit_points: int,
+    line: int,
+    weight: float,
+) -> None:
+    """Fill `harms` with the worth of each damage rating, without a follow-up and with one."""
+    protection = protection_at(target.armour, line)
+    holds = 1.0 - outlook.at_least[protection + 1] if protection > 0 else 0.0
+    penalty = 1 if striker.strength < target.strength else 0
+    lethal = hit_points + temper.kill / target.members
+    for rating in range(1, outlook.top_value + 1):
+        followed_up = 0.0
+        for value in range(outlook.top_value + 1):
+            damage = rating + max(0, value - penalty)
+            followed_up += _odds_of(outlook, value) * (damage if damage < hit_points else lethal)
+        outlook.harms[2 * rating] = weight * (1 - holds) * (rating if rating < hit_points else lethal)
+        outlook.harms[2 * rating + 1] = weight * (1 - holds * holds) * followed_up

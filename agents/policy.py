@@ -1,0 +1,96 @@
+"""A network as an agent, and its file."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from salle.agents.agent import MixedAgent
+from salle.agents.network import Network, Shape, Unfolded, masked_log_probabilities
+from salle.agents.tensor_files import read_tensors, write_tensors
+from salle.envs.errors import InputError
+from salle.envs.game import Game, Observation
+from salle.envs.records import Array, Floats, Mask
+
+FORMAT = 1
+
+# The tensors whose rows are listed by name in the file, and the list for each.
+_NAMED_ROWS = {"scalars": "scalars", "planes": "planes", "features": "action_features"}
+
+
+class Policy(MixedAgent):
+    """A network as it stood when the policy was made. It samples: good play here is mixed."""
+
+    def __init__(self, name: str, game: Game, network: Network, seed: int | None = None):
+        super().__init__(name, game, seed)
+        self.network = network
+        with torch.no_grad():
+            self._unfolded = Unfolded(*(w.cpu().clone() for w in network.unfold(game.layout)))
+
+    def for_game(self, game: Game, seed: int | None = None) -> "Policy":
+        return Policy(self.name, game, self.network, seed)
+
+    def value(self, observation: Observation) -> float:
+        """The reward, from -1 to 1, that the observing seat can expect."""
+        _, values = self._unfolded(torch.tensor(self.game.split(observation)[0]))
+        return float(values.clamp(-1, 1))
+
+    def _weights(self, observations: Floats, masks: Mask) -> Array:
+        logits, _ = self._unfolded(_shared(observations))
+        return masked_log_probabilities(logits, _shared(masks)).exp_().numpy() * (masks != 0)
+
+
+def _shared(array: Array) -> Tensor:
+    return torch.from_numpy(array if array.flags.writeable else array.copy())
+
+
+def describe(network: Network, family: str) -> dict[str, Any]:
+    return {"family": family, "network": network.shape._asdict()}
+
+
+def save_policy(path: Path, network: Network, family: str, training: dict[str, Any]) -> None:
+    about = describe(network, family) | {"training": training}
+    write_tensors(path, "policy", FORMAT, dict(network.state_dict()), about)
+
+
+def load_policy(path: Path, game: Game, name: str, seed: int | None = None) -> Policy:
+    tensors, about = read_tensors(path, "policy", FORMAT)
+    return Policy(name, game, restore_network(path, tensors, about, game), seed)
+
+
+def restore_network(
+    path: Path, tensors: dict[str, Tensor], about: dict[str, Any], game: Game
+) -> Network:
+    """The stored network with today's features. Those that it lacks get zero weight."""
+    if about.get("family") != game.family:
+        raise InputError(f"{path}: plays the {about.get('family')}, not the {game.family}.")
+    try:
+        stored = Shape(**about["network"])
+        if (len(tensors["second"]), len(tensors["keys"])) != (stored.width, stored.embedding):
+            raise ValueError("its sizes are not as described")
+        shape = Shape.of(game.layout, width=stored.width, embedding=stored.embedding)
+        network = Network(shape, torch.Generator())
+        network.load_state_dict(
+            {name: align_rows(path, name, tensor, stored, shape) for name, tensor in tensors.items()}
+        )
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        reason = " ".join(str(error).split())[:200]
+        raise InputError(f"{path}: damaged: it does not hold a whole network ({reason}).") from None
+    return network
+
+
+def align_rows(path: Path, name: str, tensor: Tensor, stored: Shape, wanted: Shape) -> Tensor:
+    if name not in _NAMED_ROWS:
+        return tensor
+    old, new = getattr(stored, _NAMED_ROWS[name]), getattr(wanted, _NAMED_ROWS[name])
+    if unknown := [feature for feature in old if feature not in new]:
+        raise InputError(
+            f"{path}: uses features that this Salle does not have ({', '.join(unknown[:5])}). "
+            "It may come from a newer one."
+        )
+    aligned = tensor.new_zeros(len(new), *tensor.shape[1:])
+    aligned[[new.index(feature) for feature in old]] = tensor
+    return aligned
