@@ -12,7 +12,6 @@ from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
 
-
 class Agent(ABC):
     """A player of one game. It is given observations and masks, and nothing else."""
 

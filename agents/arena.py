@@ -52,7 +52,10 @@ def _play_out(
         firsts_turn = games.side[rows] == first_side
         draws = uniform(derive(luck[rows], step))
         actions = np.empty(len(rows), np.int64)
-        for agent, turn, watcher in (agents[0], firsts_turn, watch), (agents[1], ~firsts_turn, None):
+        for agent, turn, watcher in (
+            (agents[0], firsts_turn, watch),
+            (agents[1], ~firsts_turn, None),
+        ):
             if turn.any():
                 seen = games.observation[rows[turn]], games.action_mask[rows[turn]]
                 actions[turn] = agent.act_batch(*seen, draws[turn])

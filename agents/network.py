@@ -9,13 +9,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from salle.envs.layout import Layout
 
 # Finite, so that a masked action's 0 probability times its log is 0; far below any real logit.
-MASKED = -1e30
-_LOGIT_LIMIT = 1e6
+_MASKED = -1e30
 
 
 class Shape(NamedTuple):
@@ -40,10 +38,11 @@ class Unfolded(NamedTuple):
     second_bias: Tensor
     last: Tensor  # a column for each action, then one for the value
     last_bias: Tensor
+    low_precision: bool  # bfloat16 in the hidden layers
 
-    def __call__(self, observations: Tensor, low_precision: bool = False) -> tuple[Tensor, Tensor]:
+    def __call__(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values."""
-        with torch.autocast(observations.device.type, torch.bfloat16, enabled=low_precision):
+        with torch.autocast(observations.device.type, torch.bfloat16, self.low_precision):
             hidden = torch.addmm(self.first_bias, observations[:, : len(self.first)], self.first)
             hidden = torch.addmm(self.second_bias, hidden.relu_(), self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
@@ -70,7 +69,7 @@ class Network(nn.Module):
         self.keys = weights(embedding, width + 1, spread=0.01)
         self.value = weights(width + 1, 1, spread=0.01)
 
-    def unfold(self, layout: Layout) -> Unfolded:
+    def unfold(self, layout: Layout, low_precision: bool = False) -> Unfolded:
         device = self.scalars.device
         catalogue = torch.as_tensor(layout.catalogue, device=device)
         embedded = torch.addmm(self.features_bias, catalogue, self.features).relu()
@@ -83,11 +82,17 @@ class Network(nn.Module):
         for plane, weights in zip(inputs, self.planes, strict=False):
             blocks.append(embedded[plane.first_action :] @ weights * plane.scale)
         last = torch.cat([(embedded @ self.keys).T, self.value], dim=1)
-        return Unfolded(
-            torch.cat(blocks), self.first_bias, self.second, self.second_bias, last[:-1], last[-1]
-        )
+        hidden = torch.cat(blocks), self.first_bias, self.second, self.second_bias
+        return Unfolded(*hidden, last[:-1], last[-1], low_precision)
+
+
+def masked_probabilities(logits: Tensor, masks: Tensor) -> Tensor:
+    return _masked(logits, masks).softmax(1)
 
 
 def masked_log_probabilities(logits: Tensor, masks: Tensor) -> Tensor:
-    limited = logits.clamp(-_LOGIT_LIMIT, _LOGIT_LIMIT)
-    return functional.log_softmax(torch.where(masks != 0, limited, MASKED), dim=1)
+    return _masked(logits, masks).log_softmax(1)
+
+
+def _masked(logits: Tensor, masks: Tensor) -> Tensor:
+    return logits + (1 - masks.float()) * _MASKED

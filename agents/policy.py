@@ -1,5 +1,6 @@
 """A network as an agent, and its file."""
 
+import copy
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import torch
 from torch import Tensor
 
 from salle.agents.agent import MixedAgent
-from salle.agents.network import Network, Shape, Unfolded, masked_log_probabilities
+from salle.agents.network import Network, Shape, masked_probabilities
 from salle.agents.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
@@ -24,9 +25,8 @@ class Policy(MixedAgent):
 
     def __init__(self, name: str, game: Game, network: Network, seed: int | None = None):
         super().__init__(name, game, seed)
-        self.network = network
-        with torch.no_grad():
-            self._unfolded = Unfolded(*(w.cpu().clone() for w in network.unfold(game.layout)))
+        self.network = copy.deepcopy(network).cpu().requires_grad_(False)
+        self._unfolded = self.network.unfold(game.layout)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Policy":
         return Policy(self.name, game, self.network, seed)
@@ -38,7 +38,7 @@ class Policy(MixedAgent):
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         logits, _ = self._unfolded(_shared(observations))
-        return masked_log_probabilities(logits, _shared(masks)).exp_().numpy() * (masks != 0)
+        return masked_probabilities(logits, _shared(masks)).numpy() * masks
 
 
 def _shared(array: Array) -> Tensor:
@@ -72,7 +72,10 @@ def restore_network(
         shape = Shape.of(game.layout, width=stored.width, embedding=stored.embedding)
         network = Network(shape, torch.Generator())
         network.load_state_dict(
-            {name: align_rows(path, name, tensor, stored, shape) for name, tensor in tensors.items()}
+            {
+                name: align_rows(path, name, tensor, stored, shape)
+                for name, tensor in tensors.items()
+            }
         )
     except InputError:
         raise

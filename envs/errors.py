@@ -14,6 +14,10 @@ class IllegalActionError(InputError):
     """An action was not on offer. The game is as it was before."""
 
 
+class RunError(RuntimeError):
+    """The input was good, but the work failed. The message is written for the user."""
+
+
 class RulesWarning(UserWarning):
     """Part of a rules file was read but has no effect."""
 

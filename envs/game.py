@@ -35,7 +35,7 @@ class Game(ABC):
     state_type: ClassVar[type[GameState]]
     scratch_type: ClassVar[type[Record]]  # working memory for one observation
     endings: ClassVar[tuple[str, ...]]  # by `Result.ending`
-    decisions: ClassVar[tuple[str, ...]]  # the kinds of choice, by `decisions_of`
+    decisions: ClassVar[dict[str, str]]  # the kinds of choice, by `decisions_of`, each explained
     turns: ClassVar[str]  # what a game's length is counted in
     first_mover: ClassVar[str]  # what `Result.first_side` is called
 
@@ -46,6 +46,7 @@ class Game(ABC):
     sides: tuple[str, str]
     side_of_seat: tuple[int, ...]
     action_names: tuple[str, ...]
+    action_kinds: tuple[str, ...]  # "move", or what the action uses, such as "card"
     layout: Layout
 
     @abstractmethod
@@ -95,7 +96,7 @@ class Game(ABC):
 
     def check_rows(self, observations: Any, masks: Any) -> tuple[Floats, Mask]:
         """A batch of observations and masks in the form that compiled code expects."""
-        rows, masks = np.asarray(observations, np.float32), np.asarray(masks, np.int8)
+        rows, masks = np.asarray(observations, np.float32), np.asarray(masks, bool).view(np.int8)
         widths = (self.layout.size,), (len(self.action_names),)
         if (rows.shape[1:], masks.shape[1:]) != widths or len(rows) != len(masks):
             raise InputError(

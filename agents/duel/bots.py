@@ -62,7 +62,9 @@ class Fencer(MixedAgent):
         else:
             understood = _weigh_greedily(*shared)
         if not understood:
-            raise InputError(f"{self.name} was given an observation that no {self.game.name} makes.")
+            raise InputError(
+                f"{self.name} was given an observation that no {self.game.name} makes."
+            )
         return weights
 
 

@@ -134,7 +134,9 @@ def _position(
     if stop_hit:
         return value
     if clash.locks_hilts(rules, blow, guard, stop_hit):
-        loses = 1 / (1 + np.exp(0.55 * (own.strength - theirs.strength)))  # close to the dice's odds
+        loses = 1 / (
+            1 + np.exp(0.55 * (own.strength - theirs.strength))
+        )  # close to the dice's odds
         spoils = temper.ripped * rules.rulings.lock_hilts_rip_off
         return float(value - loses * temper.initiative + (1 - 2 * loses) * spoils)
     if striker_disarmed or clash.guard_wins_initiative(rules, blow, guard):
@@ -175,5 +177,7 @@ def weigh_harms(
         for value in range(outlook.top_value + 1):
             damage = rating + max(0, value - penalty)
             followed_up += _odds_of(outlook, value) * (damage if damage < hit_points else lethal)
-        outlook.harms[2 * rating] = weight * (1 - holds) * (rating if rating < hit_points else lethal)
+        outlook.harms[2 * rating] = (
+            weight * (1 - holds) * (rating if rating < hit_points else lethal)
+        )
         outlook.harms[2 * rating + 1] = weight * (1 - holds * holds) * followed_up

@@ -13,7 +13,7 @@ from salle.envs.duel.loading import load
 from salle.envs.duel.readable import Card, DuelView, readable
 from salle.envs.duel.settings import Settings
 from salle.envs.duel.state import State
-from salle.envs.duel.terms import FIRST_CARD, SEATS, Decision, Ending, Move, spelled
+from salle.envs.duel.terms import FIRST_CARD, SEATS, Ending, Move, spelled
 from salle.envs.duel.view import View
 from salle.envs.errors import InputError
 from salle.envs.events import Event
@@ -33,7 +33,7 @@ class Duel(Game):
     state_type = State
     scratch_type = View
     endings = tuple(map(spelled, Ending))
-    decisions = tuple(map(spelled, Decision))
+    decisions = words.DECISIONS
     turns = "passes"
     first_mover = "first attacker"
     seats = sides = SEATS
@@ -57,6 +57,7 @@ class Duel(Game):
             for kind, card in enumerate(deck)
         )
         self.action_names = (*map(spelled, Move), *(card.name for card in self.cards))
+        self.action_kinds = ("move",) * FIRST_CARD + ("card",) * len(self.cards)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Duel, (self.name, [self._as_layer()])

@@ -2,8 +2,20 @@
 
 from collections.abc import Sequence
 
-from salle.envs.duel.terms import NO_CARD, SEATS, Ending, Happened, Line, Range, spelled
+from salle.envs.duel.terms import NO_CARD, SEATS, Decision, Ending, Happened, Line, Range, spelled
 from salle.envs.events import Event
+
+_ASKED = {
+    Decision.NONE: "with nothing to do",
+    Decision.ATTACK: "with the initiative",
+    Decision.DEFEND: "against an attack",
+    Decision.ANSWER: "against a stop-hit",
+    Decision.DISCARD: "when over Max Hand",
+    Decision.INTUITION: "as defender, before the attack",
+    Decision.DISENGAGE: "after playing Disengage",
+    Decision.MISSILES: "in a missile round",
+}
+DECISIONS = {spelled(decision): _ASKED[decision] for decision in Decision}
 
 _PLAIN = {
     Happened.RESHUFFLE: "The {amount} discards are shuffled into a new deck.",

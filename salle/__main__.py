@@ -1,0 +1,5 @@
+import sys
+
+from salle.cli import main
+
+sys.exit(main())

@@ -1,0 +1,137 @@
+"""The command line. Nothing slow is imported until the arguments are known to be good."""
+
+import json
+import logging
+import os
+import sys
+import warnings
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+
+from salle.version import VERSION
+
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+
+_NAMES = """\
+GAME is a built-in game (see `salle rules`) or the path of a rules file.
+AGENT is a bot (random, greedy, tactician, aggressive, defensive), a policy file,
+a run folder, or module:object for an object of your own with act(observation)."""
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="salle",
+        description="Train opponents for tabletop combat, score them, and study the rules.",
+        epilog=f"Start with: salle study duel\n\n{_NAMES}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"salle {VERSION}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, takes_rules: bool = True) -> ArgumentParser:
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=_NAMES if takes_rules else None,
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        sub.add_argument("--json", action="store_true", help="print the result as one JSON value")
+        if takes_rules:
+            sub.add_argument(
+                "--set",
+                action="append",
+                default=[],
+                metavar="KEY=VALUE",
+                help="change a rule, such as fighter.hit_points=20; may be repeated",
+            )
+        return sub
+
+    study = command("study", "train a player, score it against the bots and write a report")
+    study.add_argument("game", metavar="GAME")
+    study.add_argument("--games", type=int, metavar="N", help="against each bot (up to 10,000)")
+    _add_training_options(study, "for training and scoring together (3.5)")
+
+    train = command("train", "train one policy on one or more rule sets")
+    train.add_argument("games", metavar="GAME", nargs="+")
+    _add_training_options(train, "how long to train (3)")
+
+    match = command("match", "score one agent against another")
+    match.add_argument("game", metavar="GAME")
+    match.add_argument("agent", metavar="AGENT", help="the one whose result is given")
+    match.add_argument("opponent", metavar="AGENT", help="its opponent")
+    match.add_argument("--games", type=int, default=2000, metavar="N", help="in pairs (2000)")
+    match.add_argument("--seed", type=int, default=0)
+    match.add_argument("--out", metavar="DIR", help="also write the result to DIR/match.json")
+
+    rules = command("rules", "list the built-in games, or check one and print it in full")
+    rules.add_argument("game", metavar="GAME", nargs="?")
+    rules.add_argument("--out", metavar="DIR", help="write rules.toml and cards.csv to edit")
+
+    bench = command("bench", "measure speed beside other libraries", takes_rules=False)
+    bench.add_argument(
+        "figures",
+        metavar="FIGURE",
+        nargs="*",
+        help="start, batch, pettingzoo, self-play, sb3 (the default five), study, strength, or all",
+    )
+    bench.add_argument("--seconds", type=float, default=1.5, help="for each turn (1.5)")
+    bench.add_argument("--rounds", type=int, default=5, help="turns for Salle and the peer (5)")
+    return parser
+
+
+def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
+    budget = parser.add_mutually_exclusive_group()
+    budget.add_argument("--minutes", type=float, help=minutes_help)
+    budget.add_argument("--steps", type=int, help="train for this many decisions: reproducible")
+    parser.add_argument("--seed", type=int)
+    parser.add_argument("--out", metavar="DIR", help="the run folder (a new one under runs/)")
+    parser.add_argument("--trainer", choices=["ppo", "sb3"], help="self-play PPO, or MaskablePPO")
+    parser.add_argument(
+        "--opponent",
+        action="append",
+        default=[],
+        metavar="AGENT",
+        help="train against this agent; may be repeated",
+    )
+    parser.add_argument("--init", metavar="AGENT", help="start from this policy's weights")
+    parser.add_argument("--device", default="auto", help="cpu, cuda, ... (a GPU if there is one)")
+    existing = parser.add_mutually_exclusive_group()
+    existing.add_argument("--resume", action="store_true", help="carry on the run in the folder")
+    existing.add_argument("--overwrite", action="store_true", help="replace the run in the folder")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+
+    from salle import commands
+    from salle.envs.errors import InputError, RunError
+
+    logger, handler = logging.getLogger("salle"), logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: logger.warning("salle: note: %s", message)
+            result, text = getattr(commands, arguments.command)(arguments)
+        _print(json.dumps(result) if arguments.json else text)
+    except (InputError, RunError) as error:
+        logger.error("salle: %s", error)
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except KeyboardInterrupt as interrupt:
+        logger.error(" ".join(["salle: stopped.", *getattr(interrupt, "__notes__", [])]))
+        return INTERRUPTED
+    finally:
+        logger.removeHandler(handler)
+    return 0
+
+
+def _print(text: str) -> None:
+    """In UTF-8 whatever the console's encoding, so that redirected rules are valid TOML."""
+    try:
+        if reconfigure := getattr(sys.stdout, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+        print(text, flush=True)
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

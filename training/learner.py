@@ -1,0 +1,44 @@
+"""What a trainer must do, and what it is given to do it with."""
+
+import zlib
+from abc import ABC, abstractmethod
+
+import torch
+
+from salle.agents.agent import Agent
+from salle.agents.loading import load
+from salle.envs.chance import derive
+from salle.envs.game import Game
+from salle.training.run import Run
+
+
+class Learner(ABC):
+    """Improves a run's network. All that must survive a kill is kept in the run, not here."""
+
+    def __init__(self, run: Run):
+        self.run = run
+        self.games = run.games
+        self.settings = run.settings
+        self.network = run.network
+        self.optimiser = run.optimiser
+        self.device: torch.device = run.network.scalars.device
+        self.games_each = max(2, self.settings.games // len(self.games))
+        self.prepare()
+
+    @abstractmethod
+    def prepare(self) -> None: ...
+
+    @abstractmethod
+    def improve(self, progress: float) -> tuple[int, dict[str, float]]:
+        """One round of play and learning, at a point from 0 to 1 of the run.
+
+        Returns the number of decisions that the network made, and figures to log.
+        """
+
+    def seed_for(self, purpose: str, index: int = 0) -> int:
+        """Different after a resume, so that the same games are not played again."""
+        keys = zlib.crc32(purpose.encode()), index, self.run.steps
+        return int(derive(self.run.seed, *keys)) % 2**32
+
+    def opponents_for(self, game: Game) -> list[Agent]:
+        return [load(agent, game) for agent in (*self.run.opponents, *self.run.snapshots)]

@@ -1,0 +1,82 @@
+"""Driving a learner through its budget, with scores and checkpoints on the way."""
+
+import time
+from pathlib import Path
+
+from salle.agents.arena import play_pairs, scores_of
+from salle.agents.loading import POLICY_FILE, YARDSTICK, load
+from salle.agents.policy import save_policy
+from salle.envs.chance import derive
+from salle.envs.errors import RunError
+from salle.training.checkpoints import save_checkpoint
+from salle.training.folders import CHECKPOINT_FILE, LOG_FOLDER
+from salle.training.learner import Learner
+from salle.training.monitor import Monitor
+from salle.training.run import Run
+
+_CURVE_POINTS = 12
+_CURVE_KEY = 1 << 42  # the curve's games are apart from training's, and from a match's on this seed
+
+
+def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
+    run = learner.run
+    with Monitor(run, folder / LOG_FOLDER, show_progress) as monitor:
+        if not run.curve:
+            _score(run, monitor)
+            _save(run, folder)
+        started = time.monotonic() - run.seconds
+        saved_at = run.seconds
+        try:
+            while run.progress < 1:
+                steps, metrics = learner.improve(run.progress)
+                _check_finite(run, folder)
+                run.steps += steps
+                run.seconds = time.monotonic() - started
+                monitor.improved(metrics)
+                if _point_of(run.progress) > _point_of(run.curve[-1]["progress"]):
+                    _score(run, monitor)
+                if run.seconds - saved_at >= run.settings.checkpoint_seconds:
+                    _save(run, folder)
+                    saved_at = run.seconds
+        except KeyboardInterrupt as interrupt:
+            _save(run, folder)
+            interrupt.add_note(f"The run is saved in {folder}. Add --resume to carry it on.")
+            raise
+        _save(run, folder)
+
+
+def _point_of(progress: float) -> int:
+    """The points of the curve crowd together at the start, where it is steep."""
+    return int(_CURVE_POINTS * progress**0.5)
+
+
+def _score(run: Run, monitor: Monitor) -> None:
+    """Add a point to the learning curve, at a cost of a few percent of the budget."""
+    wanted = run.budget.steps // 25_000 if run.budget.steps else 250 * (run.budget.minutes or 0)
+    pairs = min(2000, max(100, int(wanted)))
+    game = run.games[0]
+    players = run.policy(), load(YARDSTICK, game)
+    score = scores_of(play_pairs(game, players, pairs, derive(run.seed, _CURVE_KEY))).mean()
+    run.curve.append(
+        {
+            "steps": run.steps,
+            "seconds": run.seconds,
+            "progress": run.progress,
+            "games": 2 * pairs,
+            "score": float(score),
+        }
+    )
+    monitor.scored()
+
+
+def _check_finite(run: Run, folder: Path) -> None:
+    if not all(weights.isfinite().all() for weights in run.network.parameters()):
+        raise RunError(
+            f"Training diverged after {run.steps:,} steps. {folder} keeps its last good checkpoint."
+        )
+
+
+def _save(run: Run, folder: Path) -> None:
+    _check_finite(run, folder)
+    save_checkpoint(folder / CHECKPOINT_FILE, run)
+    save_policy(folder / POLICY_FILE, run.network, run.games[0].family, run.summary())

@@ -1,0 +1,60 @@
+"""A training run: everything that a checkpoint holds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+
+from salle.agents.agent import Agent
+from salle.agents.network import Network
+from salle.agents.policy import Policy
+from salle.envs.game import Game
+from salle.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Exactly one is set. A budget of steps gives the same policy each time on one machine."""
+
+    steps: int | None = None
+    minutes: float | None = None
+
+
+@dataclass
+class Run:
+    games: list[Game]
+    trainer: str
+    settings: Settings
+    budget: Budget
+    seed: int
+    network: Network
+    opponents: list[Agent]
+    snapshots: list[Agent] = field(default_factory=list)  # past selves, played as opponents too
+    steps: int = 0
+    seconds: float = 0.0
+    curve: list[dict[str, Any]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
+
+    @property
+    def progress(self) -> float:
+        if self.budget.steps:
+            return min(1.0, self.steps / self.budget.steps)
+        return min(1.0, self.seconds / 60 / (self.budget.minutes or 1))
+
+    def policy(self, name: str = "policy") -> Policy:
+        return Policy(name, self.games[0], self.network)
+
+    def summary(self) -> dict[str, Any]:
+        """The work done and how, as plain data."""
+        return {
+            "games": [game.name for game in self.games],
+            "rules": [game.settings for game in self.games],
+            "trainer": self.trainer,
+            "opponents": [agent.name for agent in self.opponents],
+            "seed": self.seed,
+            "steps": self.steps,
+            "seconds": self.seconds,
+            "curve": self.curve,
+        }

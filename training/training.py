@@ -1,0 +1,141 @@
+"""`train`: from a user's arguments to a finished run."""
+
+import copy
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
+from salle.agents.network import Network, Shape
+from salle.agents.policy import Policy
+from salle.envs.chance import check_seed
+from salle.envs.errors import InputError, require_choice
+from salle.envs.game import Game
+from salle.envs.games import GameSource, load_game
+from salle.training.checkpoints import load_checkpoint
+from salle.training.folders import CHECKPOINT_FILE, check_folder, claim, default_folder
+from salle.training.learner import Learner
+from salle.training.loop import drive
+from salle.training.ppo import PPO
+from salle.training.run import Budget, Run
+from salle.training.settings import Settings
+from salle.version import VERSION
+
+TRAINERS = ("ppo", "sb3")
+DEFAULT_MINUTES = 3.0
+
+
+def train(
+    game: GameSource | Sequence[GameSource],
+    *,
+    out: str | Path | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    trainer: str | None = None,
+    opponent: AgentSource | Sequence[AgentSource] = (),
+    init: AgentSource | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    device: str = "auto",
+    settings: Settings | None = None,
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Train one policy on a game, or on a list of games of one family, and write it to `out`.
+
+    A new run defaults to three minutes of "ppo" with seed 0. With `resume`, whatever is left out
+    comes from the checkpoint, and a budget is the new total.
+    """
+    games = [load_game(each) for each in _listed(game)]
+    if len({each.family for each in games}) != 1:
+        raise InputError("Name one or more games of a single family.")
+    if trainer is not None:
+        require_choice("trainer", trainer, TRAINERS)
+    budget = _budget(steps, minutes)
+    opponents = [load(each, games[0]) for each in _listed(opponent)]
+    folder = Path(out) if out else default_folder(games, resume)
+    check_folder(folder, resume, overwrite)
+    if resume:
+        run = load_checkpoint(folder / CHECKPOINT_FILE, games, _device(device), opponents)
+        _check_same(folder, run, trainer=trainer, seed=seed, settings=settings)
+        if opponents and [each.name for each in opponents] != run.summary()["opponents"]:
+            raise InputError(f"{folder} has other opponents. Leave out --opponent to resume it.")
+        run.budget = budget or run.budget
+    else:
+        if trainer == "sb3" and not opponents:
+            opponents = [load(name, games[0]) for name in bot_names(games[0])]
+        settings, seed = settings or Settings(), check_seed(seed or 0)
+        network = _first_network(games[0], init, settings, seed).to(_device(device))
+        budget = budget or Budget(minutes=DEFAULT_MINUTES)
+        run = Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
+    learner = _learner(run)
+    with claim(folder, resume, overwrite):
+        drive(learner, folder, progress)
+    return {
+        "out": str(folder),
+        "policy": str(folder / POLICY_FILE),
+        "device": str(learner.device),
+        "steps_per_second": run.steps / run.seconds,
+        "version": VERSION,
+        **run.summary(),
+    }
+
+
+def _listed(one_or_many: Any) -> list[Any]:
+    if one_or_many is None:
+        return []
+    return list(one_or_many) if isinstance(one_or_many, list | tuple) else [one_or_many]
+
+
+def _budget(steps: int | None, minutes: float | None) -> Budget | None:
+    if steps is None and minutes is None:
+        return None
+    if steps is not None and minutes is not None:
+        raise InputError("Give --steps or --minutes, not both.")
+    for name, amount in (("steps", steps), ("minutes", minutes)):
+        if amount is not None and not 0 < amount < math.inf:
+            raise InputError(f"--{name} must be above 0, not {amount}.")
+    return Budget(None if steps is None else math.ceil(steps), minutes)
+
+
+def _device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise InputError(f"The device '{name}' cannot be used: {reason}") from None
+    return torch.device(name)
+
+
+def _check_same(folder: Path, run: Run, **given: Any) -> None:
+    for name, value in given.items():
+        if value is not None and value != getattr(run, name):
+            raise InputError(
+                f"{folder} was started with {name} {getattr(run, name)}, and cannot be resumed "
+                f"with {value}."
+            )
+
+
+def _first_network(game: Game, init: AgentSource | None, settings: Settings, seed: int) -> Network:
+    if init is None:
+        shape = Shape.of(game.layout, width=settings.width)
+        return Network(shape, torch.Generator().manual_seed(seed))
+    agent = load(init, game)
+    if not isinstance(agent, Policy):
+        raise InputError(
+            f"--init needs a policy file or a run folder; {agent.name} has no weights."
+        )
+    return copy.deepcopy(agent.network).requires_grad_()
+
+
+def _learner(run: Run) -> Learner:
+    if run.trainer == "sb3":
+        from salle.training.sb3 import StockMaskablePPO  # slow to import
+
+        return StockMaskablePPO(run)
+    return PPO(run)
