@@ -25,7 +25,7 @@ def play_pairs(
     watch: Watcher | None = None,
     pairs_at_once: int = _PAIRS_AT_ONCE,
 ) -> Array:
-    """A `Result` for each pair and side: column `s` is the game with the first agent on side `s`."""
+    """A `Result` for each pair and side: in column `s`, the first agent is on side `s`."""
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
     for first in range(0, pairs, pairs_at_once):
         for side in range(2):

@@ -4,6 +4,7 @@ import copy
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -38,7 +39,7 @@ class Policy(MixedAgent):
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         logits, _ = self._unfolded(_shared(observations))
-        return masked_probabilities(logits, _shared(masks)).numpy() * masks
+        return np.asarray(masked_probabilities(logits, _shared(masks)).numpy() * masks)
 
 
 def _shared(array: Array) -> Tensor:

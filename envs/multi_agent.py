@@ -17,6 +17,14 @@ from salle.envs.table import RENDER_MODES, Table
 Infos = dict[str, dict[str, Any]]
 
 
+class _ShapedObservation(dict[str, Array]):
+    """PettingZoo's bombardment test asks for an observation's shape even when it is a dict."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self["observation"].shape
+
+
 class _Seated:
     """The parts of the two PettingZoo forms that are the same."""
 
@@ -64,7 +72,7 @@ class _Seated:
         """Nothing is held open."""
 
     def _moved(self) -> None:
-        if not self.position.over:
+        if self.render_mode and not self.position.over:
             self._viewer = self.position.seat
         if self.render_mode == "human":
             self.render()
@@ -72,8 +80,7 @@ class _Seated:
     def _outcome(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
         """Rewards, terminations and truncations."""
         position, seats = self.position, self.game.seats
-        rewards = position.rewards if position.over else (0.0, 0.0)
-        truncated = position.over and bool(position.result.truncated)
+        rewards, truncated = position.rewards, position.truncated
         return (
             {
                 agent: rewards[side]
@@ -97,11 +104,11 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         self._cumulative_rewards = dict(self.rewards)
         self.infos = {agent: self._table.info() for agent in self.agents}
         self.agent_selection = self.possible_agents[position.seat]
-        self._skip_agent_selection = None
+        self._skip_agent_selection = None  # type: ignore[assignment]
         self._moved()
 
     def observe(self, agent: str) -> Observation:
-        return self.position.observe(self._seats[agent])
+        return _ShapedObservation(self._table.position.observe(self._seats[agent]))
 
     def step(self, action: Any) -> None:
         position = self.position

@@ -31,9 +31,10 @@ class Position:
         self._scratch = zeros(game.scratch_type)
         self._logs = zeros(events.Log)
         self._mask = np.zeros(len(game.action_names), np.int8)
-        self._record = self._logs[0].enabled = record
-        self.state.chance.seed = seed
-        self.state.lockstep = lockstep
+        # By field name, since attribute access to a record takes microseconds.
+        self._record = self._logs["enabled"] = record
+        self._states["chance"]["seed"] = seed
+        self._states["lockstep"] = lockstep
 
     @classmethod
     def new(
@@ -81,8 +82,12 @@ class Position:
     @property
     def rewards(self) -> tuple[float, float]:
         """By side; 0 until the end."""
-        reward = float(self.result.reward)
+        reward = float(self._states["result"]["reward"][0])
         return reward, 0.0 - reward
+
+    @property
+    def truncated(self) -> bool:
+        return bool(self._states["result"]["truncated"][0])
 
     def start(self) -> None:
         self.game.kernels.start(self._states, self.game.rules, self._logs)
@@ -97,7 +102,7 @@ class Position:
     def observe(self, seat: int | None = None) -> Observation:
         """Fresh arrays, for the given seat or the next to act."""
         game = self.game
-        row, mask = np.empty(game.layout.size, np.float32), np.empty_like(self._mask)
+        row, mask = np.empty(game.layout.size, np.float32), self._mask.copy()
         game.kernels.observe(self._states, game.rules, self._scratch, self._seat(seat), row, mask)
         return {"observation": row, "action_mask": mask}
 

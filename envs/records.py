@@ -40,7 +40,7 @@ SameRecord = TypeVar("SameRecord", bound=Record)
 
 
 @cache
-def dtype_of(record: type[Record]) -> np.dtype[Any]:
+def dtype_of(record: type) -> np.dtype[Any]:
     hints = get_type_hints(record, include_extras=True)
     overlaid = hints.pop("words", None)
     dtype = np.dtype([(name, _field_type(hint)) for name, hint in hints.items()], align=True)
@@ -59,9 +59,14 @@ def _field_type(hint: Any) -> Any:
     return dtype_of(hint) if issubclass(hint, Record) else _SCALARS.get(hint, hint)
 
 
-def zeros(record: type[Record], count: int = 1) -> Array:
+def zeros(record: type, count: int = 1) -> Array:
     """Blank records. Their elements have attribute access in Python too, as in compiled code."""
-    return np.zeros(count, (np.record, dtype_of(record)))
+    return np.zeros(count, _attribute_dtype(record))
+
+
+@cache  # Numba compares dtypes at every call, which is slow unless they are the same object
+def _attribute_dtype(record: type) -> np.dtype[Any]:
+    return np.dtype((np.record, dtype_of(record)))
 
 
 def assign(target: SameRecord, source: SameRecord) -> None:

@@ -59,7 +59,7 @@ class SideEnv(gymnasium.Env[Any, Any]):
             raise IllegalActionError("The game is over. Call reset().")
         info = self._table.info(self._table.play(action, self._seat))
         self._play_opponent()
-        truncated = bool(position.result.truncated)
+        truncated = position.truncated
         terminated = position.over and not truncated
         return self._observe(), position.rewards[self.side], terminated, truncated, info
 

@@ -88,7 +88,7 @@ class Versus:
                 raise never_asked(self.game)
 
     def _note_endings(self, rows: Ints, seats: Ints) -> None:
-        """A second ending in one step is of a game in which the caller never moved: it is dropped."""
+        """A second ending in one step is dropped: the caller never moved in that game."""
         games = self._games
         ended = rows[games.done[rows] & ~self.done[rows]]
         if len(ended):

@@ -25,7 +25,7 @@ class Monitor:
             refresh_per_second=2,
             disable=not self._console.is_terminal,
         )
-        self._task = self._bar.add_task("", total=1.0, completed=run.progress)
+        self._task = self._bar.add_task("", total=1.0)
         # After a kill, the log runs past the checkpoint; this hides the part that was lost.
         self._log = SummaryWriter(str(log_folder), purge_step=run.steps + 1, flush_secs=10)
 

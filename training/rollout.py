@@ -41,7 +41,7 @@ class Rollout:
         self._log_probabilities, self._values, self._rewards = np.zeros((3, capacity), np.float32)
 
     def collect(self, network: Unfolded, trace_decay: float) -> tuple[Samples, Tensor]:
-        """Play `horizon` steps. Returns the samples, and the rows of those that can be trained on."""
+        """Play `horizon` steps. Returns the samples, and the rows that can be trained on."""
         self._keep_open_decisions()
         for _ in range(self.horizon):
             self._step(network)

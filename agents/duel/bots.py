@@ -16,28 +16,30 @@ from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.records import Array, Floats, Mask, zeros
 
+# Tuned by playing small changes against each other. A low card is worth less than nothing:
+# an attacker who runs out gets a whole new hand.
 TACTICIAN = Temper(
     dealt=1.0,
-    taken=1.0,
-    kill=5.0,
-    initiative=2.5,
-    disarm=4.0,
-    drawn=0.7,
-    ripped=1.2,
-    card=0.3,
-    per_value=0.12,
-    dodge=1.2,
-    stop_hit=0.8,
-    riposte=0.2,
-    per_amount=0.1,
-    suspicion=1.5,
-    courage=0.3,
-    per_health=1.0,
+    taken=1.65,
+    kill=7.0,
+    initiative=4.7,
+    disarm=9.5,
+    drawn=1.1,
+    ripped=0.85,
+    card=-0.2,
+    per_value=0.27,
+    dodge=2.4,
+    stop_hit=0.25,
+    riposte=-0.1,
+    per_amount=-0.2,
+    suspicion=1.8,
+    courage=0.65,
+    per_health=0.78,
 )
 # Strikes with its best, fights for the initiative at the price of wounds, and never runs.
-AGGRESSIVE = TACTICIAN._replace(dealt=2.5, taken=0.4, initiative=6.0, disarm=1.0, courage=99.0)
+AGGRESSIVE = TACTICIAN._replace(dealt=4.0, taken=0.5, initiative=9.0, disarm=1.0, courage=99.0)
 # Hoards its high cards for parries, cares little who attacks, and runs early.
-DEFENSIVE = TACTICIAN._replace(dealt=0.4, taken=2.0, initiative=0.5, per_value=0.4, courage=-0.3)
+DEFENSIVE = TACTICIAN._replace(dealt=0.5, taken=3.0, initiative=1.5, per_value=0.5, courage=0.0)
 
 _TIED = 1e-4  # scores this close differ only by rounding
 
@@ -57,7 +59,7 @@ class Fencer(MixedAgent):
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)
         shared = self.game.rules, self._views, observations, masks, weights
-        if self._temper:
+        if self._temper and self._outlook is not None:
             understood = _weigh_tactically(*shared, self._outlook, self._temper)
         else:
             understood = _weigh_greedily(*shared)

@@ -231,20 +231,11 @@ def _is_stop_hit(rules: Rules, kind: int) -> bool:
 def _score_discards(
     view: View, rules: Rules, outlook: Outlook, temper: Temper, scores: Floats
 ) -> None:
-    """Let the poorest card go, keeping a guard in every line and a way out of a lost fight."""
+    """Let the poorest card go, but not the way out of a lost fight."""
     for kind in range(rules.kinds):
-        if view.hand[kind] == 0:
-            continue
-        card = rules.cards[kind]
-        alike = 0
-        for held in range(rules.kinds):
-            alike += view.hand[held] * (rules.cards[held].line == card.line)
-        worth = float(outlook.worth[kind])
-        if card.line != Line.NONE and alike == 1:
-            worth += temper.card
-        if card.effect == Effect.DISENGAGE and _should_flee(view, rules, temper):
-            worth = _ALWAYS
-        scores[FIRST_CARD + kind] = -worth
+        is_way_out = rules.cards[kind].effect == Effect.DISENGAGE
+        needed = is_way_out and _should_flee(view, rules, temper)
+        scores[FIRST_CARD + kind] = _NEVER if needed else -float(outlook.worth[kind])
 
 
 @rule

@@ -2,8 +2,8 @@
 
 from salle.envs.chance import roll, turn_key
 from salle.envs.compiling import rule
-from salle.envs.duel.state import Pile, Rules, State, other, skill_gap
-from salle.envs.duel.terms import NO_CARD, Happened, Stream
+from salle.envs.duel.state import Pile, Rules, State, Status, other, skill_gap
+from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Effect, Happened, Stream
 from salle.envs.events import Log, emit
 from salle.envs.kernels import NOBODY
 from salle.envs.records import assign
@@ -94,6 +94,7 @@ def discard(state: State, rules: Rules, log: Log, seat: int, kind: int) -> None:
     known = state.fighters[other(seat)].known
     for candidate in range(rules.kinds):
         known[candidate] = max(0, known[candidate] - 1)
+    _recall_the_table(state, seat)
 
 
 @rule
@@ -104,11 +105,41 @@ def discard_hand(state: State, rules: Rules, log: Log, seat: int) -> None:
         _discard_face_down(state, log, seat, fighter.hand.cards[fighter.hand.count - 1])
     for kind in range(rules.kinds):
         if watcher.known[kind] > 0:
-            may_be_on_table = fighter.status.face_down and (
-                rules.cards[kind].line == fighter.status.called_line
-            )
+            may_be_on_table = fits_the_call(rules, fighter.status, seat, kind)
             watcher.known_discards[kind] += watcher.known[kind] - (1 if may_be_on_table else 0)
             watcher.known[kind] = 0
+    _recall_the_table(state, seat)
+
+
+@rule
+def fits_the_call(rules: Rules, status: Status, seat: int, kind: int) -> bool:
+    """Whether the seat has a face-down card that, from what was announced, may be of this kind."""
+    card = rules.cards[kind]
+    return (
+        status.face_down != 0
+        and card.line == status.called_line
+        and (status.has_initiative != 0 or card.effect == Effect.STOP_HIT)
+        and not rules.banned[seat, FIRST_CARD + kind]
+    )
+
+
+@rule
+def deduce_the_table(state: State, rules: Rules, seat: int) -> None:
+    """An opponent who knew the whole hand can name the card just laid if only one kind fits."""
+    fighter, known = state.fighters[seat], state.fighters[other(seat)].known
+    if known[fighter.table] > 0 and known.sum() > fighter.hand.count:
+        fitting = 0
+        for kind in range(rules.kinds):
+            fitting += known[kind] > 0 and fits_the_call(rules, fighter.status, seat, kind)
+        fighter.status.deduced = fitting == 1
+
+
+@rule
+def _recall_the_table(state: State, seat: int) -> None:
+    """No discard can take away a card that is known to be on the table."""
+    fighter, known = state.fighters[seat], state.fighters[other(seat)].known
+    if fighter.status.deduced:
+        known[fighter.table] = max(1, known[fighter.table])
 
 
 @rule

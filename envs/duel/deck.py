@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
-from salle.envs.duel.terms import MAX_CARDS, Effect, Line, spelled
+from salle.envs.duel.terms import MAX_CARDS, Effect, Line, Move, spelled
 from salle.envs.errors import InputError
 from salle.envs.files.layers import Layer
 from salle.envs.files.spreadsheet import Columns, read_table
@@ -22,6 +22,7 @@ COLUMNS = Columns(
 
 _UNLINED = ("dodge", "intuition", "disengage")
 _COUNTED = ("draw", "rip-off")
+_MOVES = {plain(move.name) for move in Move}
 _TITLES = {"none": "", "lock-hilts": "Lock Hilts"}
 
 
@@ -47,7 +48,9 @@ class CardRow(Table):
         if self.effect in _COUNTED and not self.amount:
             raise ValueError(f"amount: a {self.effect} card needs one, from 1 to 20")
         if self.effect not in _COUNTED and self.amount:
-            raise ValueError(f"amount: only draw and rip-off have one, so here it must be 0")
+            raise ValueError("amount: only draw and rip-off have one, so here it must be 0")
+        if self.name and plain(self.name) in _MOVES:
+            raise ValueError(f"name: '{self.name}' is the name of a move. Choose another")
         return self
 
     @property

@@ -91,25 +91,30 @@ def _one_hot(name: str, codes: type[IntEnum]) -> list[str]:
 
 
 _SUITS = [f"suit={suit}" for suit in range(MAX_SUITS)]
-# Worked out from the facts, in the forms that a network learns from fastest.
-_CUES = {
-    "decision": _one_hot("decision", Decision),
-    "my_line": _one_hot("me.called", Line),
-    "foe_line": _one_hot("foe.called", Line),
-    "distance": _one_hot("distance", Range),
-    "desperation": _one_hot("desperate_defence", Desperation),
-    "shown_value": ["foe.table.value"],
-    "shown_suit": [f"foe.table.{suit}" for suit in _SUITS],
-    "shown_effect": [f"foe.table.{name}" for name in _one_hot("effect", Effect)[: Effect.RIP_OFF]],
-    "my_frailty": ["me.frailty"],
-    "foe_frailty": ["foe.frailty"],
-    "urgency": ["urgency"],
-    "closing": ["range_closes"],
-    "flee_reward": ["flee_reward"],
-}
-SCALAR_NAMES = (*FACT_NAMES, *(name for names in _CUES.values() for name in names))
+_scalar_names = list(FACT_NAMES)
+
+
+def _cue(*names: str) -> int:
+    """Add columns that are worked out from the facts, in a form quick to learn. Gives the first."""
+    _scalar_names.extend(names)
+    return len(_scalar_names) - len(names)
+
+
+_DECISION = _cue(*_one_hot("decision", Decision))
+_MY_LINE = _cue(*_one_hot("me.called", Line))
+_FOE_LINE = _cue(*_one_hot("foe.called", Line))
+_DISTANCE = _cue(*_one_hot("distance", Range))
+_DESPERATION = _cue(*_one_hot("desperate_defence", Desperation))
+_SHOWN_VALUE = _cue("foe.table.value")
+_SHOWN_SUIT = _cue(*(f"foe.table.{suit}" for suit in _SUITS))
+_SHOWN_EFFECT = _cue(*_one_hot("foe.table.effect", Effect)[: Effect.RIP_OFF])
+_MY_FRAILTY = _cue("me.frailty")
+_FOE_FRAILTY = _cue("foe.frailty")
+_URGENCY = _cue("urgency")
+_CLOSING = _cue("range_closes")
+_FLEE_REWARD = _cue("flee_reward")
+SCALAR_NAMES = tuple(_scalar_names)
 _SCALARS = len(SCALAR_NAMES)
-Cue = IntEnum("Cue", {cue: SCALAR_NAMES.index(names[0]) for cue, names in _CUES.items()})  # type: ignore[misc]
 
 
 @rule
@@ -169,25 +174,23 @@ def _read(row: Floats, first_column: int, counts: Shorts, size: int) -> int:
 def _write_cues(facts: Facts, rules: Rules, row: Floats) -> None:
     for column in range(_FACTS, _SCALARS):
         row[column] = 0
-    _flag(row, Cue.decision.value, facts.decision)
-    _flag(row, Cue.my_line.value, facts.me.status.called_line)
-    _flag(row, Cue.foe_line.value, facts.foe.status.called_line)
-    _flag(row, Cue.distance.value, facts.board.distance)
-    _flag(row, Cue.desperation.value, facts.rulings.desperate_defence)
+    _flag(row, _DECISION, facts.decision)
+    _flag(row, _MY_LINE, facts.me.status.called_line)
+    _flag(row, _FOE_LINE, facts.foe.status.called_line)
+    _flag(row, _DISTANCE, facts.board.distance)
+    _flag(row, _DESPERATION, facts.rulings.desperate_defence)
     if facts.foe.table != NO_CARD:
         card = rules.cards[facts.foe.table]
-        row[Cue.shown_value.value] = card.value / _VALUE_UNIT
-        row[Cue.shown_suit.value + card.suit] = 1
+        row[_SHOWN_VALUE] = card.value / _VALUE_UNIT
+        row[_SHOWN_SUIT + card.suit] = 1
         if card.effect <= Effect.RIP_OFF:  # the later effects do nothing in a blow
-            _flag(row, Cue.shown_effect.value, card.effect)
-    row[Cue.my_frailty.value] = max(0.0, 1 - facts.me.hit_points_left / _FRAIL_BELOW)
-    row[Cue.foe_frailty.value] = max(0.0, 1 - facts.foe.hit_points_left / _FRAIL_BELOW)
-    row[Cue.urgency.value] = 1 / max(1, facts.passes_left)
+            _flag(row, _SHOWN_EFFECT, card.effect)
+    row[_MY_FRAILTY] = max(0.0, 1 - facts.me.hit_points_left / _FRAIL_BELOW)
+    row[_FOE_FRAILTY] = max(0.0, 1 - facts.foe.hit_points_left / _FRAIL_BELOW)
+    row[_URGENCY] = 1 / max(1, facts.passes_left)
     if facts.board.distance != Range.MELEE:
-        row[Cue.closing.value] = (
-            facts.board.missile_rounds + 1
-        ) % facts.rulings.closing_rounds == 0
-    row[Cue.flee_reward.value] = rules.flee_reward - _USUAL_FLEE_REWARD
+        row[_CLOSING] = (facts.board.missile_rounds + 1) % facts.rulings.closing_rounds == 0
+    row[_FLEE_REWARD] = rules.flee_reward - _USUAL_FLEE_REWARD
 
 
 @rule

@@ -3,7 +3,15 @@
 from salle.envs.chance import roll
 from salle.envs.compiling import rule
 from salle.envs.duel import clash
-from salle.envs.duel.cards import add, discard_hand, draw, play_openly, remove, show
+from salle.envs.duel.cards import (
+    add,
+    deduce_the_table,
+    discard_hand,
+    draw,
+    play_openly,
+    remove,
+    show,
+)
 from salle.envs.duel.damage import hit, is_down, remove_the_fallen
 from salle.envs.duel.passes import collect_cards, end_pass, give_initiative, new_hand
 from salle.envs.duel.state import Rules, State, other, plays_face_up, sheet_of
@@ -33,6 +41,8 @@ def _strike(state: State, rules: Rules, log: Log, seat: int, kind: int, happened
     fighter.status.face_down = not face_up
     if face_up:
         show(state, seat, kind)
+    else:
+        deduce_the_table(state, rules, seat)
     emit(log, happened, seat, kind, rules.cards[kind].line, face_up)
 
 
@@ -127,7 +137,7 @@ def _clear_table(state: State, log: Log, seat: int) -> None:
     add(fighter.played, fighter.table)
     fighter.table = NO_CARD
     fighter.status.called_line = Line.NONE
-    fighter.status.face_down = False
+    fighter.status.face_down = fighter.status.deduced = False
 
 
 @rule

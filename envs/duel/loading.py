@@ -35,6 +35,11 @@ def load(layers: list[Layer]) -> Loaded:
             raise InputError(f"{layer.label}: suits: each suit needs a name of its own.")
         if "deck" in layer.data:
             deck = read_deck(layer)
+        elif lost := {card.suit for _, card in deck} - set(settings.suits):
+            raise InputError(
+                f"{layer.label}: suits: the deck still has cards in {' and '.join(sorted(lost))}. "
+                "Give a deck to go with the new suits."
+            )
         deck = tidy_deck(deck, settings.suits)
         if "cards" in layer.data:
             deck = tidy_deck(change_cards(deck, layer), settings.suits)

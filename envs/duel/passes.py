@@ -1,6 +1,6 @@
 """Between the exchanges: the deal, the cut, initiative, new hands, draws and fatigue."""
 
-from salle.envs.chance import roll, turn_key
+from salle.envs.chance import roll
 from salle.envs.compiling import rule
 from salle.envs.duel.cards import (
     add,
@@ -41,8 +41,13 @@ def _hand_out_gifts(state: State, rules: Rules, log: Log, seat: int) -> None:
             continue
         theirs = state.fighters[other(seat)].hand
         promised_to_them = rules.gifts[0].count if seat == 1 else 0
-        if _swap(hand, place, state.deck, 0, kind) or _swap(hand, place, state.discards, 0, kind):
+        if _swap(hand, place, state.deck, 0, kind):
             emit(log, Happened.GIFT, seat, kind, given_up, 0)
+        elif _swap(hand, place, state.discards, 0, kind):  # a shot had turned it up
+            emit(log, Happened.GIFT, seat, kind, given_up, 0)
+            for watcher in range(2):
+                state.fighters[watcher].known_discards[kind] -= 1
+            state.fighters[seat].known_discards[given_up] += 1
         elif _swap(hand, place, theirs, promised_to_them, kind):
             emit(log, Happened.GIFT, seat, kind, given_up, 0)
             emit(log, Happened.GIFT, other(seat), given_up, kind, 0)

@@ -2,15 +2,13 @@
 
 from salle.envs.chance import roll
 from salle.envs.compiling import kernel, rule
-from salle.envs.duel.cards import add, take
+from salle.envs.duel.cards import add, fits_the_call, take
 from salle.envs.duel.flow import ask
 from salle.envs.duel.state import Pile, Rules, State, other
 from salle.envs.duel.terms import (
-    FIRST_CARD,
     MAX_MEMBERS,
     NO_CARD,
     UNDECLARED,
-    Effect,
     Range,
     Stage,
     Stream,
@@ -77,12 +75,10 @@ def _deal_up_to(state: State, pile: Pile, size: int) -> None:
 
 @rule
 def could_be_face_down(view: View, rules: Rules, kind: int) -> bool:
-    """Whether the foe's card on the table could be of this kind, from what was announced."""
-    status, card = view.facts.foe.status, rules.cards[kind]
-    return (
-        card.line == status.called_line
-        and (status.has_initiative != 0 or card.effect == Effect.STOP_HIT)
-        and not rules.banned[other(view.facts.seat), FIRST_CARD + kind]
+    """Whether the foe's card on the table could be of this kind, from all that is known."""
+    status = view.facts.foe.status
+    return fits_the_call(rules, status, other(view.facts.seat), kind) and (
+        view.known[kind] > 0 or not status.deduced
     )
 
 

@@ -101,6 +101,7 @@ class Status(Record):
     rip_offs_due: int
     called_line: int  # of the card on the table
     face_down: bool
+    deduced: bool  # face down, but it can only be the one known card that fits the call
 
 
 class Fighter(Record):

@@ -64,6 +64,8 @@ def _locate(source: str | Path, built_in: Mapping[str, Path], by: Layer | None) 
             f"{where}'{source}' is neither a built-in game nor a file. "
             + suggest(str(source), built_in)
         )
+    if by and not _is_file(path):
+        raise InputError(f"{where}{path}: there is no such file.")
     return path, str(path) if str(path) not in built_in else f"./{path}"
 
 

@@ -12,6 +12,7 @@ from salle.envs.errors import InputError, RulesWarning, nearest
 from salle.envs.files.text import plain, read_text
 
 _END = "END"  # an unclosed quotation mark would swallow the rows below it, and this with them
+_NOTHING = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
 _DELIMITERS = ",;\t|"
 # Two decimal places at most: "1,000" and "1.000" could be a thousand.
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]0{1,2})?")
@@ -40,7 +41,8 @@ def read_table(path: Path, columns: Columns) -> list[tuple[str, dict[str, Any]]]
         if any(row[len(header) :]):
             raise InputError(f"{where}: has more cells than the header. Is a comma unquoted?")
         unnamed |= {index for index, cell in enumerate(row) if cell and not header[index]}
-        cells = {name: row[index] for index, name in names.items() if row[index:] and row[index]}
+        filled = {index: cell for index, cell in enumerate(row) if cell not in _NOTHING}
+        cells = {name: filled[index] for index, name in names.items() if index in filled}
         if cells and row != header:
             table.append((where, {name: _cell(name, cells[name], columns) for name in cells}))
     ignored = [

@@ -115,7 +115,7 @@ def _suggest_entry(path: Sequence[str | int], data: Any) -> str:
 def _schema_at(root: dict[str, Any], path: Sequence[str | int]) -> dict[str, Any]:
     def resolved(schema: dict[str, Any]) -> dict[str, Any]:
         schema = schema.get("anyOf", schema.get("allOf", [schema]))[0]
-        return root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+        return dict(root["$defs"][schema["$ref"].split("/")[-1]] if "$ref" in schema else schema)
 
     schema = root
     for key in path:

@@ -59,7 +59,7 @@ def _figure(what: str, value: float, unit: str, target: float, at_most: bool = F
 def _race(
     what: str, ours: Workload, peer: Workload, seconds: float, rounds: int, target: float
 ) -> list[Figure]:
-    """Taking turns exposes both to the same load. The figure is the median of the rounds' ratios."""
+    """Taking turns exposes both to the same load. The figure is the median ratio."""
     rates = [(ours(seconds), peer(seconds)) for _ in range(rounds)]
     ratios = [own / theirs for own, theirs in rates]
     detail = {
@@ -76,7 +76,7 @@ def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
-    from pettingzoo.classic.rlcard_envs import leduc_holdem
+    leduc_holdem = importlib.import_module("pettingzoo.classic.rlcard_envs.leduc_holdem")
 
     ours, peer = map(workloads.pettingzoo_loop, (TurnEnv(game), leduc_holdem.env()))
     return _race("PettingZoo loop / leduc_holdem", ours, peer, seconds, rounds, 5)

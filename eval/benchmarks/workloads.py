@@ -96,7 +96,7 @@ def trainer(game: Game, name: str) -> Workload:
 
 
 class _WhoeverIsNext(gymnasium.Env[Any, Any]):
-    """One learner in every seat of an AEC environment, the approach of PettingZoo's SB3 tutorial."""
+    """One learner in every seat of an AEC environment, as in PettingZoo's SB3 tutorial."""
 
     def __init__(self, game: Game):
         self._env = TurnEnv(game)

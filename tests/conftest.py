@@ -1,0 +1,32 @@
+import pytest
+
+from salle.envs import load_game
+
+
+@pytest.fixture(scope="session")
+def duel():
+    return load_game("duel")
+
+
+@pytest.fixture
+def in_tmp(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """Settings under which a round of training is 256 steps."""
+    from salle.training import Settings
+
+    return Settings(games=32, horizon=8, minibatch=128, width=32)
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """The folder of a short real run, shared by tests that only read it."""
+    from salle.training import train
+
+    folder = tmp_path_factory.mktemp("trained")
+    train("duel", steps=400_000, out=folder)
+    return folder
