@@ -2,7 +2,8 @@
 
 Its weights belong to features, never to a card's row or name, so one network plays any deck.
 For given rules it unfolds into a plain two-layer network, whose input and output weights for each
-action are worked out from that action's features.
+action are worked out from that action's features. That network also says how much each prospect
+of an action, such as the odds that a blow lands, counts in the position at hand.
 """
 
 from typing import NamedTuple
@@ -10,43 +11,53 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from salle.envs.layout import Layout
+from salle.agents.perception import Percept, Perception
 
 # Finite, so that a masked action's 0 probability times its log is 0; far below any real logit.
 _MASKED = -1e30
+_PROSPECT_GAIN = 6.0  # prospects differ by tenths between actions, and should soon count for more
 
 
 class Shape(NamedTuple):
     scalars: tuple[str, ...]
     planes: tuple[str, ...]
     action_features: tuple[str, ...]
+    prospects: tuple[str, ...]
     width: int = 128
-    embedding: int = 64
+    embedding: int = 32
 
     @classmethod
-    def of(cls, layout: Layout, **sizes: int) -> "Shape":
-        planes = tuple(plane.name for plane in layout.planes if plane.is_input)
-        return cls(layout.scalars, planes, layout.action_features, **sizes)
+    def of(cls, perception: Perception, **sizes: int) -> "Shape":
+        named = perception.all_scalars, perception.all_planes, perception.layout.action_features
+        return cls(*named, perception.prospects, **sizes)
 
 
 class Unfolded(NamedTuple):
     """The network's weights for one rule set."""
 
-    first: Tensor  # a row for each leading column of the observation
+    first: Tensor
     first_bias: Tensor
     second: Tensor
     second_bias: Tensor
-    last: Tensor  # a column for each action, then one for the value
+    last: Tensor  # a column for each action, for each prospect, and for the value
     last_bias: Tensor
     low_precision: bool  # bfloat16 in the hidden layers
 
-    def __call__(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+    def __call__(self, percept: Percept) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values."""
-        with torch.autocast(observations.device.type, torch.bfloat16, self.low_precision):
-            hidden = torch.addmm(self.first_bias, observations[:, : len(self.first)], self.first)
-            hidden = torch.addmm(self.second_bias, hidden.relu_(), self.second).relu_()
+        with torch.autocast(self.first.device.type, torch.bfloat16, self.low_precision):
+            hidden = torch.addmm(self.first_bias, percept.inputs, self.first).relu_()
+            hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
-        return outputs[:, :-1], outputs[:, -1]
+        prospects = percept.prospects.shape[1]
+        logits, worths, values = outputs.split([outputs.shape[1] - prospects - 1, prospects, 1], 1)
+        bonuses = (worths[:, :, None] * percept.prospects).sum(1)
+        return logits.scatter_add(1, percept.options, bonuses), values[:, 0]
+
+    def frozen(self) -> "Unfolded":
+        """A copy that further training does not touch."""
+        *weights, low_precision = self
+        return Unfolded._make([*(each.detach().clone() for each in weights), low_precision])  # type: ignore[attr-defined]
 
 
 class Network(nn.Module):
@@ -66,23 +77,25 @@ class Network(nn.Module):
         self.first_bias = weights(width)
         self.second = weights(width, width, spread=(2 / width) ** 0.5)
         self.second_bias = weights(width)
+        # The last column of each of these three is a bias.
         self.keys = weights(embedding, width + 1, spread=0.01)
-        self.value = weights(width + 1, 1, spread=0.01)
+        self.prospects = weights(len(shape.prospects), width + 1)
+        self.value = weights(1, width + 1, spread=0.01)
+        self.temperature: Tensor  # divides the logits; set by the trainer's schedule, not learned
+        self.register_buffer("temperature", torch.ones(()))
+        self._rows = {name: row for row, name in enumerate(shape.scalars)}
 
-    def unfold(self, layout: Layout, low_precision: bool = False) -> Unfolded:
-        device = self.scalars.device
-        catalogue = torch.as_tensor(layout.catalogue, device=device)
-        embedded = torch.addmm(self.features_bias, catalogue, self.features).relu()
-        embedded = embedded * self.shape.embedding**-0.25
-        is_input = [[name not in layout.bookkeeping] for name in layout.scalars]
-        blocks = [self.scalars * torch.tensor(is_input, device=device)]
-        inputs = [plane for plane in layout.planes if plane.is_input]
-        while inputs and inputs[-1].is_blank:
-            inputs.pop()
-        for plane, weights in zip(inputs, self.planes, strict=False):
-            blocks.append(embedded[plane.first_action :] @ weights * plane.scale)
-        last = torch.cat([(embedded @ self.keys).T, self.value], dim=1)
+    def unfold(self, perception: Perception, low_precision: bool = False) -> Unfolded:
+        embedded = torch.addmm(self.features_bias, perception.catalogue, self.features).relu()
+        # Without centring, every step of learning mostly moves what all the cards have in common.
+        embedded = (embedded - embedded.mean(0)) * self.shape.embedding**-0.25
+        blocks = [self.scalars[[self._rows[name] for name in perception.scalars]]]
+        for name in perception.planes:
+            first_action = perception.layout.planes[name]
+            blocks.append(embedded[first_action:] @ self.planes[self.shape.planes.index(name)])
         hidden = torch.cat(blocks), self.first_bias, self.second, self.second_bias
+        policy = torch.cat([embedded @ self.keys, self.prospects * _PROSPECT_GAIN])
+        last = torch.cat([policy / self.temperature, self.value]).T
         return Unfolded(*hidden, last[:-1], last[-1], low_precision)
 
 
@@ -95,4 +108,4 @@ def masked_log_probabilities(logits: Tensor, masks: Tensor) -> Tensor:
 
 
 def _masked(logits: Tensor, masks: Tensor) -> Tensor:
-    return logits + (1 - masks.float()) * _MASKED
+    return torch.add(logits, 1 - masks, alpha=_MASKED)

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from salle.agents.agent import MixedAgent
 from salle.agents.network import Network, Shape, masked_probabilities
+from salle.agents.perception import perception_of
 from salle.agents.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
@@ -18,7 +19,12 @@ from salle.envs.records import Array, Floats, Mask
 FORMAT = 1
 
 # The tensors whose rows are listed by name in the file, and the list for each.
-_NAMED_ROWS = {"scalars": "scalars", "planes": "planes", "features": "action_features"}
+_NAMED_ROWS = {
+    "scalars": "scalars",
+    "planes": "planes",
+    "features": "action_features",
+    "prospects": "prospects",
+}
 
 
 class Policy(MixedAgent):
@@ -27,18 +33,19 @@ class Policy(MixedAgent):
     def __init__(self, name: str, game: Game, network: Network, seed: int | None = None):
         super().__init__(name, game, seed)
         self.network = copy.deepcopy(network).cpu().requires_grad_(False)
-        self._unfolded = self.network.unfold(game.layout)
+        self._perceive = perception_of(game)
+        self._unfolded = self.network.unfold(self._perceive)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Policy":
         return Policy(self.name, game, self.network, seed)
 
     def value(self, observation: Observation) -> float:
         """The reward, from -1 to 1, that the observing seat can expect."""
-        _, values = self._unfolded(torch.tensor(self.game.split(observation)[0]))
+        _, values = self._unfolded(self._perceive(_shared(self.game.split(observation)[0])))
         return float(values.clamp(-1, 1))
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
-        logits, _ = self._unfolded(_shared(observations))
+        logits, _ = self._unfolded(self._perceive(_shared(observations)))
         return np.asarray(masked_probabilities(logits, _shared(masks)).numpy() * masks)
 
 
@@ -70,7 +77,7 @@ def restore_network(
         stored = Shape(**about["network"])
         if (len(tensors["second"]), len(tensors["keys"])) != (stored.width, stored.embedding):
             raise ValueError("its sizes are not as described")
-        shape = Shape.of(game.layout, width=stored.width, embedding=stored.embedding)
+        shape = Shape.of(perception_of(game), width=stored.width, embedding=stored.embedding)
         network = Network(shape, torch.Generator())
         network.load_state_dict(
             {

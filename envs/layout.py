@@ -1,22 +1,11 @@
-"""What the columns of an observation mean, in terms that a network can use in any game."""
+"""What the columns of an observation mean, and what each action is."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from salle.envs.records import Floats
 
 BOUND = 512.0  # no column is further from zero
-
-
-class Plane(NamedTuple):
-    """One column for each action from `first_action` on, such as a count for each kind of card."""
-
-    name: str
-    first_action: int
-    scale: float = 1.0  # for a network: small where many columns are set at once
-    is_input: bool = True  # False for a plane kept only to decode the view; those come last
-    is_blank: bool = False  # always zero under these rules, so a network can skip it
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +13,8 @@ class Layout:
     """An observation is its scalars, then its planes."""
 
     scalars: tuple[str, ...]
-    bookkeeping: frozenset[str]  # scalars that are indices or codes, and no input for a network
-    planes: tuple[Plane, ...]
+    # A plane has a column for each action from the given one on, such as a count for each card.
+    planes: dict[str, int]
     action_features: tuple[str, ...]
     catalogue: Floats  # a row of `action_features` for each action
 
@@ -34,9 +23,9 @@ class Layout:
         """The columns of each scalar and plane, by name."""
         slices = {name: slice(index, index + 1) for index, name in enumerate(self.scalars)}
         start = len(self.scalars)
-        for plane in self.planes:
-            stop = start + len(self.catalogue) - plane.first_action
-            slices[plane.name], start = slice(start, stop), stop
+        for name, first_action in self.planes.items():
+            stop = start + len(self.catalogue) - first_action
+            slices[name], start = slice(start, stop), stop
         return slices
 
     @cached_property

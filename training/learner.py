@@ -2,6 +2,7 @@
 
 import zlib
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 
@@ -27,6 +28,10 @@ class Learner(ABC):
 
     @abstractmethod
     def prepare(self) -> None: ...
+
+    def running(self) -> AbstractContextManager[None]:
+        """The context in which `improve` is called."""
+        return nullcontext()
 
     @abstractmethod
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:

@@ -20,7 +20,7 @@ _CURVE_KEY = 1 << 42  # the curve's games are apart from training's, and from a 
 
 def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
     run = learner.run
-    with Monitor(run, folder / LOG_FOLDER, show_progress) as monitor:
+    with Monitor(run, folder / LOG_FOLDER, show_progress) as monitor, learner.running():
         if not run.curve:
             _score(run, monitor)
             _save(run, folder)
@@ -28,6 +28,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
         saved_at = run.seconds
         try:
             while run.progress < 1:
+                run.network.temperature.fill_(run.settings.temperature_at(run.progress))
                 steps, metrics = learner.improve(run.progress)
                 _check_finite(run, folder)
                 run.steps += steps

@@ -1,9 +1,14 @@
 """Masked PPO with one network for every seat: self-play, or against fixed opponents."""
 
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor
 
 from salle.agents.network import Unfolded, masked_log_probabilities
+from salle.agents.perception import perception_of
 from salle.envs.batching import Batch
 from salle.envs.versus import Versus
 from salle.training.learner import Learner
@@ -13,56 +18,74 @@ _METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl")
 
 
 class PPO(Learner):
+    """A second thread plays the next rollout while this one is learned from.
+
+    Networks this small gain little from torch's own threads. The price is that samples come from
+    weights one round old, which PPO's ratio corrects for; timing never changes the result.
+    """
+
     def prepare(self) -> None:
         settings = self.settings
         self._low_precision = (
             has_bfloat16(self.device) if settings.low_precision is None else settings.low_precision
         )
-        self._shuffler = torch.Generator().manual_seed(self.seed_for("minibatches"))
         self._rollouts = []
         for index, game in enumerate(self.games):
             seed, opponents = self.seed_for("games", index), self.opponents_for(game)
             size = self.games_each
             games = Versus(game, size, opponents, seed) if opponents else Batch(game, size, seed)
-            inputs = len(self.network.unfold(game.layout).first)
-            luck = self.seed_for("actions", index)
-            self._rollouts.append(Rollout(games, settings.horizon, inputs, luck))
+            perception, luck = perception_of(game, self.device), self.seed_for("actions", index)
+            self._rollouts.append(Rollout(games, perception, settings.horizon, luck))
+        self._steps = len(self.games) * self.games_each * settings.horizon
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        threads = torch.get_num_threads()
+        try:
+            with ThreadPoolExecutor(1) as self._player:
+                self._player.submit(_use_threads, 1).result()
+                _use_threads(max(1, threads - 1))
+                self._playing = self._play()
+                yield
+        finally:
+            _use_threads(threads)
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
+        played = self._playing.result()
+        self._playing = self._play()
         for group in self.optimiser.param_groups:
             group["lr"] = self.settings.learning_rate_at(progress)
-        with torch.no_grad():
-            collected = [
-                rollout.collect(self._unfold(index), self.settings.trace_decay)
-                for index, rollout in enumerate(self._rollouts)
-            ]
-        steps = sum(len(rollout.games) * rollout.horizon for rollout in self._rollouts)
 
-        # One pass over the samples. Every minibatch draws on every rule set.
-        minibatches = max(1, steps // self.settings.minibatch)
-        shares = [
-            rows[torch.randperm(len(rows), generator=self._shuffler)].tensor_split(minibatches)
-            for _, rows in collected
-        ]
+        # One pass over the samples. Every minibatch has a share from each rule set.
         measured = []
-        for minibatch in zip(*shares, strict=True):
+        for shares in zip(*played, strict=True):
             self.optimiser.zero_grad()
-            for index, rows in enumerate(minibatch):
-                if len(rows) > 1:
-                    samples = collected[index][0].select(rows.to(self.device))
-                    loss, metrics = self._loss(self._unfold(index), samples, progress)
-                    (loss / len(minibatch)).backward()  # type: ignore[no-untyped-call]
+            for rollout, samples in zip(self._rollouts, shares, strict=True):
+                if len(samples.actions) > 1:
+                    loss, metrics = self._loss(self._unfold(rollout), samples, progress)
+                    (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
                     measured.append(metrics)
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient)
             self.optimiser.step()
         means = torch.stack(measured).mean(0).tolist() if measured else []
-        return steps, dict(zip(_METRICS, means, strict=False))
+        return self._steps, dict(zip(_METRICS, means, strict=False))
 
-    def _unfold(self, index: int) -> Unfolded:
-        return self.network.unfold(self.games[index].layout, self._low_precision)
+    def _play(self) -> Future[list[list[Samples]]]:
+        players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._rollouts]
+        minibatches = max(1, self._steps // self.settings.minibatch)
+
+        @torch.no_grad()
+        def play() -> list[list[Samples]]:
+            decay = self.settings.trace_decay
+            return [rollout.collect(network, decay, minibatches) for rollout, network in players]
+
+        return self._player.submit(play)
+
+    def _unfold(self, rollout: Rollout) -> Unfolded:
+        return self.network.unfold(rollout.perception, self._low_precision)
 
     def _loss(self, network: Unfolded, samples: Samples, progress: float) -> tuple[Tensor, Tensor]:
-        logits, values = network(samples.observations)
+        logits, values = network(samples.percept)
         log_probabilities = masked_log_probabilities(logits, samples.masks)
         chosen = log_probabilities.gather(1, samples.actions[:, None]).squeeze(1)
         log_ratio = chosen - samples.log_probabilities
@@ -83,6 +106,12 @@ class PPO(Learner):
         with torch.no_grad():
             approx_kl = (ratio - 1 - log_ratio).mean()
             return loss, torch.stack([policy_loss, value_loss, entropy, approx_kl])
+
+
+def _use_threads(count: int) -> None:
+    """Set the calling thread's share. Reading it first stops torch from setting it again later."""
+    torch.get_num_threads()
+    torch.set_num_threads(count)
 
 
 def has_bfloat16(device: torch.device) -> bool:

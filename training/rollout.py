@@ -8,59 +8,68 @@ from torch import Tensor
 
 from salle.agents.agent import sample
 from salle.agents.network import Unfolded, masked_probabilities
+from salle.agents.perception import Percept, Perception
 from salle.envs.batching import Batch
 from salle.envs.versus import Versus
 from salle.training.returns import OPEN, estimate_advantages, link_decisions, link_endings
 
 
 class Samples(NamedTuple):
-    observations: Tensor
+    percept: Percept
     masks: Tensor
     actions: Tensor
     log_probabilities: Tensor
     advantages: Tensor
     returns: Tensor
 
-    def select(self, rows: Tensor) -> "Samples":
-        return Samples(*(tensor.index_select(0, rows) for tensor in self))
-
 
 class Rollout:
-    def __init__(self, games: Batch | Versus, horizon: int, inputs: int, seed: int):
+    def __init__(self, games: Batch | Versus, perception: Perception, horizon: int, seed: int):
         self.games = games
+        self.perception = perception
         self.horizon = horizon
+        self._device = perception.catalogue.device
         self._luck = np.random.default_rng(seed)
         self._sides = np.array(games.game.side_of_seat)
         self._latest = np.full((len(games), len(self._sides)), OPEN)
         capacity = len(games) * (horizon + len(self._sides))
         self._size = 0
-        self._observations = np.zeros((capacity, inputs), np.float32)
-        self._masks = np.zeros((capacity, games.action_mask.shape[1]), np.int8)
-        self._actions = np.zeros(capacity, np.int64)
-        self._successors = np.zeros(capacity, np.int64)
+        self._shown = [part.new_zeros(capacity, *part.shape[1:]) for part in self._show()]
+        self._actions, self._successors = np.zeros((2, capacity), np.int64)
         self._log_probabilities, self._values, self._rewards = np.zeros((3, capacity), np.float32)
 
-    def collect(self, network: Unfolded, trace_decay: float) -> tuple[Samples, Tensor]:
-        """Play `horizon` steps. Returns the samples, and the rows that can be trained on."""
+    def collect(self, network: Unfolded, trace_decay: float, minibatches: int) -> list[Samples]:
+        """Play `horizon` steps, and deal the decisions that can be judged into minibatches."""
         self._keep_open_decisions()
         for _ in range(self.horizon):
             self._step(network)
         successors, values = self._successors[: self._size], self._values[: self._size]
         advantages = np.empty_like(values)
         estimate_advantages(successors, self._rewards, values, trace_decay, advantages)
-        stored = self._observations, self._masks, self._actions, self._log_probabilities
-        arrays = (*stored, advantages, advantages + values)
-        device = network.first.device
-        samples = Samples(*(torch.from_numpy(array[: self._size]).to(device) for array in arrays))
-        return samples, torch.from_numpy(np.flatnonzero(successors != OPEN))
+        outcomes = self._actions, self._log_probabilities, advantages, advantages + values
+        dealt = []
+        shuffled = self._luck.permutation(np.flatnonzero(successors != OPEN))
+        for rows in np.array_split(shuffled, minibatches):
+            *percept, masks = (part.index_select(0, self._tensor(rows)) for part in self._shown)
+            judged = (self._tensor(array[rows]) for array in outcomes)
+            dealt.append(Samples(Percept(*percept), masks, *judged))
+        return dealt
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self._device)
+
+    def _show(self) -> tuple[Tensor, ...]:
+        """The parts of each game's percept, then its mask."""
+        percept = self.perception(self._tensor(self.games.observation))
+        return *percept, self._tensor(self.games.action_mask)
 
     def _step(self, network: Unfolded) -> None:
-        games, device = self.games, network.first.device
+        games = self.games
         new = slice(self._size, self._size + len(games))
-        self._observations[new] = games.observation[:, : self._observations.shape[1]]
-        self._masks[new] = games.action_mask
-        logits, values = network(torch.from_numpy(self._observations[new]).to(device))
-        masks = torch.from_numpy(self._masks[new]).to(device)
+        *percept, masks = shown = self._show()
+        for stored, part in zip(self._shown, shown, strict=True):
+            stored[new] = part
+        logits, values = network(Percept(*percept))
         probabilities = masked_probabilities(logits, masks).cpu().numpy()
         actions = sample(probabilities, self._luck.random(len(games)))
         self._actions[new] = actions
@@ -77,7 +86,8 @@ class Rollout:
         is_open = self._latest != OPEN
         kept = self._latest[is_open]
         self._size = len(kept)
-        stored = self._observations, self._masks, self._actions, self._log_probabilities
-        for array in (*stored, self._values, self._successors):
+        for part in self._shown:
+            part[: self._size] = part[self._tensor(kept)]
+        for array in (self._actions, self._log_probabilities, self._values, self._successors):
             array[: self._size] = array[kept]
         self._latest[is_open] = np.arange(self._size)

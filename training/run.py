@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import torch
-
 from salle.agents.agent import Agent
 from salle.agents.network import Network
 from salle.agents.policy import Policy
 from salle.envs.game import Game
+from salle.training.optimiser import Optimiser
 from salle.training.settings import Settings
 
 
@@ -35,7 +34,7 @@ class Run:
     curve: list[dict[str, Any]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.optimiser = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
+        self.optimiser = Optimiser(self.network)
 
     @property
     def progress(self) -> float:

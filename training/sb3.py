@@ -10,7 +10,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from salle.agents.network import Network
-from salle.envs.layout import Layout
+from salle.agents.perception import Perception, perception_of
 from salle.training.learner import Learner
 from salle.training.vec_env import VersusVecEnv
 
@@ -26,13 +26,13 @@ _METRICS = {
 class _Heads(nn.Module):
     """Stands where SB3 expects hidden layers, and gives the logits and the value at once."""
 
-    def __init__(self, network: Network, layout: Layout):
+    def __init__(self, network: Network, perception: Perception):
         super().__init__()
         self.network = network
-        self.layout = layout
+        self.perception = perception
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        logits, values = self.network.unfold(self.layout)(observations)
+        logits, values = self.network.unfold(self.perception)(self.perception(observations))
         return logits, values[:, None]
 
     def forward_actor(self, observations: Tensor) -> Tensor:
@@ -83,7 +83,7 @@ class StockMaskablePPO(Learner):
                 vf_coef=settings.value_weight,
                 max_grad_norm=settings.max_gradient,
                 policy_kwargs={
-                    "heads": _Heads(self.network, game.layout),
+                    "heads": _Heads(self.network, perception_of(game, self.device)),
                     "optimiser": self.optimiser,
                 },
                 seed=self.seed_for("games", index),

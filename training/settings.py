@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    games: int = 512  # played at once, shared among the rule sets
-    horizon: int = 32  # decisions in each game between updates
-    minibatch: int = 2048
-    learning_rate: float = 2e-3  # falls to 0 over the run
-    first_entropy: float = 0.05  # the weight of the entropy bonus moves from this to the last
-    last_entropy: float = 0.01
-    trace_decay: float = 0.8  # the lambda of GAE; rewards are not discounted
+    games: int = 1024  # played at once, shared among the rule sets
+    horizon: int = 16  # decisions in each game between updates
+    minibatch: int = 4096
+    learning_rate: float = 5e-3  # falls to 0 over the run
+    entropy: float = 0.12  # the weight of the entropy bonus, times the temperature
+    last_temperature: float = 0.1  # it starts at 1
+    trace_decay: float = 0.5  # the lambda of GAE; rewards are not discounted
     clip: float = 0.2
-    value_weight: float = 0.5
+    value_weight: float = 4.0
     max_gradient: float = 0.5
     width: int = 128
     low_precision: bool | None = None  # bfloat16 hidden layers; None: where the hardware has them
@@ -22,5 +22,13 @@ class Settings:
     def learning_rate_at(self, progress: float) -> float:
         return self.learning_rate * (1 - progress)
 
+    def temperature_at(self, progress: float) -> float:
+        """High for most of the run, so that rare moves keep being tried.
+
+        It scales the logits as well as the entropy bonus: by the end, the learning rate is too low
+        for the policy to follow a falling bonus by itself.
+        """
+        return float(self.last_temperature ** (progress**3))
+
     def entropy_at(self, progress: float) -> float:
-        return self.first_entropy + (self.last_entropy - self.first_entropy) * progress
+        return self.entropy * self.temperature_at(progress)

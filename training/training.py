@@ -10,6 +10,7 @@ import torch
 
 from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
 from salle.agents.network import Network, Shape
+from salle.agents.perception import perception_of
 from salle.agents.policy import Policy
 from salle.envs.chance import check_seed
 from salle.envs.errors import InputError, require_choice
@@ -60,6 +61,8 @@ def train(
     check_folder(folder, resume, overwrite)
     if resume:
         run = load_checkpoint(folder / CHECKPOINT_FILE, games, _device(device), opponents)
+        if init is not None:
+            raise InputError("--init starts a new run, so it cannot go with --resume.")
         _check_same(folder, run, trainer=trainer, seed=seed, settings=settings)
         if opponents and [each.name for each in opponents] != run.summary()["opponents"]:
             raise InputError(f"{folder} has other opponents. Leave out --opponent to resume it.")
@@ -123,7 +126,7 @@ def _check_same(folder: Path, run: Run, **given: Any) -> None:
 
 def _first_network(game: Game, init: AgentSource | None, settings: Settings, seed: int) -> Network:
     if init is None:
-        shape = Shape.of(game.layout, width=settings.width)
+        shape = Shape.of(perception_of(game), width=settings.width)
         return Network(shape, torch.Generator().manual_seed(seed))
     agent = load(init, game)
     if not isinstance(agent, Policy):

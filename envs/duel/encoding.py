@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from salle.envs.compiling import inline_rule, kernel, rule
-from salle.envs.duel.state import Rules, State, other
+from salle.envs.duel.state import Rules, Rulings, Sheet, State, other
 from salle.envs.duel.terms import (
     FIRST_CARD,
     MAX_SUITS,
@@ -19,7 +19,7 @@ from salle.envs.duel.terms import (
     spelled,
 )
 from salle.envs.duel.view import Facts, View, see
-from salle.envs.layout import Layout, Plane
+from salle.envs.layout import Layout
 from salle.envs.records import Array, Floats, Shorts, word_names
 
 # A fact is stored as (value - usual) / unit. Units are powers of two, so that floats hold it
@@ -71,10 +71,25 @@ _USUAL_AND_UNIT = {
     "missile_skill": (0, 4),
     "table": (NO_CARD, 128),
 }
-_CODES = {"seat", "decision", "declared", "stage", "desperate_defence", "called_line", "table"}
+_CODE_FIELDS = {
+    "seat",
+    "decision",
+    "declared",
+    "stage",
+    "desperate_defence",
+    "called_line",
+    "table",
+}
+
+
+def usual_and_unit(fact: str) -> tuple[int, int]:
+    return _USUAL_AND_UNIT.get(fact.rpartition(".")[2], (0, 1))
+
 
 FACT_NAMES = word_names(Facts)
-_SCALING = [_USUAL_AND_UNIT.get(name.rpartition(".")[2], (0, 1)) for name in FACT_NAMES]
+# Indices and codes, not amounts. They are there for decoding; a network gets cues in their place.
+CODES = frozenset(name for name in FACT_NAMES if name.rpartition(".")[2] in _CODE_FIELDS)
+_SCALING = [usual_and_unit(name) for name in FACT_NAMES]
 _USUAL = np.array([usual for usual, _ in _SCALING], np.float32)
 _UNIT = np.array([unit for _, unit in _SCALING], np.float32)
 _PER_UNIT = 1 / _UNIT
@@ -204,24 +219,38 @@ def decisions_of(observations: Floats) -> Shorts:
 
 
 def layout_of(rules: Rules) -> Layout:
-    no_bans = not rules.banned.any()
     features = _action_features(rules)
     return Layout(
         scalars=SCALAR_NAMES,
-        bookkeeping=frozenset(name for name in FACT_NAMES if name.rpartition(".")[2] in _CODES),
-        planes=(
-            Plane("hand", FIRST_CARD),
-            Plane("known", FIRST_CARD),
-            Plane("unseen", FIRST_CARD, scale=0.125),
-            Plane("me.banned", 0, is_blank=no_bans),
-            Plane("foe.banned", 0, is_blank=no_bans),
-            Plane("exposed", FIRST_CARD, is_input=False),
-            Plane("me.played", FIRST_CARD, is_input=False),
-            Plane("foe.played", FIRST_CARD, is_input=False),
-        ),
+        planes={
+            **dict.fromkeys(("hand", "known", "unseen"), FIRST_CARD),
+            **dict.fromkeys(("me.banned", "foe.banned"), 0),
+            **dict.fromkeys(("exposed", "me.played", "foe.played"), FIRST_CARD),
+        },
         action_features=tuple(features),
         catalogue=np.stack(list(features.values()), axis=1).astype(np.float32),
     )
+
+
+def always_zero(rules: Rules) -> set[str]:
+    """Scalars that these rules never set, which a network can therefore skip."""
+    sheets = np.asarray(rules.sheets)
+    sheets = sheets[sheets["members"] > 0]
+    blank = set()
+    for prefixes, record, values in (
+        (("me.sheet", "foe.sheet"), Sheet, sheets),
+        (("rulings",), Rulings, np.asarray([rules.rulings])),
+    ):
+        columns = values.view(np.int16).reshape(len(values), -1).T
+        for name, column in zip(word_names(record), columns, strict=True):
+            if (column == usual_and_unit(name)[0]).all():
+                blank |= {f"{prefix}.{name}" for prefix in prefixes}
+    absent = []
+    if not sheets["has_missile"].any():
+        absent += ["distance", "missile_rounds", "=missiles", "loaded", "range_closes"]
+    if np.ptp(sheets["skill"]) < rules.rulings.face_up_gap:
+        absent += ["plays_face_up", "foe.table."]
+    return blank | {name for name in SCALAR_NAMES if any(word in name for word in absent)}
 
 
 def _action_features(rules: Rules) -> dict[str, Floats]:

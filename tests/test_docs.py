@@ -1,0 +1,45 @@
+"""The manual's Python and TOML examples work as printed."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from salle.envs import load_game
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = [
+    pytest.param(language, code, id=f"{page.name}-{number}")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for number, (language, code) in enumerate(
+        re.findall(r"```(python|toml)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    )
+]
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_an_example_runs(language, code, in_tmp):
+    if language == "toml":
+        rules = tomllib.loads(code)
+        assert load_game(rules).settings["description"] == rules["description"]
+    else:
+        exec(code, {})
+
+
+def test_every_key_of_a_rules_file_is_in_the_reference(duel):
+    reference = (ROOT / "docs/rule-files.md").read_text("utf-8")
+    settings = duel.settings
+    items = [
+        item
+        for name in ("weapons", "missile_weapons", "armours")
+        for item in settings[name].values()
+    ]
+    tables = [
+        settings["fighter"],
+        settings["rulings"],
+        settings["missiles"],
+        *items,
+        *settings["deck"],
+    ]
+    assert [key for table in tables for key in table if f"`{key}`" not in reference] == []
