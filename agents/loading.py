@@ -63,7 +63,9 @@ def _for_other_rules(agent: Agent, game: Game, seed: int | None) -> Agent:
 def _outside(name: str, player: Any, game: Game) -> Agent:
     if isinstance(player, Agent):
         return load(player, game)
-    if isinstance(player, type) or not callable(getattr(player, "act", None)):
+    if isinstance(player, type):
+        raise InputError(f"{player.__name__} is a class. Give an instance of it.")
+    if not callable(getattr(player, "act", None)):
         raise InputError(f"{name} is no agent: it must be an object with act(observation).")
     return OutsideAgent(name, game, player)
 

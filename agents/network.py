@@ -29,7 +29,7 @@ class Shape(NamedTuple):
     @classmethod
     def of(cls, perception: Perception, **sizes: int) -> "Shape":
         named = perception.all_scalars, perception.all_planes, perception.layout.action_features
-        return cls(*named, perception.prospects, **sizes)
+        return cls(*named, perception.prospects)._replace(**sizes)  # type: ignore[arg-type]
 
 
 class Unfolded(NamedTuple):
@@ -50,14 +50,17 @@ class Unfolded(NamedTuple):
             hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
         prospects = percept.prospects.shape[1]
-        logits, worths, values = outputs.split([outputs.shape[1] - prospects - 1, prospects, 1], 1)
+        logits, worths, values = torch.split(
+            outputs, [outputs.shape[1] - prospects - 1, prospects, 1], 1
+        )
         bonuses = (worths[:, :, None] * percept.prospects).sum(1)
         return logits.scatter_add(1, percept.options, bonuses), values[:, 0]
 
     def frozen(self) -> "Unfolded":
         """A copy that further training does not touch."""
-        *weights, low_precision = self
-        return Unfolded._make([*(each.detach().clone() for each in weights), low_precision])  # type: ignore[attr-defined]
+        return Unfolded._make(
+            part.detach().clone() if isinstance(part, Tensor) else part for part in self
+        )
 
 
 class Network(nn.Module):

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import tempfile
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -46,7 +47,7 @@ def kernel(function: Function) -> Function:
         compiled = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
-    _Announcer.kernels.append(compiled)
+    _watcher.kernels.append(compiled)
     return cast(Function, compiled)
 
 
@@ -79,19 +80,29 @@ def _cache_folder(home: Path) -> Path | None:
     return folder
 
 
-class _Announcer(event.Listener):
-    """Says once why the program has gone quiet."""
+class _Watcher(event.Listener):  # type: ignore[misc]
+    """Says once why the program has gone quiet, and counts how long for."""
 
-    kernels: list[object] = []  # noqa: RUF012
-    announced = False
+    def __init__(self) -> None:
+        self.kernels: list[object] = []
+        self.seconds = 0.0
+        self._started = 0.0
 
-    def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"] in self.kernels:
-            self.announced = True
-            _logger.info("Compiling the engine. This happens once, and takes under a minute.")
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"] in self.kernels:
+            if not self._started:
+                _logger.info("Compiling the engine. This happens once, and takes about a minute.")
+            self._started = time.monotonic()
 
-    def on_end(self, ended: Any) -> None:
-        pass
+    def on_end(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"] in self.kernels:
+            self.seconds += time.monotonic() - self._started
 
 
-event.register("numba:compile", _Announcer())
+_watcher = _Watcher()
+event.register("numba:compile", _watcher)
+
+
+def working_time() -> float:
+    """A clock in seconds that leaves out the time spent compiling."""
+    return time.monotonic() - _watcher.seconds

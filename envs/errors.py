@@ -7,7 +7,10 @@ _MOST_LISTED = 24
 
 
 class InputError(ValueError):
-    """A file, name or argument is wrong. The message is written for the user."""
+    """A file, name or argument is wrong. The message is one line, written for the user."""
+
+    def __init__(self, message: str):
+        super().__init__(message.replace("\n", "\\n"))
 
 
 class IllegalActionError(InputError):

@@ -81,10 +81,13 @@ class Game(ABC):
         """The rules in full as files, by name. The first is the TOML file."""
 
     def side_index(self, side: int | str) -> int:
-        if side in (0, 1):
-            return int(side)
-        require_choice("side", side, self.sides)
-        return self.sides.index(str(side))
+        return _index_of("side", side, self.sides)
+
+    def seat_index(self, seat: int | str) -> int:
+        return _index_of("agent", seat, self.seats)
+
+    def action_name(self, action: int) -> str:
+        return self.action_names[_index_of("action", action, self.action_names)]
 
     def observation_space(self, flat: bool = False) -> spaces.Space[Any]:
         row = spaces.Box(-BOUND, BOUND, (self.layout.size,), np.float32)
@@ -98,7 +101,12 @@ class Game(ABC):
         """A batch of observations and masks in the form that compiled code expects."""
         rows, masks = np.asarray(observations, np.float32), np.asarray(masks, bool).view(np.int8)
         widths = (self.layout.size,), (len(self.action_names),)
-        if (rows.shape[1:], masks.shape[1:]) != widths or len(rows) != len(masks):
+        if rows.ndim != 2 or rows.shape[:-1] != masks.shape[:-1]:
+            raise InputError(
+                "A batch has a row for each game in both its observations and its masks, but "
+                f"their shapes are {rows.shape} and {masks.shape}."
+            )
+        if (rows.shape[1:], masks.shape[1:]) != widths:
             raise InputError(
                 f"In {self.name}, an observation has {self.layout.size} numbers and a mask has "
                 f"{len(self.action_names)}, but their shapes are {rows.shape} and {masks.shape}. "
@@ -129,3 +137,13 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.family} rules {self.name!r}>"
+
+
+def _index_of(what: str, given: Any, names: Sequence[str]) -> int:
+    """For something given by its number or by its name."""
+    if isinstance(given, str):
+        require_choice(what, given, names)
+        return names.index(given)
+    if given not in range(len(names)):
+        raise InputError(f"The {what}s are numbered from 0 to {len(names) - 1}, not {given!r}.")
+    return int(given)

@@ -53,13 +53,13 @@ class _Seated:
         return self._table.position
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
 
     def action_name(self, action: int) -> str:
-        return self.game.action_names[action]
+        return self.game.action_name(action)
 
     def state(self) -> Floats:
         return self._table.state()
@@ -70,6 +70,11 @@ class _Seated:
 
     def close(self) -> None:
         """Nothing is held open."""
+
+    def _known(self, agent: str) -> str:
+        if agent not in self._seats:
+            require_choice("agent", agent, self.possible_agents)
+        return agent
 
     def _moved(self) -> None:
         if self.render_mode and not self.position.over:
@@ -96,6 +101,7 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
 
     def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
         super().__init__(Table(game, render_mode, illegal))
+        self.agent_selection = self.possible_agents[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         position = self._table.reset(seed)
@@ -107,8 +113,12 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         self._skip_agent_selection = None  # type: ignore[assignment]
         self._moved()
 
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        _ = self.position  # raises before the first reset, where the loop would quietly be empty
+        return super().agent_iter(max_iter)
+
     def observe(self, agent: str) -> Observation:
-        return _ShapedObservation(self._table.position.observe(self._seats[agent]))
+        return _ShapedObservation(self._table.position.observe(agent))
 
     def step(self, action: Any) -> None:
         position = self.position

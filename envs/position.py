@@ -3,6 +3,7 @@
 import copy
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 from fractions import Fraction
 from typing import Any, Self
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from salle.envs import chance, events
 from salle.envs.errors import IllegalActionError, InputError
-from salle.envs.game import Game, Observation
+from salle.envs.game import Observation
+from salle.envs.games import GameSource, load_game
 from salle.envs.kernels import NOBODY, REFUSED, UNSETTLED, WAIT, Result, first_pending
 from salle.envs.records import zeros
 
@@ -22,9 +24,11 @@ class Position:
     that the number of steps gives nothing away.
     """
 
-    def __init__(self, game: Game, seed: int, *, lockstep: bool = False, record: bool = False):
+    def __init__(
+        self, game: GameSource, seed: int, *, lockstep: bool = False, record: bool = False
+    ):
         """A blank position. `new`, `sample` and `openings` make playable ones."""
-        self.game = game
+        self.game = game = load_game(game)
         self.events: list[events.Event] = []
         self.seat = NOBODY  # the first seat that must act
         self._states = zeros(game.state_type)
@@ -38,7 +42,7 @@ class Position:
 
     @classmethod
     def new(
-        cls, game: Game, seed: int | None = None, episode: int = 0, **options: bool
+        cls, game: GameSource, seed: int | None = None, episode: int = 0, **options: bool
     ) -> "Position":
         """Start the game that row 0 of a batch with this seed plays in this episode."""
         position = cls(game, chance.derive(chance.check_seed(seed), 0, episode), **options)
@@ -46,15 +50,17 @@ class Position:
         return position
 
     @classmethod
-    def sample(cls, game: Game, observation: Observation, seed: int | None = None) -> "Position":
+    def sample(
+        cls, game: GameSource, observation: Observation, seed: int | None = None
+    ) -> "Position":
         """A position consistent with an observation, with all that it hides dealt afresh."""
         position = cls(game, chance.derive(chance.check_seed(seed)))
-        game.sample_state(game.split(observation)[0][0], position._states)
+        position.game.sample_state(position.game.split(observation)[0][0], position._states)
         position.refresh()
         return position
 
     @classmethod
-    def openings(cls, game: Game) -> Iterator[tuple[Fraction, "Position"]]:
+    def openings(cls, game: GameSource) -> Iterator[tuple[Fraction, "Position"]]:
         """Every way the game can start, with its probability. For small games only."""
         return cls(game, 0)._enumerate(Position.start)
 
@@ -99,14 +105,14 @@ class Position:
             del self.events[told:]
             self.refresh()
 
-    def observe(self, seat: int | None = None) -> Observation:
+    def observe(self, seat: int | str | None = None) -> Observation:
         """Fresh arrays, for the given seat or the next to act."""
         game = self.game
         row, mask = np.empty(game.layout.size, np.float32), self._mask.copy()
         game.kernels.observe(self._states, game.rules, self._scratch, self._seat(seat), row, mask)
         return {"observation": row, "action_mask": mask}
 
-    def step(self, action: int, seat: int | None = None) -> None:
+    def step(self, action: int, seat: int | str | None = None) -> None:
         """Play an action for the given seat or the next to act. An illegal one changes nothing."""
         if self.seat == NOBODY:
             raise IllegalActionError("The game is over.")
@@ -121,13 +127,13 @@ class Position:
             mask = self.observe(seat)["action_mask"]
             raise self.game.refusal(self.game.seats[seat], action, mask)
 
-    def force(self, stream: int, *outcomes: int) -> None:
-        """Fix the next results of one stream of chance."""
+    def force(self, stream: IntEnum, *outcomes: int) -> None:
+        """Fix the next results of one stream of chance, a member of the game's `Stream`."""
         for outcome in outcomes:
             chance.force(self.state.chance, stream, outcome)
 
     def outcomes(
-        self, action: int, seat: int | None = None
+        self, action: int, seat: int | str | None = None
     ) -> Iterator[tuple[Fraction, "Position"]]:
         """Every way that chance can answer an action, with its probability."""
         return self._enumerate(lambda position: position.step(action, seat))
@@ -155,11 +161,10 @@ class Position:
         self._states.view(np.uint8)[:] = np.frombuffer(saved["state"], np.uint8)
         self.refresh()
 
-    def _seat(self, seat: int | None) -> int:
-        seat = self.seat if seat is None else seat
-        if not 0 <= seat < len(self.game.seats):
-            raise InputError(f"Name a seat from 0 to {len(self.game.seats) - 1}, not {seat}.")
-        return int(seat)
+    def _seat(self, seat: int | str | None) -> int:
+        if seat is None and self.seat == NOBODY:
+            raise InputError("The game is over, so name a seat.")
+        return self.seat if seat is None else self.game.seat_index(seat)
 
     def _act(self, seat: int, action: int) -> bool:
         while True:
@@ -191,6 +196,6 @@ class Position:
             yield Fraction(1), trial
         for outcome in range(outcomes):
             branch = self.copy()
-            branch.force(stream, outcome)
+            chance.force(branch.state.chance, stream, outcome)
             for probability, position in branch._enumerate(play):
                 yield probability / outcomes, position

@@ -67,7 +67,7 @@ class SideEnv(gymnasium.Env[Any, Any]):
         return self._table.position.observe(self._seat)["action_mask"].astype(bool)
 
     def action_name(self, action: int) -> str:
-        return self.game.action_names[action]
+        return self.game.action_name(action)
 
     def render(self) -> Any:
         return self._table.render(self._seat)

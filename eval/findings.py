@@ -32,7 +32,7 @@ def _candidates(game: Game, played: dict[str, Any]) -> Iterator[Finding | None]:
     side, best = max(played["sides"].items(), key=lambda entry: entry[1]["score"])
     yield _edge("side", side, side, best)
     share, low, high = (played["cut_off"][key] for key in ("score", "low", "high"))
-    if high > STALLING_SHARE:
+    if share > 0 and high > STALLING_SHARE:
         text = f"{share:.0%} of games ({low:.0%}-{high:.0%}) are cut off with no result"
         verdict = "stalling" if low > STALLING_SHARE else "undecided"
         yield _finding("length", "cut-off", verdict, (share, low, high), text)

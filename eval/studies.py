@@ -13,7 +13,7 @@ from salle.eval.findings import findings
 from salle.eval.matches import pairs_in, provenance, summarise
 from salle.eval.self_play import self_play
 
-DEFAULT_MINUTES = 3.5
+DEFAULT_MINUTES = 3.0
 _TRAINING_SHARE = 0.85
 _GAMES_A_MINUTE, _FEWEST_GAMES, _MOST_GAMES = 3000, 400, 10_000
 

@@ -51,7 +51,7 @@ def build_parser() -> ArgumentParser:
     study = command("study", "train a player, score it against the bots and write a report")
     study.add_argument("game", metavar="GAME")
     study.add_argument("--games", type=int, metavar="N", help="against each bot (up to 10,000)")
-    _add_training_options(study, "for training and scoring together (3.5)")
+    _add_training_options(study, "for training and scoring together (3)")
 
     train = command("train", "train one policy on one or more rule sets")
     train.add_argument("games", metavar="GAME", nargs="+")

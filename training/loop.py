@@ -1,12 +1,12 @@
 """Driving a learner through its budget, with scores and checkpoints on the way."""
 
-import time
 from pathlib import Path
 
 from salle.agents.arena import play_pairs, scores_of
 from salle.agents.loading import POLICY_FILE, YARDSTICK, load
 from salle.agents.policy import save_policy
 from salle.envs.chance import derive
+from salle.envs.compiling import working_time
 from salle.envs.errors import RunError
 from salle.training.checkpoints import save_checkpoint
 from salle.training.folders import CHECKPOINT_FILE, LOG_FOLDER
@@ -24,7 +24,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
         if not run.curve:
             _score(run, monitor)
             _save(run, folder)
-        started = time.monotonic() - run.seconds
+        started = working_time() - run.seconds
         saved_at = run.seconds
         try:
             while run.progress < 1:
@@ -32,7 +32,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
                 steps, metrics = learner.improve(run.progress)
                 _check_finite(run, folder)
                 run.steps += steps
-                run.seconds = time.monotonic() - started
+                run.seconds = working_time() - started
                 monitor.improved(metrics)
                 if _point_of(run.progress) > _point_of(run.curve[-1]["progress"]):
                     _score(run, monitor)

@@ -34,7 +34,7 @@ class Optimiser(torch.optim.Adam):
                 direction = orthogonalise(matrix.grad.lerp(momentum, _MOMENTUM).flatten(0, -2))
                 matrix.sub_(direction.view_as(matrix), alpha=_STRIDE * self.param_groups[0]["lr"])
                 matrix.grad = None  # so that Adam passes over it
-        return super().step(closure)  # type: ignore[no-untyped-call]
+        return super().step(closure)
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:

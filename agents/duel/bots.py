@@ -136,8 +136,8 @@ def _score_greedily(view: View, rules: Rules, scores: Floats) -> None:
         if decision == Decision.DISCARD:
             scores[FIRST_CARD + kind] = -strength
         elif decision == Decision.ATTACK:
-            wounds = card.line != Line.NONE and card.effect != Effect.DISARM
-            scores[FIRST_CARD + kind] = strength if wounds else -1
+            damage = 0.0 if card.effect == Effect.DISARM else strength
+            scores[FIRST_CARD + kind] = -1 if card.line == Line.NONE else damage
         else:
             guards = card.effect == Effect.DODGE or (card.line == called and called != Line.NONE)
             scores[FIRST_CARD + kind] = strength if guards else -strength

@@ -48,7 +48,9 @@ class CardRow(Table):
         if self.effect in _COUNTED and not self.amount:
             raise ValueError(f"amount: a {self.effect} card needs one, from 1 to 20")
         if self.effect not in _COUNTED and self.amount:
-            raise ValueError("amount: only draw and rip-off have one, so here it must be 0")
+            raise ValueError(
+                f"amount: only draw and rip-off have one, and the effect is {self.effect}"
+            )
         if self.name and plain(self.name) in _MOVES:
             raise ValueError(f"name: '{self.name}' is the name of a move. Choose another")
         return self
@@ -77,7 +79,7 @@ class PlacedCard(NamedTuple):
     card: CardRow
 
 
-def read_deck(layer: Layer) -> list[PlacedCard]:
+def read_deck(layer: Layer, suits: list[str]) -> list[PlacedCard]:
     deck = layer.data["deck"]
     if isinstance(deck, str):
         rows = read_table(layer.folder / deck.replace("\\", "/"), COLUMNS)
@@ -85,6 +87,11 @@ def read_deck(layer: Layer) -> list[PlacedCard]:
         rows = [(f"{layer.label}: deck: row {number}", row) for number, row in enumerate(deck, 1)]
     else:
         raise InputError(f"{layer.label}: deck: must be a CSV file's path, or a list of cards.")
+    if isinstance(deck, str) and not rows:
+        raise InputError(f"{layer.folder / deck}: no cards below the header.")
+    for where, row in rows:  # first, as the plainest sign of a row that is no card, such as a total
+        if isinstance(row, Mapping) and isinstance(row.get("suit"), str):
+            find_name(f"{where}: suit", "suit", row["suit"], suits)
     return [PlacedCard(where, validate(CardRow, row, where)) for where, row in rows]
 
 
@@ -108,7 +115,7 @@ def tidy_deck(deck: list[PlacedCard], suits: list[str]) -> list[PlacedCard]:
 
 
 def change_cards(deck: list[PlacedCard], layer: Layer) -> list[PlacedCard]:
-    """Apply a layer's `[cards.NAME]` tables. One with a new name and a suit adds a card."""
+    """Apply a layer's `[cards.NAME]` tables. A whole card under a new name is added."""
     changes = layer.data["cards"]
     if not isinstance(changes, Mapping):
         raise InputError(f'{layer.label}: cards: must be tables such as [cards."Roses upper 6"].')
@@ -118,7 +125,8 @@ def change_cards(deck: list[PlacedCard], layer: Layer) -> list[PlacedCard]:
         where = f"{layer.label}: {dotted(['cards', name])}"
         if not isinstance(change, Mapping):
             raise InputError(f"{where}: must be a table with any of {', '.join(COLUMNS.all)}.")
-        if "suit" in change and plain(name) not in map(plain, names):
+        is_whole = "suit" in change and ("line" in change or "effect" in change)
+        if is_whole and plain(name) not in map(plain, names):
             deck.append(PlacedCard(where, validate(CardRow, {"name": name, **change}, where)))
             continue
         index = names.index(find_name(f"{layer.label}: cards", "card", name, names))

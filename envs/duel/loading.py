@@ -34,7 +34,7 @@ def load(layers: list[Layer]) -> Loaded:
         if len({plain(suit) for suit in settings.suits}) < len(settings.suits):
             raise InputError(f"{layer.label}: suits: each suit needs a name of its own.")
         if "deck" in layer.data:
-            deck = read_deck(layer)
+            deck = read_deck(layer, settings.suits)
         elif lost := {card.suit for _, card in deck} - set(settings.suits):
             raise InputError(
                 f"{layer.label}: suits: the deck still has cards in {' and '.join(sorted(lost))}. "
@@ -48,6 +48,7 @@ def load(layers: list[Layer]) -> Loaded:
     settings = settings.model_copy(update=seats)
     _check_playable(layers, settings, cards)
     _warn_of_misspelt_items(layers, settings)
+    _warn_of_overridden_keys(layers, data)
     in_full = {"format": FORMAT, "extends": "duel", **data}
     return Loaded(in_full | {"deck": [card.as_table() for card in cards]}, settings, cards)
 
@@ -80,7 +81,7 @@ def _resolve_seat(layers: list[Layer], settings: Settings, deck: list[CardRow], 
         return {
             "weapon": resolve(member, "weapon", "weapon", [*settings.weapons], table),
             "missile_weapon": resolve(member, "missile_weapon", "missile weapon", missiles, table),
-            "armour": [piece for piece in armour if piece != NOTHING],
+            "armour": [piece for piece in dict.fromkeys(armour) if piece != NOTHING],
         }
 
     resolved = equipment(seat, name) | {
@@ -133,3 +134,16 @@ def _warn_of_misspelt_items(layers: list[Layer], settings: Settings) -> None:
                 where = blame(layers, f"{table}.{name}")
                 message = f"{where}: is new, and nobody uses it. Did you mean '{guess}'?"
                 warnings.warn(message, RulesWarning, stacklevel=2)
+
+
+def _warn_of_overridden_keys(layers: list[Layer], data: dict[str, Any]) -> None:
+    """A change to [fighter] is meant for both seats, but does not reach one with its own value."""
+    for depth, layer in enumerate(layers[1:], 1):
+        for key, value in layer.data.get("fighter", {}).items():
+            own = [seat for seat in SEATS if key in data[seat] and key != "allies"]
+            on_purpose = any(key in above.data.get(s, {}) for above in layers[depth:] for s in own)
+            in_vain = len(own) == len(SEATS) and value != layers[0].data["fighter"].get(key)
+            if in_vain or (own and not on_purpose):
+                message = f"{layer.label}: fighter.{key}: is overridden by "
+                message += " and ".join(f"{seat}.{key}" for seat in own)
+                warnings.warn(f"{message}.", RulesWarning, stacklevel=2)

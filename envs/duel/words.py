@@ -7,7 +7,7 @@ from salle.envs.events import Event
 
 _ASKED = {
     Decision.NONE: "with nothing to do",
-    Decision.ATTACK: "with the initiative",
+    Decision.ATTACK: "as the attacker",
     Decision.DEFEND: "against an attack",
     Decision.ANSWER: "against a stop-hit",
     Decision.DISCARD: "when over Max Hand",

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from salle.envs.errors import InputError, suggest
 from salle.envs.files.text import read_text
 
@@ -32,7 +34,7 @@ def read_layers(
     seen: set[Path] = set()
     while True:
         if isinstance(source, Mapping):
-            layer = Layer("rules", Path(), dict(source))
+            layer = Layer("rules", Path(), {"format": FORMAT, **_as_toml(source)})
         else:
             path, label = _locate(source, built_in, layers[0] if layers else None)
             layer = Layer(label, path.parent, _parse(path))
@@ -55,6 +57,8 @@ def _locate(source: str | Path, built_in: Mapping[str, Path], by: Layer | None) 
         return built_in[source], source
     path = by.folder / source if by else Path(source)
     where = f"{by.label}: extends: " if by else ""
+    if _is_file(path / "rules.toml"):
+        raise InputError(f"{where}{path} is a folder. Did you mean '{path / 'rules.toml'}'?")
     if path.suffix.lower() == ".csv":
         raise InputError(
             f'{where}{path} is a table, not rules. Name it in a file: deck = "{source}"'
@@ -72,7 +76,7 @@ def _locate(source: str | Path, built_in: Mapping[str, Path], by: Layer | None) 
 def _is_file(path: Path) -> bool:
     try:
         return path.is_file()
-    except OSError:
+    except (OSError, ValueError):
         return False
 
 
@@ -83,9 +87,11 @@ def _parse(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         found = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1].strip()[:100] if found else ""
-        raise InputError(
-            f"{path}: not valid TOML: {error}" + (f": {line}" if line else ".")
-        ) from None
+        hint = (
+            ' Text goes in straight quotes: "like this".' if "Invalid value" in str(error) else ""
+        )
+        shown = f": {line!r}" if line else ""
+        raise InputError(f"{path}: not valid TOML: {error}{shown}.{hint}") from None
 
 
 def _check_format(layer: Layer) -> None:
@@ -102,7 +108,7 @@ def override_layer(overrides: Overrides) -> Layer:
     """The layer made by `KEY=VALUE` texts, or by a mapping from dotted keys to values."""
     data: dict[str, Any] = {}
     if isinstance(overrides, Mapping):
-        pairs = [(_split(f"{key}=")[0], value) for key, value in overrides.items()]
+        pairs = [(_split(f"{key}=")[0], _as_toml(value)) for key, value in overrides.items()]
     else:
         texts = [overrides] if isinstance(overrides, str) else overrides
         pairs = [(keys, _value(text)) for keys, text in map(_split, texts)]
@@ -134,6 +140,17 @@ def _value(text: str) -> Any:
             return [item.strip() for item in text[1:-1].split(",")]
         return {"true": True, "false": False}.get(text.lower(), text)
     return value
+
+
+def _as_toml(value: Any) -> Any:
+    """Python's and NumPy's near relations of the types that a file can hold."""
+    if isinstance(value, Mapping):
+        return {key: _as_toml(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_toml(inner) for inner in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return str(value) if isinstance(value, Path) else value
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

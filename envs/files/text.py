@@ -1,6 +1,7 @@
 """Reading a text file however an editor or a spreadsheet saved it."""
 
 import codecs
+import re
 import unicodedata
 from pathlib import Path
 
@@ -41,4 +42,4 @@ def _decode(data: bytes) -> str | None:
 
 def plain(name: str) -> str:
     """A name without its letter case, spaces and hyphens, for comparing."""
-    return "".join(letter for letter in name.casefold() if letter.isalnum())
+    return re.sub(r"[\s_\-\u2010-\u2015]", "", name.casefold())

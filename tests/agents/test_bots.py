@@ -132,7 +132,7 @@ def test_a_users_own_agent_is_found_in_the_working_folder(in_tmp):
         match("duel", "my_players:cheat", "random", games=2)
     with pytest.raises(InputError, match="Did you mean 'first'"):
         agents.load("my_players:frist", "duel")
-    with pytest.raises(InputError, match="must be an object with act"):
+    with pytest.raises(InputError, match="Give an instance"):
         agents.load("my_players:Player", "duel")
     with pytest.raises(InputError, match="cannot be imported"):
         agents.load("nobodys_players:first", "duel")

@@ -164,6 +164,12 @@ def test_a_picture_changes_with_the_position():
 def test_misuse_is_explained():
     with pytest.raises(RuntimeError, match="reset"):
         duel_v0.env().step(0)
+    with pytest.raises(RuntimeError, match="reset"):
+        duel_v0.env().agent_iter()
+    with pytest.raises(InputError, match="Did you mean 'player_0'"):
+        duel_v0.env().action_space("player0")
+    with pytest.raises(InputError, match="from 0 to 56, not -1"):
+        duel_v0.env().action_name(-1)
     with pytest.raises(InputError, match="Did you mean 'rgb_array'"):
         duel_v0.env(render_mode="rgb")
     with pytest.raises(InputError, match="raise, substitute"):

@@ -88,7 +88,8 @@ def test_a_gpu_is_used_and_its_run_resumes_on_the_cpu(trainer, tiny):
 
 def test_init_starts_from_a_policys_weights(trained, tiny):
     run = train("duel:brawl", init=trained, steps=256, settings=replace(tiny, learning_rate=0.0))
-    assert equal(weights(run), load_file(trained / "policy.safetensors"))
+    warm_again = {"temperature": torch.ones(())}
+    assert equal(weights(run), load_file(trained / "policy.safetensors") | warm_again)
 
 
 def test_torchs_threads_are_as_they_were_after_a_run(tiny):

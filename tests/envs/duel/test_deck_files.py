@@ -92,6 +92,8 @@ def test_a_deck_may_have_128_different_cards():
         ("suit,line,value,effect,amount,count\n", "", ["no header row"]),
         ("stop-hit", "stop-hti", ["row 2", "effect", "Did you mean 'stop-hit'", "riposte"]),
         ("Roses,lower", "Rose,lower", ["row 3", "suit", "Did you mean 'Roses'"]),
+        ("Roses,lower", "#Roses,lower", ["row 3", "unknown suit '#Roses'"]),
+        ("Rapiers,,0,dodge,,3", "Total,,11,,2,10", ["row 5", "unknown suit 'Total'"]),
         ("middle", "midle", ["row 4", "line", "Did you mean 'middle'"]),
         (",6,", ",six,", ["row 4", "value", "a whole number from 0 to 99, not 'six'"]),
         (",6,", ",6.5,", ["row 4", "not '6.5'"]),

@@ -1,4 +1,5 @@
 import tomllib
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -165,6 +166,25 @@ def test_the_file_at_fault_is_the_one_named():
 def test_a_wrong_override_is_refused(override, expected):
     with pytest.raises(InputError, match=expected):
         load_game("duel", [override])
+
+
+def test_suits_may_be_symbols():
+    deck = [{"suit": suit, "line": "upper", "value": 1, "count": 9} for suit in "♠♥"]
+    assert load_game({"suits": ["♠", "♥"], "deck": deck}).rules[0].cards[1].suit == 1
+    with pytest.raises(InputError, match="unknown suit '♥'"):
+        load_game({"suits": ["♠", "Roses"], "deck": deck})
+
+
+def test_numpy_numbers_and_tuples_are_taken_as_plain_ones():
+    game = load_game("duel", {"fighter.hit_points": np.int64(5), "fighter.armour": ("helmet",)})
+    assert (sheets(game)[0].hit_points, sheets(game)[0].armour.upper) == (5, 3)
+
+
+def test_a_fighter_key_that_a_seat_hides_is_pointed_out():
+    with pytest.warns(RulesWarning, match=r"fighter\.hit_points: is overridden by player_1"):
+        load_game("duel:ambush", ["fighter.hit_points=30"])
+    with warnings.catch_warnings(action="error"):
+        load_game("duel", ["fighter.hit_points=30", "player_1.hit_points=5"])
 
 
 def test_a_misspelt_item_that_nobody_uses_is_pointed_out():
