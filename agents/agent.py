@@ -12,6 +12,9 @@ from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
 
+_NOTHING_TO_CHOOSE = "There is no action to choose: a mask is empty, or a weight is no number."
+
+
 class Agent(ABC):
     """A player of one game. It is given observations and masks, and nothing else."""
 
@@ -70,6 +73,12 @@ class RandomAgent(MixedAgent):
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         return masks
 
+    def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints:
+        actions, legal = np.empty(len(masks), np.int64), np.empty(masks.shape[1], np.int64)
+        if not _sample_evenly(masks, luck, legal, actions):
+            raise InputError(_NOTHING_TO_CHOOSE)
+        return actions
+
 
 class OutsideAgent(Agent):
     """A user's own object with `act(observation)`, asked one row at a time."""
@@ -95,7 +104,7 @@ def sample(weights: Array, luck: Doubles) -> Ints:
     """An index for each row, in proportion to its weights. Never one whose weight is 0."""
     actions = np.empty(len(weights), np.int64)
     if not _sample(weights, luck, actions):
-        raise InputError("There is no action to choose: a mask is empty, or a weight is no number.")
+        raise InputError(_NOTHING_TO_CHOOSE)
     return actions
 
 
@@ -115,4 +124,18 @@ def _sample(weights: Array, luck: Doubles, actions: Ints) -> bool:
             reached += row[action]
             chosen += reached <= threshold
         actions[index] = chosen
+    return True
+
+
+@kernel
+def _sample_evenly(masks: Mask, luck: Doubles, legal: Ints, actions: Ints) -> bool:
+    """What `_sample` gives for weights of 0 and 1, in one pass."""
+    for index in range(len(masks)):
+        count = np.uint64(0)
+        for action in range(masks.shape[1]):
+            legal[count] = action
+            count += np.uint64(masks[index, action])
+        if not (count > 0 and 0 <= luck[index] < 1):
+            return False
+        actions[index] = legal[int(luck[index] * count)]
     return True

@@ -118,7 +118,7 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         return super().agent_iter(max_iter)
 
     def observe(self, agent: str) -> Observation:
-        return _ShapedObservation(self._table.position.observe(agent))
+        return _ShapedObservation(self._table.position.observe(self._seats.get(agent, agent)))
 
     def step(self, action: Any) -> None:
         position = self.position

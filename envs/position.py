@@ -162,6 +162,8 @@ class Position:
         self.refresh()
 
     def _seat(self, seat: int | str | None) -> int:
+        if type(seat) is int and 0 <= seat < len(self.game.seats):
+            return seat
         if seat is None and self.seat == NOBODY:
             raise InputError("The game is over, so name a seat.")
         return self.seat if seat is None else self.game.seat_index(seat)

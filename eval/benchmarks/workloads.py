@@ -64,18 +64,19 @@ def open_spiel(name: str) -> Workload:
 
 
 def pettingzoo_loop(env: Any) -> Workload:
-    """The loop of PettingZoo's documentation."""
+    """Actions are chosen as in PettingZoo's own benchmark; `Discrete.sample` is far slower."""
     env.reset(seed=0)
+    luck = random.Random(0)
 
     def play() -> int:
         env.reset()
         steps = 0
-        for agent in env.agent_iter():
+        for _ in env.agent_iter():
             observation, _, terminated, truncated, _ = env.last()
             if terminated or truncated:
                 env.step(None)
             else:
-                env.step(env.action_space(agent).sample(observation["action_mask"]))
+                env.step(luck.choice(np.flatnonzero(observation["action_mask"]).tolist()))
                 steps += 1
         return steps
 
