@@ -1,5 +1,3 @@
-import sys
+from salle.cli import run
 
-from salle.cli import main
-
-sys.exit(main())
+run()
