@@ -11,7 +11,6 @@ from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
-
 _NOTHING_TO_CHOOSE = "There is no action to choose: a mask is empty, or a weight is no number."
 
 
