@@ -104,7 +104,7 @@ def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
 
 
 def run() -> None:
-    """The program. Imports make many lasting objects, and sweeping them is a fifth of start-up."""
+    """The program. Imports make many lasting objects, and sweeping them slows start-up."""
     gc.set_threshold(100_000)
     status = main()
     gc.freeze()
