@@ -21,7 +21,7 @@ MAX_GAMES = 100_000_000
 def match(
     game: GameSource, agent: AgentSource, opponent: AgentSource, games: int = 2000, seed: int = 0
 ) -> dict[str, Any]:
-    """Play pairs of games on one seed with the sides swapped. An odd count is rounded up."""
+    """Play each seed twice, once from either side. An odd count is rounded up."""
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     players = load(agent, game), load(opponent, game)
     results = play_pairs(game, players, pairs, seed)

@@ -14,7 +14,7 @@ from salle.version import VERSION
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 _NAMES = """\
-GAME is a built-in game (see `salle rules`) or the path of a rules file.
+GAME is a built-in game (see `salle rules`) or your own rules file.
 AGENT is a bot (random, greedy, tactician, aggressive, defensive), a policy file,
 a run folder, or module:object for an object of your own with act(observation)."""
 
