@@ -1,6 +1,6 @@
 """The games, and their PettingZoo, Gymnasium and batch forms. None of this needs torch."""
 
-from salle.envs import duel_v0
+from salle.envs import duel_v0, skirmish_v0
 from salle.envs.batching import Batch
 from salle.envs.errors import IllegalActionError, InputError, RulesWarning
 from salle.envs.game import Game
@@ -19,6 +19,7 @@ __all__ = [
     "built_in_games",
     "duel_v0",
     "load_game",
+    "skirmish_v0",
 ]
 
 

@@ -14,7 +14,8 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import event
-from numba.extending import register_jitable
+
+from salle.envs.linking import make_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,12 +29,14 @@ _logger = logging.getLogger("salle")
 
 def rule(function: Function) -> Function:
     """Let kernels call `function`. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    make_callable(function, inline=False)
+    return function
 
 
 def inline_rule(function: Function) -> Function:
     """A rule that is cheaper than a call to it, as short loops over arrays are."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    make_callable(function, inline=True)
+    return function
 
 
 def kernel(function: Function) -> Function:
@@ -91,7 +94,7 @@ class _Watcher(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
         if compilation.data["dispatcher"] in self.kernels:
             if not self._started:
-                _logger.info("Compiling the engine. This happens once, and takes about a minute.")
+                _logger.info("Compiling the engine. This happens once, and takes a minute or two.")
             self._started = time.monotonic()
 
     def on_end(self, compilation: Any) -> None:

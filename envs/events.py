@@ -3,9 +3,10 @@
 from typing import Annotated, NamedTuple
 
 from salle.envs.compiling import rule
-from salle.envs.records import Record, Shorts
+from salle.envs.records import Bits, Ints, Record, Shorts
 
-LOG_CAPACITY = 2048
+LOG_CAPACITY = 8192
+EVERYONE = -1  # as a set of seats
 
 
 class Event(NamedTuple):
@@ -18,10 +19,17 @@ class Event(NamedTuple):
     detail: int
 
 
+class WitnessedEvent(Event):
+    """An event that only some seats know of."""
+
+    audience: Bits
+
+
 class Log(Record):
     enabled: bool
     count: int
     events: Annotated[Shorts, LOG_CAPACITY, len(Event._fields)]
+    audiences: Annotated[Ints, LOG_CAPACITY]
 
 
 @rule
@@ -29,7 +37,14 @@ def emit(log: Log, kind: int, seat: int, subject: int, amount: int, detail: int)
     if log.enabled and log.count < LOG_CAPACITY:
         slot = log.events[log.count]
         slot[0], slot[1], slot[2], slot[3], slot[4] = kind, seat, subject, amount, detail
+        log.audiences[log.count] = EVERYONE
         log.count += 1
+
+
+@rule
+def restrict(log: Log, audience: Bits) -> None:
+    """Keep the latest event from all but these seats."""
+    log.audiences[log.count - 1] = audience
 
 
 @rule
@@ -40,5 +55,9 @@ def needs_draining(log: Log) -> bool:
 
 def drain(log: Log) -> list[Event]:
     events = [Event(*fields) for fields in log.events[: log.count].tolist()]
+    for index, audience in enumerate(log.audiences[: log.count].tolist()):
+        if audience != EVERYONE:
+            events[index] = witnessed = WitnessedEvent(*events[index])
+            witnessed.audience = audience
     log.count = 0
     return events

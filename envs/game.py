@@ -30,7 +30,7 @@ class Game(ABC):
     """A validated rule set with its engine. It never changes; two sides play it, zero-sum."""
 
     family: ClassVar[str]
-    rules_folder: ClassVar[Path]  # holds FAMILY.toml and the built-in variants
+    rules_folder: ClassVar[Path]  # holds the built-in games
     kernels: ClassVar[Kernels]
     state_type: ClassVar[type[GameState]]
     scratch_type: ClassVar[type[Record]]  # working memory for one observation

@@ -2,17 +2,24 @@
 
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from salle.envs.duel.game import Duel
 from salle.envs.errors import InputError
 from salle.envs.files.layers import Overrides, override_layer, read_layers
 from salle.envs.game import Game
 
 GameSource = str | Path | Mapping[str, Any] | Game
 
-_FAMILIES: dict[str, type[Game]] = {Duel.family: Duel}
+
+class _Family(NamedTuple):
+    game_class: str  # in salle.envs.FAMILY.game, which is imported only when it is played
+    default: str  # the file that the family's bare name stands for
+
+
+_FAMILIES = {"duel": _Family("Duel", "duel"), "skirmish": _Family("Skirmish", "tavern")}
+_NOT_PLAYABLE = ("skirmish:library",)
 
 
 def load_game(source: GameSource, overrides: Overrides = ()) -> Game:
@@ -24,10 +31,12 @@ def load_game(source: GameSource, overrides: Overrides = ()) -> Game:
         name, source = source.name, source.settings
     if not isinstance(source, str | Path | Mapping):
         raise InputError(f"Rules are a game's name, a path, a dict or a Game, not {source!r}.")
-    layers = read_layers(source, built_in_games())
+    layers = read_layers(source, _built_in_files())
     name = name or Path(layers[-1].label).name
-    family = _FAMILIES[layers[0].label]
-    return family(name, [*layers, override_layer(overrides)] if overrides else layers)
+    family = layers[0].label.partition(":")[0]
+    module = import_module(f"salle.envs.{family}.game")
+    game_class: type[Game] = getattr(module, _FAMILIES[family].game_class)
+    return game_class(name, [*layers, override_layer(overrides)] if overrides else layers)
 
 
 def load_family(family: str, source: GameSource | None) -> Game:
@@ -38,11 +47,16 @@ def load_family(family: str, source: GameSource | None) -> Game:
     return game
 
 
-@cache
 def built_in_games() -> dict[str, Path]:
-    games = {}
-    for family, game in _FAMILIES.items():
-        games[family] = game.rules_folder / f"{family}.toml"
-        variants = sorted(path for path in game.rules_folder.glob("*.toml") if path.stem != family)
-        games |= {f"{family}:{path.stem}": path for path in variants}
-    return games
+    return {name: path for name, path in _built_in_files().items() if name not in _NOT_PLAYABLE}
+
+
+@cache
+def _built_in_files() -> dict[str, Path]:
+    files = {}
+    for name, family in _FAMILIES.items():
+        folder = Path(__file__).parent / name / "rules"
+        files[name] = folder / f"{family.default}.toml"
+        variants = sorted(path for path in folder.glob("*.toml") if path.stem != name)
+        files |= {f"{name}:{path.stem}": path for path in variants}
+    return files

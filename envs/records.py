@@ -1,8 +1,8 @@
 """Fixed-size NumPy records, declared as annotated classes.
 
 A `Record` class is never instantiated. It gives the type checker the names of the fields, and
-`dtype_of` gives NumPy and Numba their layout. `int` and `bool` fields take 16 bits. An array
-field is `Annotated[Shorts, 2, 128]`, or `Annotated[list[Card], 128]` for records.
+`dtype_of` gives NumPy and Numba their layout. `int` and `bool` fields take 16 bits, and `Bits` 64.
+An array field is `Annotated[Shorts, 2, 128]`, or `Annotated[list[Card], 128]` for records.
 """
 
 from functools import cache
@@ -21,9 +21,10 @@ Doubles = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.int8]
 Shorts = NDArray[np.int16]
+Bits = Annotated[int, "a set of numbers below 64"]
 
 _SCALARS = {int: np.int16, bool: np.int16, float: np.float32}
-_ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8}
+_ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8, Ints: np.int64}
 
 
 class Record:
@@ -52,6 +53,8 @@ def dtype_of(record: type) -> np.dtype[Any]:
 
 
 def _field_type(hint: Any) -> Any:
+    if hint == Bits:
+        return np.int64
     if get_origin(hint) is Annotated:
         array, *shape = get_args(hint)
         is_list = get_origin(array) is list
@@ -97,6 +100,8 @@ def word_names(record: type[Record]) -> list[str]:
     for name, hint in get_type_hints(record).items():
         if isinstance(hint, type) and issubclass(hint, Record):
             names += [f"{name}.{inner}" for inner in word_names(hint)]
+        elif name != "words" and (shape := dtype_of(record)[name].shape):
+            names += [f"{name}.{index}" for index in range(shape[0])]
         elif hint in (int, bool):
             names.append(name)
     return names

@@ -11,10 +11,11 @@ from salle.version import VERSION as __version__  # noqa: N811
 __all__ = ["__version__"]
 
 # By name only: nothing heavy is imported until an environment is made.
-gymnasium.register("salle/Duel-v0", "salle.registration:duel")
-if hasattr(pettingzoo, "register"):
-    pettingzoo.register("aec", "salle/duel-v0", "salle.envs.duel_v0:env")
-    pettingzoo.register("parallel", "salle/duel-v0", "salle.envs.duel_v0:parallel_env")
+for _family in ("duel", "skirmish"):
+    gymnasium.register(f"salle/{_family.title()}-v0", f"salle.registration:{_family}")
+    if hasattr(pettingzoo, "register"):
+        for _form, _maker in (("aec", "env"), ("parallel", "parallel_env")):
+            pettingzoo.register(_form, f"salle/{_family}-v0", f"salle.envs.{_family}_v0:{_maker}")
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from salle import agents
+from salle.envs.game import Game
 from salle.envs.games import GameSource, load_family
 from salle.envs.single_agent import SideEnv
 
@@ -10,8 +11,18 @@ from salle.envs.single_agent import SideEnv
 def duel(
     rules: GameSource | None = None, opponent: agents.AgentSource = "tactician", **options: Any
 ) -> SideEnv:
-    game = load_family("duel", rules)
+    return _against(load_family("duel", rules), opponent, options)
+
+
+def skirmish(
+    rules: GameSource | None = None, opponent: agents.AgentSource = "tactician", **options: Any
+) -> SideEnv:
+    return _against(load_family("skirmish", rules), opponent, options)
+
+
+def _against(game: Game, opponent: agents.AgentSource, options: dict[str, Any]) -> SideEnv:
     return SideEnv(game, agents.load(opponent, game), **options)
 
 
-duel.metadata = SideEnv.metadata  # type: ignore[attr-defined]  # gymnasium.make looks for it here
+# gymnasium.make looks for it here.
+duel.metadata = skirmish.metadata = SideEnv.metadata  # type: ignore[attr-defined]

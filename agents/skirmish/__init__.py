@@ -1,0 +1,1 @@
+"""The skirmish's bots, and what a network is shown of it."""

@@ -1,0 +1,62 @@
+"""Letting compiled code call a plain function, at the least cost in compile time.
+
+Numba's `register_jitable` would do, but it optimises and assembles every function together with
+all that it calls, and once for each mix of integer types. That takes minutes for an engine of
+hundreds of functions. Here a function is only translated, once, and the kernel is optimised whole.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from numba.core import codegen, compiler, imputils, registry, types
+from numba.core.typing import signature, templates
+
+
+class _Unassembled(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into a kernel."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def make_callable(function: Callable[..., Any], inline: bool) -> None:
+    @cache
+    def translated(arguments: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+        typing, target = registry.cpu_target.typing_context, registry.cpu_target.target_context
+        library = _Unassembled(target.codegen(), function.__name__)
+        return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+
+    class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            if keywords:
+                raise TypeError(f"Compiled code passes {function.__name__} arguments by position.")
+            widened = tuple(map(_widened, arguments))
+            return signature(translated(widened).signature.return_type, *widened)
+
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        compiled = translated(call.args)
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, call, values)
+
+    templates.infer_global(function, types.Function(Typing))
+    imputils.lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+def _widened(kind: Any) -> Any:
+    """Fields, enums, constants and counters are all passed as 64-bit integers."""
+    is_whole = isinstance(kind, types.Integer) and kind.signed
+    return (
+        types.int64 if is_whole or isinstance(kind, types.IntEnumMember) else types.unliteral(kind)
+    )

@@ -1,0 +1,141 @@
+"""Carrying out declared attacks, whether on the spot, at the end of a Charge or of a fall."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log
+from salle.envs.records import Bits
+from salle.envs.skirmish.blows import Blow, blow_of
+from salle.envs.skirmish.guards import intercept
+from salle.envs.skirmish.reach import can_strike_with, is_of
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import bit, has, lowest, within
+from salle.envs.skirmish.sight import tell
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.strikes import spread, strike, strike_barrier
+from salle.envs.skirmish.terms import (
+    BASIC_ATTACK,
+    FIRST_BARRIER,
+    MAX_REPEATS,
+    NONE,
+    Fate,
+    Happening,
+    Keyword,
+    Move,
+)
+from salle.envs.skirmish.troopers import next_band
+
+
+@rule
+def with_orders_to(state: State, rules: Rules, verb: int) -> Bits:
+    """Those whose order has this verb, and is still to be carried out."""
+    seats = 0
+    for seat in range(rules.count.characters):
+        order = state.characters[seat].order
+        seats |= bit(seat) if order.live and order.verb == verb else 0
+    return seats
+
+
+@rule
+def note_approaches(state: State, rules: Rules) -> None:
+    """Close attacks that are only declared also open their makers to the Immobile."""
+    attackers = with_orders_to(state, rules, Move.ATTACK)
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        if within(attackers, seat):
+            for target in character.order.targets:
+                if NONE < target < FIRST_BARRIER and within(
+                    state.occupants[character.status.zone], target
+                ):
+                    state.characters[target].flux.approached |= bit(seat)
+
+
+@rule
+def is_within_reach(state: State, blow: Blow, target: int) -> bool:
+    """The Immobile strike at close range only a grabber, or someone who has acted on them."""
+    character = state.characters[blow.seat]
+    if target >= FIRST_BARRIER:
+        return True
+    other = state.characters[target]
+    if blow.charging:
+        return character.status.zone in (other.status.zone, other.flux.began)
+    if has(blow.keywords, Keyword.CLOSE_RANGE) and has(character.form.keywords, Keyword.IMMOBILE):
+        return (character.flux.approached | character.form.grabbers) & other.form.fellows != 0
+    return True
+
+
+@rule
+def make_attacks(state: State, rules: Rules, log: Log, verb: int) -> None:
+    """Roll the attacks of all who have this verb and a target in reach."""
+    waiting = with_orders_to(state, rules, verb)
+    for seat in range(rules.count.characters):
+        if within(waiting, seat) and not _can_begin(state, rules, seat):
+            waiting &= ~bit(seat)
+    while waiting:
+        band = next_band(state, rules, waiting, False)
+        _attack_as_ordered(state, rules, log, band)
+        waiting &= ~band
+
+
+@rule
+def _can_begin(state: State, rules: Rules, seat: int) -> bool:
+    order = state.characters[seat].order
+    blow = blow_of(state, rules, seat, order.attack, order.weapon, order.verb)
+    if can_strike_with(state, rules, blow):
+        for target in order.targets:
+            if target != NONE and is_within_reach(state, blow, target):
+                return True
+    return False
+
+
+@rule
+def _attack_as_ordered(state: State, rules: Rules, log: Log, band: Bits) -> None:
+    lead = lowest(band)
+    order = state.characters[lead].order
+    for nth in range(MAX_REPEATS + 1):
+        if nth < MAX_REPEATS:
+            attack, weapon, target, penalty = order.attack, order.weapon, order.targets[nth], 0
+        else:
+            attack, weapon, target = BASIC_ATTACK, order.off_hand_weapon, order.off_hand_target
+            penalty = rules.rulings.off_hand_penalty
+        if target != NONE:
+            blow = blow_of(state, rules, lead, attack, weapon, order.verb)
+            if can_strike_with(state, rules, blow) and is_within_reach(state, blow, target):
+                _aim(state, rules, log, blow, band, target, -penalty)
+    for seat in range(lead, rules.count.characters):
+        if within(band, seat):
+            own = state.characters[seat].order
+            own.live = False
+            use_up(state, rules, log, seat, own.weapon)
+            use_up(state, rules, log, seat, own.off_hand_weapon)
+
+
+@rule
+def _aim(
+    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, named: int, modifier: int
+) -> None:
+    is_grappling = is_of(rules, blow.attack, Keyword.ESCAPE | Keyword.THROW)
+    target = named if is_grappling else intercept(state, rules, log, blow.seat, named)
+    if target >= FIRST_BARRIER:
+        strike_barrier(state, rules, log, blow, band, target, modifier)
+        return
+    victims = spread(state, rules, blow, target)
+    if target != named and named < FIRST_BARRIER:
+        victims &= ~bit(named)
+    strike(state, rules, log, blow, band, victims, modifier)
+
+
+@rule
+def use_up(state: State, rules: Rules, log: Log, seat: int, weapon: int) -> None:
+    is_held = weapon >= 0 and state.items[weapon].holder == seat
+    if is_held and has(rules.kinds[rules.kind_of[weapon]].keywords, Keyword.ONE_USE):
+        if not state.items[weapon].expended:
+            tell(state, log, Happening.EXPEND, seat, weapon, 0, 0)
+        state.items[weapon].expended = True
+
+
+@rule
+def coup_de_grace(state: State, rules: Rules, log: Log, seat: int) -> None:
+    order = state.characters[seat].order
+    body, order.live = order.targets[0], False
+    if intercept(state, rules, log, seat, body) == body:
+        state.characters[body].status.fate = Fate.DEAD
+        tell(state, log, Happening.COUP_DE_GRACE, seat, body, 0, 0)

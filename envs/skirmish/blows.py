@@ -1,0 +1,162 @@
+"""An attack as a set of keywords and bonuses, and what it needs to hit."""
+
+from typing import NamedTuple
+
+from salle.envs.compiling import rule
+from salle.envs.records import Bits
+from salle.envs.skirmish.dice import chances
+from salle.envs.skirmish.forms import knocked_penalty, water_penalty
+from salle.envs.skirmish.rulebook import Bonuses, Rules
+from salle.envs.skirmish.sets import Keywords, bit, has, is_empty, meet, plus, union, within
+from salle.envs.skirmish.sight import is_unready
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import (
+    BARE_HANDS,
+    BASIC_ATTACK,
+    FIRST_BARRIER,
+    NONE,
+    UNARMED,
+    WRESTLING,
+    Keyword,
+    Move,
+)
+
+
+class Blow(NamedTuple):
+    """A character's attack with a weapon, and all that its traits and items add."""
+
+    seat: int
+    attack: int
+    weapon: int
+    charging: bool
+    keywords: Keywords
+    boosts: Bits  # the places in `Form.boosts` that apply
+    injuries: int
+    targets: int
+    repeats: int
+
+
+@rule
+def weapon_kind(rules: Rules, weapon: int) -> int:
+    return BARE_HANDS if weapon in (UNARMED, NONE) else int(rules.kind_of[weapon])
+
+
+@rule
+def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, verb: int) -> Blow:
+    """`verb` is the action that the attack is part of."""
+    form = state.characters[seat].form
+    manner, arm = rules.attacks[attack].boost, rules.kinds[weapon_kind(rules, weapon)].boost
+    base = union(union(manner.keywords, arm.keywords), union(form.keywords, rules.verbs[verb]))
+    if has(base, Keyword.BODY):
+        base = union(base, rules.sheets[seat].body)
+    keywords, boosts, extra = base, 0, manner.devastating + arm.devastating
+    targets = max(1, manner.multi_target, arm.multi_target)
+    repeats = max(1, manner.multi_attack, arm.multi_attack)
+    for index in range(form.boost_count):
+        kind = rules.kinds[form.boosts[index]]
+        fits = kind.enhances_basic if attack == BASIC_ATTACK else kind.enhances_special
+        if fits and (is_empty(kind.needs) or meet(kind.needs, base)):
+            keywords, boosts = union(keywords, kind.boost.keywords), boosts | bit(index)
+            extra += kind.boost.devastating
+            targets = max(targets, kind.boost.multi_target)
+            repeats = max(repeats, kind.boost.multi_attack)
+    if has(manner.keywords, WRESTLING | Keyword.PARRY):
+        targets = 1
+    if has(manner.keywords, Keyword.PARRY):
+        repeats = 1
+    injuries = 0 if has(keywords, Keyword.UNDAMAGING) else 1 + extra
+    charging = verb == Move.CHARGE
+    always_close = charging or has(manner.keywords, WRESTLING)
+    keywords = _with_its_shape(keywords, always_close, injuries, targets, repeats)
+    return Blow(seat, attack, weapon, charging, keywords, boosts, injuries, targets, repeats)
+
+
+@rule
+def _with_its_shape(
+    keywords: Keywords, always_close: bool, injuries: int, targets: int, repeats: int
+) -> Keywords:
+    """Add the keywords that follow from an attack's range and numbers."""
+    core = keywords.core & ~Keyword.CLOSE_RANGE.value
+    if always_close or not has(keywords, Keyword.LONG_RANGE):
+        core = core & ~Keyword.LONG_RANGE.value | Keyword.CLOSE_RANGE.value
+    core |= Keyword.MULTI_TARGET.value if targets > 1 else Keyword.SINGLE_TARGET.value
+    core |= Keyword.MULTI_ATTACK.value if repeats > 1 else 0
+    core |= Keyword.DEVASTATING.value if injuries > 1 else 0
+    return Keywords(core, keywords.other)
+
+
+@rule
+def cover_of(state: State, rules: Rules, target: int, attacker: int) -> Keywords:
+    """The keywords of a character's or a barrier's defence. `attacker` is NONE for a peril."""
+    if target >= FIRST_BARRIER:
+        return plus(rules.barriers[target - FIRST_BARRIER].keywords, 0)
+    character = state.characters[target]
+    unready = character.status.unready if attacker == NONE else is_unready(state, target, attacker)
+    return plus(character.form.cover, Keyword.UNREADY.value if unready else 0)
+
+
+@rule
+def matchups(bonuses: Bonuses, against: Keywords) -> int:
+    total = 0
+    for index in range(bonuses.count):
+        matchup = bonuses.matchups[index]
+        if meet(matchup.against, against) != (matchup.negated != 0):
+            total += matchup.amount
+    return total
+
+
+@rule
+def bonus_against(bonuses: Bonuses, cover: Keywords) -> int:
+    return bonuses.always + matchups(bonuses, cover)
+
+
+@rule
+def attack_bonus(state: State, rules: Rules, blow: Blow, target: int) -> int:
+    """All that the attacker adds to the die, but for a group's numbers and an off hand."""
+    seat, cover = blow.seat, cover_of(state, rules, target, blow.seat)
+    character = state.characters[seat]
+    bonus = bonus_against(rules.attacks[blow.attack].boost.bonuses, cover)
+    bonus += bonus_against(rules.kinds[weapon_kind(rules, blow.weapon)].boost.bonuses, cover)
+    for index in range(character.form.boost_count):
+        if within(blow.boosts, index):
+            bonus += bonus_against(rules.kinds[character.form.boosts[index]].boost.bonuses, cover)
+    if has(blow.keywords, Keyword.PARRY):
+        bonus -= rules.rulings.parry_fatigue * character.status.parries
+    if has(blow.keywords, Keyword.LONG_RANGE):
+        bonus -= max(0, range_to(state, rules, seat, target) - 1)
+    return bonus - knocked_penalty(state, rules, seat) - water_penalty(state, rules, seat)
+
+
+@rule
+def range_to(state: State, rules: Rules, seat: int, target: int) -> int:
+    """NONE if the target is out of sight. A barrier is as near as its nearer end."""
+    ranges = state.sight[state.characters[seat].status.zone]
+    if target < FIRST_BARRIER:
+        return int(ranges[state.characters[target].status.zone])
+    nearest = NONE
+    for zone in range(rules.count.zones):
+        if within(rules.barriers[target - FIRST_BARRIER].ends, zone) and ranges[zone] != NONE:
+            nearest = ranges[zone] if nearest == NONE else min(nearest, ranges[zone])
+    return nearest
+
+
+@rule
+def defence_against(state: State, rules: Rules, target: int, attack: Keywords) -> int:
+    if target >= FIRST_BARRIER:
+        return rules.barriers[target - FIRST_BARRIER].defence
+    form = state.characters[target].form
+    defence = form.defence - water_penalty(state, rules, target)
+    for index in range(form.ward_count):
+        bonuses = rules.kinds[form.wards[index]].defence
+        for matchup in bonuses.matchups[: bonuses.count]:
+            applies = meet(matchup.against, attack) != (matchup.negated != 0)
+            if applies and (matchup.amount < 0 or not within(form.spent_wards, index)):
+                defence += matchup.amount
+    return defence
+
+
+@rule
+def odds_of(state: State, rules: Rules, blow: Blow, target: int) -> int:
+    """How many faces of the die hit."""
+    defence = defence_against(state, rules, target, blow.keywords)
+    return chances(attack_bonus(state, rules, blow, target), defence)

@@ -1,0 +1,193 @@
+"""The attacks, hazards, items and traits in play, written into the rules record."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from salle.envs.skirmish import settings as keys
+from salle.envs.skirmish import vocabulary as words
+from salle.envs.skirmish.bonuses import Bonus, parse_all
+from salle.envs.skirmish.cast import Cast
+from salle.envs.skirmish.loading import Key, Source
+from salle.envs.skirmish.terms import (
+    BARE_HANDS,
+    BASIC_ATTACK,
+    MAX_ATTACKS,
+    MAX_DEFENCE_NAMES,
+    MAX_HAZARDS,
+    MAX_KINDS,
+    Slot,
+)
+from salle.envs.skirmish.vocabulary import Vocabulary, includes, normal
+
+_QUICKER_TO_WEAR = ("Skimpy", "Partial", "Light")
+
+
+class Catalogue:
+    """Kinds are numbered: bare hands, then items, then traits."""
+
+    def __init__(self, source: Source, vocabulary: Vocabulary, cast: Cast):
+        self._source, self._settings = source, source.settings
+        self._bits, self._cast = vocabulary.bits, cast
+        self.items, self.traits = (
+            list(dict.fromkeys(cast.item_kinds)),
+            list(dict.fromkeys(cast.traits)),
+        )
+        kinds = 1 + len(self.items) + len(self.traits)
+        source.check_limit(("items",), "kinds of item and trait in play", kinds, MAX_KINDS)
+        self._abilities: dict[Key, keys.Ability] = {
+            **{("items", name): self._settings.items[name] for name in self.items},
+            **{("traits", name): self._settings.traits[name] for name in self.traits},
+        }
+        taught = {name for key in self._abilities for name in self._taught_by(key)}
+        attacks = self._settings.attacks
+        self.attacks = [name for name in attacks if attacks[name].standard or name in taught]
+        source.check_limit(("attacks",), "attacks in play", len(self.attacks), MAX_ATTACKS)
+        source.warn_of_misspelt("attacks", self.attacks)
+        if not attacks["attack"].standard or not attacks["escape"].standard:
+            raise source.error(("attacks",), "attack and escape stay standard. Ban them instead.")
+        self.hazards = list(
+            dict.fromkeys(name for zone in self._settings.zones for name in self._hazards_in(zone))
+        )
+        source.check_limit(("hazards",), "hazards in play", len(self.hazards), MAX_HAZARDS)
+        self._defence_names: list[str] = []
+
+    def item_kind(self, name: str) -> int:
+        return 1 + self.items.index(name)
+
+    def trait_kind(self, name: str) -> int:
+        return 1 + len(self.items) + self.traits.index(name)
+
+    def _taught_by(self, key: Key) -> list[str]:
+        find, known = self._source.find, self._settings.attacks
+        return [
+            find((*key, "teaches"), "attack", name, known) for name in self._abilities[key].teaches
+        ]
+
+    def _hazards_in(self, zone: str) -> list[str]:
+        key, known = ("zones", zone, "hazards"), self._settings.hazards
+        return [
+            self._source.find(key, "hazard", name, known)
+            for name in self._settings.zones[zone].hazards
+        ]
+
+    def write(self, rules: Any) -> None:
+        for verb, keywords in words.VERB_KEYWORDS.items():
+            rules["verbs"][verb] = self._bits(keywords)
+        rules["falling"]["keywords"] = self._bits(words.FALLING)
+        rules["drowning"]["keywords"] = self._bits(words.DROWNING)
+        self._write_attacks(rules)
+        self._write_hazards(rules)
+        unarmed = self._settings.unarmed
+        self._write_boost(rules["kinds"][BARE_HANDS]["boost"], unarmed, unarmed.keywords)
+        for record, (key, ability) in zip(
+            rules["kinds"][1:], self._abilities.items(), strict=False
+        ):
+            self._write_ability(record, key, ability)
+            if isinstance(ability, keys.Item):
+                self._write_item(record, key[1], ability)
+        rules["count"]["defence_names"] = len(self._defence_names)
+
+    def _write_attacks(self, rules: Any) -> None:
+        rules["count"]["attacks"], rules["escape"] = len(self.attacks), self.attacks.index("escape")
+        for index, name in enumerate(self.attacks):
+            attack, record = self._settings.attacks[name], rules["attacks"][index]
+            self._check_attack(name, attack)
+            manner = words.BASIC if index == BASIC_ATTACK else words.SPECIAL
+            self._write_boost(record["boost"], attack, [*attack.keywords, *manner])
+            record["only_against"] = self._bits(attack.only_against)
+
+    def _check_attack(self, name: str, attack: keys.Attack) -> None:
+        key = ("attacks", name, "keywords")
+        manners = [
+            k
+            for k in ("Parry", "Throw", "Grab", "Escape", "Disarm")
+            if includes(attack.keywords, k)
+        ]
+        if len(manners) > 1:
+            raise self._source.error(key, f"{' and '.join(manners)} do not combine.")
+        if manners and name == "attack":
+            raise self._source.error(key, f"the basic attack cannot have {manners[0]}.")
+        if manners == ["Parry"] and not includes(attack.keywords, "Undamaging"):
+            raise self._source.error(key, "an attack with Parry must be Undamaging.")
+
+    def _write_hazards(self, rules: Any) -> None:
+        rules["count"]["hazards"] = len(self.hazards)
+        for record, name in zip(rules["hazards"], self.hazards, strict=False):
+            hazard = self._settings.hazards[name]
+            record["trigger"] = self._bits(hazard.trigger)
+            self._write_boost(record["boost"], hazard, hazard.keywords)
+        for record, zone in zip(rules["zones"], self._settings.zones, strict=False):
+            record["hazards"] = sum(
+                {1 << self.hazards.index(name) for name in self._hazards_in(zone)}
+            )
+
+    def _write_boost(self, record: Any, boost: keys.Boost, keywords: Iterable[str]) -> None:
+        record["keywords"], record["devastating"] = self._bits(keywords), boost.devastating
+        if isinstance(boost, keys.Strike):
+            record["multi_target"], record["multi_attack"] = boost.multi_target, boost.multi_attack
+        self._write_bonuses(record["bonuses"], parse_all(boost.bonus))
+
+    def _write_bonuses(self, record: Any, bonuses: list[Bonus]) -> None:
+        for bonus in bonuses:
+            if bonus.against:
+                matchup = self._bits([bonus.against]), bonus.amount, bonus.negated
+                record["matchups"][record["count"]] = matchup
+                record["count"] += 1
+            elif not bonus.name:
+                record["always"] += bonus.amount
+
+    def _write_ability(self, record: Any, key: Key, ability: keys.Ability) -> None:
+        record["grants"], record["needs"] = self._bits(ability.grants), self._bits(ability.needs)
+        record["teaches"] = sum({1 << self.attacks.index(name) for name in self._taught_by(key)})
+        record["climb"], record["swim"] = ability.climb, ability.swim
+        self._write_boost(record["boost"], ability, ability.adds)
+        if ability.adds or any(
+            getattr(ability, name) != field.default
+            for name, field in keys.Strike.model_fields.items()
+        ):
+            record["enhances_basic"] = ability.enhances != "special"
+            record["enhances_special"] = ability.enhances != "basic"
+        defences = parse_all(ability.defence, may_be_named=True)
+        self._write_bonuses(record["defence"], defences)
+        for bonus in defences:
+            if bonus.name:
+                named = record["named_defence"]
+                index = self._defence_name((*key, "defence"), bonus.name)
+                named[index] = max(named[index], bonus.amount)
+        record["protection"] = record["defence"]["always"] + record["named_defence"].sum()
+
+    def _defence_name(self, key: Key, name: str) -> int:
+        names = self._defence_names
+        if normal(name) not in names:
+            names.append(normal(name))
+            self._source.check_limit(key, "names of defence bonuses", len(names), MAX_DEFENCE_NAMES)
+        return names.index(normal(name))
+
+    def _write_item(self, record: Any, name: str, item: keys.Item) -> None:
+        keywords = [*item.keywords, words.KIND_KEYWORDS[item.kind]]
+        record["keywords"] = self._bits(keywords)
+        record["active_slots"] = sum({1 << slot for slot in self._cast.active_slots[name]})
+        record["bulk"], record["stack"] = self._cast.bulk(name), item.stack
+        record["covers"] = item.kind in ("armour", "clothing")
+        record["dressing_turns"] = self._dressing_turns(name, item)
+        if item.kind == "mount":
+            record["mount"], record["grants"] = True, self._bits([*item.grants, "Mounted"])
+        if item.kind == "weapon":
+            if item.needs or item.enhances != "any":
+                problem = "needs and enhances are for what is not a weapon. Put them in a trait."
+                raise self._source.error(("items", name), problem)
+            record["weapon"], record["enhances_basic"], record["enhances_special"] = (
+                True,
+                False,
+                False,
+            )
+            record["boost"]["keywords"] = self._bits([*keywords, *item.adds])
+
+    def _dressing_turns(self, name: str, item: keys.Item) -> int:
+        if item.dressing_turns or Slot.MAIN not in self._cast.active_slots[name]:
+            return item.dressing_turns or 1
+        rulings, keywords = self._settings.rulings, item.keywords
+        turns = rulings.armour_turns if item.kind == "armour" else rulings.clothing_turns
+        turns += includes(keywords, "Heavy")
+        turns += 2 if includes(keywords, "Very Complex") else includes(keywords, "Complex")
+        return max(1, turns - sum(includes(keywords, keyword) for keyword in _QUICKER_TO_WEAR))

@@ -1,0 +1,348 @@
+"""What the facts in a view mean for the viewer: odds, distances and counts.
+
+Keywords reach a learner only through these, so renaming one changes no observation. The state is
+read only for characters whose rows are `seen`.
+"""
+
+from salle.envs.compiling import rule
+from salle.envs.skirmish.blows import Blow, blow_of, odds_of
+from salle.envs.skirmish.choices import scene_of_attack
+from salle.envs.skirmish.dice import chances
+from salle.envs.skirmish.paths import check_on, move_keywords
+from salle.envs.skirmish.perils import ground_under, hazard_odds
+from salle.envs.skirmish.reach import can_wield, foes_in_sight, targets_of, weapon_at
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import has, size_of, within
+from salle.envs.skirmish.slots import is_active, kind_of
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import (
+    BASIC_ATTACK,
+    FAR,
+    FIRST_ATTACK,
+    FIRST_BARRIER,
+    NONE,
+    TAKES_OUT,
+    UNARMED,
+    Decision,
+    Fate,
+    Keyword,
+    Move,
+    Slot,
+    Terrain,
+    Way,
+)
+from salle.envs.skirmish.view import Party, View
+
+_STALE = 8  # turns
+_LAST_TURNS = 5
+
+
+@rule
+def add_cues(state: State, rules: Rules, view: View) -> None:
+    for other in range(rules.count.characters):
+        _place_character(rules, view, other)
+    for other in range(rules.count.characters):
+        _count_company(rules, view, other)
+        if view.characters[other].seen:
+            _describe_character(state, rules, view, other)
+            _describe_declaration(rules, view, other)
+    _describe_items(state, rules, view)
+    _weigh_own_attacks(state, rules, view)
+    _describe_zones(state, rules, view)
+    _describe_game(rules, view)
+    _mark_choices(rules, view)
+
+
+@rule
+def _place_character(rules: Rules, view: View, other: int) -> None:
+    facts, row, sheet = view.facts, view.characters[other], rules.sheets[other]
+    here, zone = view.characters[facts.seat].status.zone, view.zones[row.status.zone]
+    row.me, row.own_side = other == facts.seat, sheet.side == rules.sheets[facts.seat].side
+    row.here = row.seen and row.status.zone == here
+    row.staleness = min(_STALE, facts.turn - row.seen_on)
+    row.steps = rules.zones[here].steps[row.status.zone]
+    row.social_defence, row.trooper = sheet.social_defence, has(sheet.keywords, Keyword.TROOPER)
+    hunters = rules.sides[1 - sheet.side]
+    row.prize = within(hunters.to_defeat | hunters.to_kill, other)
+    if row.status.fate != Fate.STANDING:
+        return
+    row.ally, row.foe = row.own_side and not row.me, not row.own_side
+    row.foe_here = row.foe and row.here
+    row.injuries_left = sheet.max_injuries - row.status.injuries
+    row.last_injury = row.injuries_left == 1
+    party = facts.mine if row.own_side else facts.theirs
+    party.standing += 1
+    party.health += row.injuries_left
+    party.here += row.here
+    party.in_sight += row.seen
+    if row.seen or not zone.seen:  # otherwise it has plainly gone elsewhere
+        row.rank = zone.allies if row.own_side else zone.foes
+        zone.allies += row.own_side
+        zone.foes += row.foe
+        zone.weak_foes += row.foe and row.last_injury
+        zone.guards += row.foe and row.moment.guarding
+
+
+@rule
+def _count_company(rules: Rules, view: View, other: int) -> None:
+    row = view.characters[other]
+    zone = view.zones[row.status.zone]
+    if row.injuries_left:
+        row.friends_near = max(0, (zone.allies if row.own_side else zone.foes) - 1)
+        row.enemies_near = zone.foes if row.own_side else zone.allies
+    if row.foe and row.seen:
+        row.paired = row.rank == view.characters[view.facts.seat].rank % zone.foes
+
+
+@rule
+def _describe_character(state: State, rules: Rules, view: View, other: int) -> None:
+    row, form, seat = view.characters[other], state.characters[other].form, view.facts.seat
+    if not row.injuries_left:
+        return
+    keywords = form.keywords
+    row.defence, row.fellows, row.free_hands = (
+        form.defence,
+        size_of(form.fellows) - 1,
+        form.free_hands,
+    )
+    row.shirt = form.shirt != NONE and not has(keywords, Keyword.TROOPER)
+    row.grabbed, row.grabbing = size_of(form.grabbers), row.status.holding != NONE
+    row.grappling_me = row.status.holding == seat or within(form.grabbers, seat)
+    row.inhibited, row.immobile = has(keywords, Keyword.INHIBITED), has(keywords, Keyword.IMMOBILE)
+    row.climbs, row.swims = has(keywords, Keyword.CLIMB), has(keywords, Keyword.SWIM)
+    row.jumps, row.flies = has(keywords, Keyword.JUMP), has(keywords, Keyword.FLY)
+    row.glides = has(keywords, Keyword.GLIDE)
+    for index in range(NONE, form.item_count):
+        weapon = weapon_at(state, other, index)
+        if weapon != UNARMED:
+            placed, kind = state.items[weapon], kind_of(rules, weapon)
+            row.heavy |= view.items[weapon].seen and has(kind.keywords, Keyword.HEAVY)
+            is_ready = is_active(state, rules, weapon)
+            if not kind.weapon or placed.expended or not (is_ready or placed.slot == Slot.POCKET):
+                continue
+            row.armed |= is_ready
+            row.spare_weapon |= not is_ready
+        _weigh_threat(
+            state, rules, view, blow_of(state, rules, other, BASIC_ATTACK, weapon, Move.ATTACK)
+        )
+
+
+@rule
+def _weigh_threat(state: State, rules: Rules, view: View, blow: Blow) -> None:
+    row, seat = view.characters[blow.seat], view.facts.seat
+    shoots = has(blow.keywords, Keyword.LONG_RANGE)
+    row.shoots |= shoots
+    row.power = max(row.power, blow.injuries * blow.repeats)
+    if row.foe:
+        odds = odds_of(state, rules, blow, seat)
+        row.threat = max(row.threat, odds)
+        if row.here or shoots:
+            row.threat_now = max(row.threat_now, odds)
+        if _is_lethal(view, blow, seat):
+            row.lethal_threat = max(row.lethal_threat, odds)
+
+
+@rule
+def _is_lethal(view: View, blow: Blow, target: int) -> bool:
+    takes_out = blow.injuries > 0 and has(blow.keywords, TAKES_OUT)
+    return takes_out or blow.injuries >= max(1, view.characters[target].injuries_left)
+
+
+@rule
+def _describe_declaration(rules: Rules, view: View, other: int) -> None:
+    row = view.characters[other]
+    order = row.order
+    if row.me or not order.live:
+        return
+    row.moving = order.zone != NONE
+    if order.attack != NONE:
+        row.hindering = has(rules.attacks[order.attack].boost.keywords, Keyword.UNDAMAGING)
+        row.wounding = not row.hindering
+        for target in order.targets:
+            if NONE < target < FIRST_BARRIER:
+                row.aims_at_me |= target == view.facts.seat
+                row.aims_to_finish |= row.wounding and view.characters[target].last_injury
+
+
+@rule
+def _describe_items(state: State, rules: Rules, view: View) -> None:
+    for item in range(rules.count.items):
+        row, kind = view.items[item], kind_of(rules, item)
+        if not row.seen:
+            continue
+        holder = row.placed.holder
+        row.loose, row.mine = holder == NONE, holder == view.facts.seat
+        row.in_hand, row.active = row.placed.slot == Slot.HAND, is_active(state, rules, item)
+        row.weapon, row.shoots = kind.weapon, has(kind.keywords, Keyword.LONG_RANGE)
+        row.protection, row.heavy = kind.protection, has(kind.keywords, Keyword.HEAVY)
+        row.prize = rules.kind_of[item] in (rules.sides[0].carry, rules.sides[1].carry)
+        if row.loose:
+            view.zones[row.placed.zone].loose_weapons += kind.weapon and not row.placed.expended
+        else:
+            row.theirs = not view.characters[holder].own_side
+            view.characters[holder].bears_prize |= row.prize
+
+
+@rule
+def _weigh_own_attacks(state: State, rules: Rules, view: View) -> None:
+    """With the attack and the weapon that it has chosen, or else a basic one with each weapon."""
+    seat, decision = view.facts.seat, view.facts.decision
+    character = state.characters[seat]
+    order = character.order
+    attack, chosen = max(BASIC_ATTACK, order.attack), order.weapon
+    if decision == Decision.OFF_HAND_WEAPON or decision == Decision.OFF_HAND_TARGET:
+        attack, chosen = BASIC_ATTACK, order.off_hand_weapon
+    elif decision == Decision.CHALLENGE or decision == Decision.CHALLENGE_WEAPON:
+        attack, chosen = max(BASIC_ATTACK, order.challenge), NONE
+    charges = order.zone != NONE and order.verb != Move.ATTACK
+    for index in range(NONE, character.form.item_count):
+        weapon = weapon_at(state, seat, index)
+        if weapon == chosen or (chosen == NONE and can_wield(state, rules, seat, attack, weapon)):
+            blow = blow_of(
+                state, rules, seat, attack, weapon, Move.CHARGE if charges else Move.ATTACK
+            )
+            _weigh_blow(state, rules, view, blow, order.zone)
+
+
+@rule
+def _weigh_blow(state: State, rules: Rules, view: View, blow: Blow, destination: int) -> None:
+    foes, best = foes_in_sight(state, rules, blow.seat), 0
+    targets = targets_of(state, rules, blow, destination)
+    if blow.charging:
+        targets &= state.occupants[destination]
+    for foe in range(rules.count.characters):
+        if within(foes, foe):
+            row, odds = view.characters[foe], odds_of(state, rules, blow, foe)
+            row.odds = max(row.odds, odds)
+            if within(targets, foe) or not targets:
+                best = max(best, odds)
+            if within(targets, foe):
+                row.odds_now = max(row.odds_now, odds)
+                row.lethal_odds = max(row.lethal_odds, odds * _is_lethal(view, blow, foe))
+    if blow.weapon == UNARMED:
+        view.facts.unarmed_odds = best
+    else:
+        thing = view.items[blow.weapon]
+        thing.odds = best
+        thing.harm = best * min(
+            FAR, blow.injuries * blow.repeats * min(blow.targets, size_of(foes))
+        )
+
+
+@rule
+def _describe_zones(state: State, rules: Rules, view: View) -> None:
+    seat, decision = view.facts.seat, view.facts.decision
+    character, side = state.characters[seat], rules.sheets[seat].side
+    here = origin = character.status.zone
+    if decision == Decision.FURTHER:
+        origin = character.order.zone
+    elif decision == Decision.LANDING:
+        origin = scene_of_attack(state, seat)
+    goal, their_goal = _goal_of(rules, view, side), _goal_of(rules, view, 1 - side)
+    for index in range(rules.count.zones):
+        row, zone = view.zones[index], rules.zones[index]
+        row.here, row.steps = index == here, rules.zones[here].steps[index]
+        row.staleness = min(_STALE, view.facts.turn - row.seen_on)
+        row.air, row.airless, row.light = zone.terrain == Terrain.AIR, zone.airless, zone.light
+        row.water = zone.terrain == Terrain.WATER or zone.terrain == Terrain.UNDERWATER
+        row.banned = within(rules.sides[side].banned_zones, index)
+        row.steps_to_goal = 0 if goal == NONE else zone.steps[goal]
+        row.steps_to_their_goal = 0 if their_goal == NONE else zone.steps[their_goal]
+        to_ally = to_foe = FAR
+        for other in range(rules.count.zones):
+            if view.zones[other].allies > (other == here):
+                to_ally = min(to_ally, zone.steps[other])
+            if view.zones[other].foes:
+                to_foe = min(to_foe, zone.steps[other])
+        row.steps_to_ally, row.steps_to_foe = min(_STALE, to_ally), min(_STALE, to_foe)
+        _describe_way(state, rules, view, origin, index)
+    for index in range(rules.count.barriers):
+        obstacle, barrier = view.barriers[index], rules.barriers[index]
+        obstacle.next, obstacle.defence = within(barrier.ends, here), barrier.defence
+        obstacle.injuries_left = 0 if obstacle.broken else barrier.max_injuries - obstacle.damage
+
+
+@rule
+def _describe_way(state: State, rules: Rules, view: View, origin: int, zone: int) -> None:
+    row, seat, passage = view.zones[zone], view.facts.seat, rules.zones[origin].passages[zone]
+    if rules.zones[zone].hazards:
+        row.hazardous = True
+        walking = move_keywords(state, rules, seat, origin, zone, Move.MOVE)
+        row.hazard_odds = hazard_odds(state, rules, seat, zone, walking, False)
+        running = move_keywords(state, rules, seat, origin, zone, Move.CHARGE)
+        row.running_hazard_odds = hazard_odds(state, rules, seat, zone, running, False)
+    if passage.way != Way.CLOSED:
+        bonus, difficulty = check_on(state, rules, seat, origin, zone)
+        row.next, row.check_odds = True, chances(bonus if difficulty else 0, difficulty)
+        row.barred = passage.barrier != NONE and not view.barriers[passage.barrier].broken
+        row.fall = ground_under(rules, zone)[1] if row.air else passage.height
+
+
+@rule
+def _goal_of(rules: Rules, view: View, index: int) -> int:
+    """The zone that a side's objectives draw it to next, or NONE."""
+    side = rules.sides[index]
+    if side.carry != NONE:
+        for item in range(rules.count.items):
+            if rules.kind_of[item] == side.carry:
+                placed = view.items[item].placed if view.items[item].seen else rules.items[item]
+                if placed.holder == NONE:
+                    return int(placed.zone)
+                bearer = view.characters[placed.holder]
+                is_ours = within(side.members, placed.holder) and bearer.injuries_left > 0
+                return side.carry_to if is_ours else bearer.status.zone
+    for seat in range(rules.count.characters):
+        if (
+            within(side.to_defeat | side.to_kill, seat)
+            and view.characters[seat].status.fate != Fate.DEAD
+        ) and side.reach == NONE:
+            return int(view.characters[seat].status.zone)
+    return side.reach
+
+
+@rule
+def _describe_game(rules: Rules, view: View) -> None:
+    facts, rulings, last_turn = view.facts, rules.rulings, rules.max_turns
+    side = rules.sheets[facts.seat].side
+    for index in range(2):
+        _describe_party(rules, index, facts.mine if index == side else facts.theirs)
+        last_turn = min(last_turn, rules.sides[index].hold_out or last_turn)
+    facts.turns_left = last_turn - facts.turn
+    facts.last_turns = max(0, _LAST_TURNS - facts.turns_left)
+    facts.damage_cap, facts.group_attacks = rulings.damage_cap, rulings.group_attacks
+    facts.blind_parry, facts.parry_fatigue = rulings.blind_parry, rulings.parry_fatigue
+    facts.refund_if_attacked = rulings.refund_if_attacked
+    facts.asked[facts.decision] = True
+    for action in range(rules.offset.characters):
+        bans = rules.sides[side].banned_moves | rules.sides[side].banned_attacks << FIRST_ATTACK
+        view.banned[action], view.chosen[action] = within(bans, action), False
+
+
+@rule
+def _describe_party(rules: Rules, index: int, party: Party) -> None:
+    side, full = rules.sides[index], 0
+    party.hunts, party.holds_out = side.to_defeat | side.to_kill != 0, side.hold_out > 0
+    party.reaches, party.carries = side.reach != NONE, side.carry != NONE
+    for seat in range(rules.count.characters):
+        full += rules.sheets[seat].max_injuries * within(side.members, seat)
+    party.health = 100 * party.health // full
+
+
+@rule
+def _mark_choices(rules: Rules, view: View) -> None:
+    order = view.characters[view.facts.seat].order
+    if order.verb != Move.WAIT and order.verb != Move.ATTACK:
+        view.chosen[order.verb] = True
+    for attack in (order.attack, order.challenge):
+        if attack != NONE:
+            view.chosen[FIRST_ATTACK + attack] = True
+    view.chosen[Move.UNARMED.value] = order.weapon == UNARMED
+    for zone in (order.zone, order.further, order.landing):
+        if zone != NONE:
+            view.zones[zone].chosen = True
+    for target in order.targets:
+        if NONE < target < FIRST_BARRIER:
+            view.characters[target].chosen = True
+    for item in (order.weapon, order.gear):
+        if item >= 0:
+            view.items[item].chosen = True

@@ -1,0 +1,185 @@
+"""The order of play: from one choice to the next question."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log, emit
+from salle.envs.kernels import NOBODY, RUNNING
+from salle.envs.records import assign
+from salle.envs.skirmish import turn
+from salle.envs.skirmish.choices import faces_a_guard, first_start_decision
+from salle.envs.skirmish.effects import is_moving
+from salle.envs.skirmish.forms import refresh
+from salle.envs.skirmish.guards import is_refunded
+from salle.envs.skirmish.movement import is_interrupted
+from salle.envs.skirmish.objectives import judge
+from salle.envs.skirmish.orders import choose
+from salle.envs.skirmish.parries import is_parrying
+from salle.envs.skirmish.resources import recover
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import lowest, within
+from salle.envs.skirmish.sight import seen_by, survey, tell
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import NONE, Decision, Happening, Move, Stage
+from salle.envs.skirmish.wounds import can_tear_shirt
+
+
+@rule
+def set_up(state: State, rules: Rules) -> None:
+    """Put everything where the scenario says, in a blank state. Everyone knows where that is."""
+    state.result.first_side = NOBODY
+    for item in range(rules.count.items):
+        assign(state.items[item], rules.items[item])
+    for seat in range(rules.count.characters):
+        character, sheet = state.characters[seat], rules.sheets[seat]
+        assign(character.status, sheet.start)
+        assign(character.order, rules.blank_order)
+        assign(character.shown, rules.blank_order)
+        character.moment.shielding = NONE
+        if sheet.start.unready:
+            character.memory.unready_towards = rules.sides[1 - sheet.side].members
+        for other in range(rules.count.characters):
+            character.memory.zone[other] = rules.sheets[other].start.zone
+            character.memory.injuries[other] = rules.sheets[other].start.injuries
+    survey(state, rules)
+
+
+@rule
+def start(state: State, rules: Rules, log: Log) -> None:
+    set_up(state, rules)
+    _open_turn(state, rules, log)
+    _play_on(state, rules, log)
+
+
+@rule
+def apply(state: State, rules: Rules, log: Log, seat: int, action: int) -> None:
+    """Play a legal action of a pending seat."""
+    choose(state, rules, seat, action)
+    is_done = state.characters[seat].order.decision == Decision.NOTHING
+    state.pending[seat] = not (is_done or state.lockstep)
+    for other in range(rules.count.characters):
+        if state.pending[other]:
+            return
+    state.board.steps += 1
+    _play_on(state, rules, log)
+
+
+@rule
+def _play_on(state: State, rules: Rules, log: Log) -> None:
+    board = state.board
+    while state.result.ending == RUNNING and not _ask(state, rules):
+        if board.stage == Stage.START:
+            turn.start_step(state, rules, log)
+        elif board.stage == Stage.DECLARE:
+            turn.reveal_step(state, rules, log)
+        elif board.stage == Stage.PARRY:
+            if not board.refund:
+                turn.parry_step(state, rules, log)
+            turn.attack_step(state, rules, log)
+        elif board.stage == Stage.MOVEMENT:
+            turn.movement_step(state, rules, log)
+        else:
+            turn.block_step(state, rules, log)
+        if board.stage != Stage.BLOCK:
+            _open(state, rules, board.stage + 1)
+        elif not board.refund and _open_refund(state, rules, log):
+            _open(state, rules, Stage.DECLARE)
+        else:
+            recover(state, rules, log)
+            judge(state, rules, log)
+            if state.result.ending == RUNNING:
+                _open_turn(state, rules, log)
+            else:
+                refresh(state, rules)
+
+
+@rule
+def _open_turn(state: State, rules: Rules, log: Log) -> None:
+    state.board.turn += 1
+    state.board.refund = False
+    emit(log, Happening.TURN, NOBODY, 0, state.board.turn, 0)
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        character.moment.words[:] = 0
+        character.moment.shielding, character.rolls = NONE, 0
+    refresh(state, rules)
+    _open(state, rules, Stage.START)
+
+
+@rule
+def _open_refund(state: State, rules: Rules, log: Log) -> bool:
+    state.board.refund = state.lockstep and _is_veiled(state, rules)
+    for seat in range(rules.count.characters):
+        if is_refunded(state, rules, seat):
+            state.board.refund = True
+            tell(state, log, Happening.REFUND, seat, 0, 0, 0)
+    return state.board.refund != 0
+
+
+@rule
+def _open(state: State, rules: Rules, stage: int) -> None:
+    state.board.stage, state.board.steps = stage, 0
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        if stage <= Stage.DECLARE:
+            assign(character.order, rules.blank_order)
+        assign(character.shown, character.order)
+        character.flux.words[:] = 0
+    for seat in range(rules.count.characters):
+        state.characters[seat].order.decision = opening_decision(state, rules, seat)
+
+
+@rule
+def opening_decision(state: State, rules: Rules, seat: int) -> Decision:
+    """The first thing that a character is asked in this stage."""
+    stage, order = state.board.stage, state.characters[seat].order
+    if not within(state.board.standing, seat):
+        return Decision.NOTHING
+    if stage == Stage.START:
+        return first_start_decision(state, rules, seat, Decision.JETTISON)
+    if stage == Stage.DECLARE and (not state.board.refund or is_refunded(state, rules, seat)):
+        return Decision.VERB
+    if stage == Stage.PARRY and is_parrying(state, rules, seat) and order.targets[0] == NONE:
+        return Decision.PARRY
+    if stage == Stage.MOVEMENT and _is_let_go_first(state, rules, seat):
+        return Decision.LEAD
+    if stage == Stage.MOVEMENT and order.live and is_moving(order.verb):
+        is_asked = faces_a_guard(state, rules, seat) and not is_interrupted(state, rules, seat)
+        return Decision.CHALLENGE if is_asked else Decision.NOTHING
+    if stage == Stage.BLOCK and can_tear_shirt(state, rules, seat):
+        return Decision.BLOCK
+    return Decision.NOTHING
+
+
+@rule
+def _is_let_go_first(state: State, rules: Rules, seat: int) -> bool:
+    """Whether a victim that has waited may lead its grabber somewhere."""
+    character = state.characters[seat]
+    if not character.form.grabbers or character.order.verb != Move.WAIT or state.board.refund:
+        return False
+    if within(rules.sides[rules.sheets[seat].side].banned_moves, Move.MOVE):
+        return False
+    order = state.characters[lowest(character.form.grabbers)].order
+    return order.live and order.verb == Move.FOLLOW and not character.status.unready
+
+
+@rule
+def _ask(state: State, rules: Rules) -> bool:
+    """Mark the seats that must act. False if the stage is over."""
+    asked = False
+    for seat in range(rules.count.characters):
+        state.pending[seat] = state.characters[seat].order.decision != Decision.NOTHING
+        asked |= state.pending[seat] != 0
+    if asked or not state.lockstep:
+        return asked
+    # In lockstep a stage lasts as long as it could, so that its length tells nothing. It is left
+    # out only when all can see that nobody has anything to choose.
+    board = state.board
+    is_empty = board.refund and board.stage == Stage.PARRY
+    has_begun = board.steps > 0 or (_is_veiled(state, rules) and not is_empty)
+    state.pending[0] = has_begun and board.steps < rules.most_steps[board.stage]
+    return bool(state.pending[0])
+
+
+@rule
+def _is_veiled(state: State, rules: Rules) -> bool:
+    """Whether anyone is out of anyone's sight."""
+    return seen_by(state, 0) != rules.sides[0].members | rules.sides[1].members

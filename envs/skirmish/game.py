@@ -1,0 +1,128 @@
+"""The skirmish behind the `Game` interface."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from salle.envs.errors import InputError, RulesWarning
+from salle.envs.events import EVERYONE, Event, Log
+from salle.envs.files.layers import Layer, override_layer
+from salle.envs.game import Game, Observation
+from salle.envs.kernels import Engine, build_kernels, first_pending
+from salle.envs.records import Array, Floats, Shorts, zeros
+from salle.envs.skirmish import choices, encoding, flow, sampling, words
+from salle.envs.skirmish.building import build
+from salle.envs.skirmish.loading import Source
+from salle.envs.skirmish.readable import SkirmishView, readable
+from salle.envs.skirmish.settings import Settings
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import SIDES, Decision, Ending, spelled
+from salle.envs.skirmish.view import View
+
+ENGINE = Engine(flow.start, choices.legal_actions, flow.apply, encoding.observe)
+
+
+class Skirmish(Game):
+    family = "skirmish"
+    rules_folder = Path(__file__).parent / "rules"
+    kernels = build_kernels(family, ENGINE)
+    state_type = State
+    scratch_type = View
+    endings = tuple(map(spelled, Ending))
+    decisions = words.DECISIONS
+    turns = "turns"
+    first_mover = "first mover"  # there is none: all declare at once
+    sides = SIDES
+
+    def __init__(self, name: str, layers: list[Layer]):
+        source = Source(layers)
+        self.name = name
+        self.settings, self._settings = source.in_full, source.settings
+        self.rules, self.names = build(source)
+        self.layout = encoding.layout_of(self.rules[0])
+        self.seats = self.names.seats
+        self.side_of_seat = tuple(self.rules[0]["sheets"]["side"][: len(self.seats)].tolist())
+        self.action_names, self.action_kinds = zip(*self.names.actions(), strict=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (self.name, [self._as_layer()])
+
+    def intervene(self, side: int, ban: Iterable[str] = (), give: Iterable[str] = ()) -> Self:
+        index = self.side_index(side)
+        own = self._settings.sides[index]
+        changes = {
+            f"{SIDES[index]}.{key}": [
+                *getattr(own, key),
+                *([more] if isinstance(more, str) else more),
+            ]
+            for key, more in (("banned", ban), ("starts_with", give))
+        }
+        return type(self)(self.name, [self._as_layer(), override_layer(changes)])
+
+    def view(self, observation: Observation) -> SkirmishView:
+        rows, masks = self.split(observation)
+        return readable(
+            self._decode(rows[0])[0], self.rules[0], self.names, masks[0], self.action_names
+        )
+
+    def sample_state(self, observation: Floats, states: Array) -> None:
+        views = self._decode(observation)
+        facts = views[0].facts
+        if facts.ending:
+            raise InputError("The game is over, so there is no position to play on from.")
+        sampling.sample_one(views, self.rules, states)
+        if facts.decision != Decision.NOTHING:
+            self._choose_for_earlier_seats(states, int(facts.seat))
+
+    def _choose_for_earlier_seats(self, states: Array, observer: int) -> None:
+        """They have chosen already, in secret, so any legal choice may have been theirs."""
+        luck = np.random.default_rng(int(states[0].chance.seed))
+        row, mask = (
+            np.empty(self.layout.size, np.float32),
+            np.empty(len(self.action_names), np.int8),
+        )
+        logs, scratch = zeros(Log), zeros(View)
+        while (seat := first_pending(states[0])) != observer:
+            self.kernels.observe(states, self.rules, scratch, seat, row, mask)
+            states["lockstep"] = True  # so that only this choice is played
+            self.kernels.act(
+                states, self.rules, logs, seat, int(luck.choice(np.flatnonzero(mask))), mask
+            )
+            states["lockstep"] = False
+            states[0].pending[seat] = states[0].characters[seat].order.decision != Decision.NOTHING
+
+    def decisions_of(self, observations: Floats) -> Shorts:
+        return observations[:, encoding.DECISION_COLUMN].astype(np.int16)
+
+    def describe(self, event: Event, witnesses: Sequence[int]) -> str:
+        audience = getattr(event, "audience", EVERYONE)
+        is_known = any(audience >> int(seat) & 1 for seat in witnesses)
+        return words.describe(event, self.names) if is_known else ""
+
+    def draw(self, observation: Observation) -> Array:
+        from salle.envs.skirmish.drawing import draw  # Pillow is slow to import
+
+        places = {name: zone.at for name, zone in self._settings.zones.items()}
+        return draw(self.view(observation), self.names.links, places)
+
+    def export(self, separate_tables: bool) -> dict[str, str]:
+        from salle.envs.files.writing import to_toml  # and so is tomlkit
+
+        return {"rules.toml": to_toml(self.settings, Settings)}
+
+    def _decode(self, row: Floats) -> Array:
+        views = zeros(View)
+        if not sampling.decode_one(np.ascontiguousarray(row), self.rules, views):
+            raise InputError(f"This observation does not come from a game of {self.name}.")
+        return views
+
+    def _as_layer(self) -> Layer:
+        return Layer(self.name, Path(), self.settings)
+
+
+def _rebuilt(name: str, layers: list[Layer]) -> Skirmish:
+    with warnings.catch_warnings(action="ignore", category=RulesWarning):  # given once already
+        return Skirmish(name, layers)

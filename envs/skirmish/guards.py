@@ -1,0 +1,70 @@
+"""Guard: whom it stops, what it intercepts, and its refund."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log
+from salle.envs.records import Bits
+from salle.envs.skirmish.dice import draw_lots
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import bit, has, within
+from salle.envs.skirmish.sight import is_unready, seen_by, tell
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import FIRST_BARRIER, FIRST_ITEM, HELD_DOWN, NONE, Happening
+
+
+@rule
+def guards_against(state: State, rules: Rules, seat: int, among: Bits) -> Bits:
+    """The enemies, among these characters, whose Guard holds against this one."""
+    guards, foes = 0, among & rules.sides[1 - rules.sheets[seat].side].members
+    for foe in range(rules.count.characters):
+        character = state.characters[foe]
+        if within(foes, foe) and character.moment.guarding:
+            is_able = not has(character.form.keywords, HELD_DOWN)
+            guards |= bit(foe) if is_able and not is_unready(state, foe, seat) else 0
+    return guards
+
+
+@rule
+def _beside(state: State, rules: Rules, thing: int) -> Bits:
+    """The characters in the zone of a character, a barrier or an item on the ground."""
+    if thing < FIRST_BARRIER:
+        return int(state.occupants[state.characters[thing].status.zone])
+    if thing >= FIRST_ITEM:
+        return int(state.occupants[state.items[thing - FIRST_ITEM].zone])
+    beside = 0
+    for zone in range(rules.count.zones):
+        if within(rules.barriers[thing - FIRST_BARRIER].ends, zone):
+            beside |= state.occupants[zone]
+    return beside
+
+
+@rule
+def intercept(state: State, rules: Rules, log: Log, seat: int, thing: int) -> int:
+    """What a character's action meets: a guard who shields its target, or else that target."""
+    guards = guards_against(state, rules, seat, _beside(state, rules, thing) & seen_by(state, seat))
+    if not guards or (thing < FIRST_BARRIER and within(guards, thing)):
+        return thing
+    for guard in range(rules.count.characters):
+        if within(guards, guard) and not _shields(state, guard, thing):
+            guards &= ~bit(guard)
+    if not guards:
+        return thing
+    guard = draw_lots(state, guards)
+    state.characters[guard].moment.triggered = True
+    tell(state, log, Happening.INTERCEPT, guard, thing, 0, seat)
+    return guard
+
+
+@rule
+def _shields(state: State, guard: int, thing: int) -> bool:
+    shielded = state.characters[guard].moment.shielding
+    if shielded in (NONE, thing):
+        return True
+    are_characters = max(shielded, thing) < FIRST_BARRIER
+    return are_characters and within(state.characters[shielded].form.fellows, thing)
+
+
+@rule
+def is_refunded(state: State, rules: Rules, seat: int) -> bool:
+    moment = state.characters[seat].moment
+    was_spared = rules.rulings.refund_if_attacked or not moment.assailed
+    return moment.guarding and was_spared and not moment.triggered

@@ -1,0 +1,101 @@
+"""The Parry phase."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log
+from salle.envs.records import Bits
+from salle.envs.skirmish.attacking import is_within_reach, note_approaches, use_up, with_orders_to
+from salle.envs.skirmish.blows import blow_of
+from salle.envs.skirmish.reach import is_of
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import bit, lowest, within
+from salle.envs.skirmish.sight import tell
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.strikes import roll_to_hit
+from salle.envs.skirmish.terms import NONE, Happening, Keyword, Move
+from salle.envs.skirmish.troopers import next_band
+
+
+@rule
+def is_parrying(state: State, rules: Rules, seat: int) -> bool:
+    order = state.characters[seat].order
+    return order.live and order.verb == Move.ATTACK and is_of(rules, order.attack, Keyword.PARRY)
+
+
+@rule
+def roll_parries(state: State, rules: Rules, log: Log) -> Bits:
+    """Cancel the actions of those who are parried. Returns all who made a Parry."""
+    parriers = _find_parriers(state, rules)
+    hitters, waiting = 0, parriers
+    while waiting:
+        band = next_band(state, rules, waiting, False)
+        lead, waiting = lowest(band), waiting & ~band
+        order = state.characters[lead].order
+        blow = blow_of(state, rules, lead, order.attack, order.weapon, Move.ATTACK)
+        if roll_to_hit(state, rules, log, blow, band, order.targets[0], 0) >= 0:
+            hitters |= band
+    cancelled = _untangle(state, rules, hitters) if hitters else 0
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        order = character.order
+        character.status.parries = character.status.parries + 1 if within(parriers, seat) else 0
+        if within(parriers, seat):
+            use_up(state, rules, log, seat, order.weapon)
+            state.characters[order.targets[0]].moment.assailed |= not within(cancelled, seat)
+    for seat in range(rules.count.characters):
+        order = state.characters[seat].order
+        if within(cancelled, seat) and order.live and order.verb != Move.STAND:
+            order.live = False
+            tell(state, log, Happening.PARRIED, seat, order.verb, 0, 0)
+    return parriers
+
+
+@rule
+def _find_parriers(state: State, rules: Rules) -> Bits:
+    """Those who declined, or whose target is out of an Immobile reach, are left out."""
+    parriers = 0
+    for seat in range(rules.count.characters):
+        if is_parrying(state, rules, seat):
+            parriers |= bit(seat)
+    if not parriers:
+        return 0
+    note_approaches(state, rules)
+    for seat in range(rules.count.characters):
+        order = state.characters[seat].order
+        if within(parriers, seat):
+            blow = blow_of(state, rules, seat, order.attack, order.weapon, Move.ATTACK)
+            if order.targets[0] == NONE or not is_within_reach(state, blow, order.targets[0]):
+                parriers &= ~bit(seat)
+                order.live = False
+    for seat in range(rules.count.characters):
+        state.characters[seat].flux.approached = 0
+    return parriers
+
+
+@rule
+def _untangle(state: State, rules: Rules, hitters: Bits) -> Bits:
+    """Who is cancelled. A parry counts once no other that may yet count is aimed at its maker."""
+    cancelled, undecided = 0, hitters
+    while undecided:
+        counting = undecided & ~_parried_by(state, rules, undecided)
+        if not counting:  # only cycles are left
+            return cancelled | undecided
+        cancelled |= _parried_by(state, rules, counting)
+        undecided &= ~(counting | cancelled)
+    return cancelled
+
+
+@rule
+def _parried_by(state: State, rules: Rules, parriers: Bits) -> Bits:
+    """Their targets, with the whole of any group attack that a target is part of."""
+    targets, waiting = 0, parriers
+    while waiting:
+        band = next_band(state, rules, waiting, False)
+        targets |= bit(state.characters[lowest(band)].order.targets[0])
+        waiting &= ~band
+    waiting = with_orders_to(state, rules, Move.ATTACK) | with_orders_to(state, rules, Move.CHARGE)
+    parried = targets
+    while waiting:
+        band = next_band(state, rules, waiting, False)
+        parried |= band if band & targets else 0
+        waiting &= ~band
+    return parried

@@ -1,0 +1,315 @@
+"""A view in names and plain numbers, for people and for strategies written in Python."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from salle.envs.records import Mask
+from salle.envs.skirmish.building import Names
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.state import Order
+from salle.envs.skirmish.terms import (
+    DIE,
+    NONE,
+    SIDES,
+    UNARMED,
+    Decision,
+    Fate,
+    Intent,
+    Move,
+    Slot,
+    Terrain,
+    spelled,
+)
+from salle.envs.skirmish.view import CharacterRow, View
+from salle.envs.skirmish.words import DECISIONS
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    kind: str
+    action: int  # picks it
+    slot: str | None  # None on the ground
+    active: bool
+    notes: tuple[str, ...]  # such as "expended"
+
+    def __str__(self) -> str:
+        notes = [self.slot] * (self.slot is not None) + list(self.notes)
+        return f"{self.name} ({', '.join(map(str, notes))})" if notes else self.name
+
+
+@dataclass(frozen=True)
+class Character:
+    """Out of sight, it has only its last known zone, injuries and fate."""
+
+    name: str
+    role: str
+    side: str
+    action: int
+    zone: str
+    seen: bool
+    last_seen: int  # the turn; 0 is before the first
+    fate: str
+    injuries: int
+    max_injuries: int
+    energy: int | None
+    defence: int | None
+    trooper: bool
+    conditions: tuple[str, ...]
+    items: tuple[Item, ...]
+    order: str | None  # its declaration, if shown; the viewer's own, as far as it has got
+    odds: float  # that the viewer's attack would hit it, were it in range
+    threat: float  # that its best basic attack would hit the viewer
+
+    @property
+    def standing(self) -> bool:
+        return self.fate == spelled(Fate.STANDING)
+
+    def __str__(self) -> str:
+        facts = [f"{self.injuries}/{self.max_injuries} injuries" if self.standing else self.fate]
+        if not self.seen:
+            facts.append(
+                f"last seen on turn {self.last_seen}" if self.last_seen else "not yet seen"
+            )
+        elif self.standing:
+            facts += [f"defence {self.defence}", f"energy {self.energy}", *self.conditions]
+        parts = [
+            ", ".join(facts),
+            ", ".join(map(str, self.items)),
+            self.order and f"order: {self.order}",
+        ]
+        return f"{self.name} ({self.role}): {'; '.join(filter(None, parts))}"
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    action: int
+    terrain: str
+    light: int
+    seen: bool
+    hazards: tuple[str, ...]
+    exits: tuple[str, ...]
+    items: tuple[Item, ...]  # on the ground
+
+    def __str__(self) -> str:
+        notes = [self.terrain] * (self.terrain != "floor") + list(self.hazards)
+        notes += ["out of sight"] * (not self.seen)
+        return self.name + (f" ({', '.join(notes)})" if notes else "")
+
+
+@dataclass(frozen=True)
+class Barrier:
+    name: str
+    action: int
+    between: tuple[str, ...]
+    damage: int | None  # None out of sight
+    max_injuries: int
+    broken: bool
+
+    def __str__(self) -> str:
+        damage = (
+            "out of sight" if self.damage is None else f"{self.damage}/{self.max_injuries} damage"
+        )
+        return f"{self.name} ({' to '.join(self.between)}): {'broken' if self.broken else damage}"
+
+
+@dataclass(frozen=True)
+class SkirmishView:
+    me: Character
+    characters: dict[str, Character]
+    zones: dict[str, Zone]
+    barriers: dict[str, Barrier]
+    objectives: dict[str, tuple[str, ...]]  # by side; any one wins
+    decision: str | None  # what is being asked of this character
+    actions: dict[str, int]  # the legal ones, by name
+    turn: int
+    turns_left: int
+    refund: bool
+    over: bool
+
+    @property
+    def allies(self) -> list[Character]:
+        """Those not known to be defeated, as with `foes`."""
+        side = self.me.side
+        return [
+            c
+            for c in self.characters.values()
+            if c.side == side and c.standing and c is not self.me
+        ]
+
+    @property
+    def foes(self) -> list[Character]:
+        return [c for c in self.characters.values() if c.side != self.me.side and c.standing]
+
+    def __str__(self) -> str:
+        stage = ", game over" if self.over else ", refund" * self.refund
+        lines = [f"Turn {self.turn} ({self.turns_left} more{stage}), as {self.me.name} sees it"]
+        for zone in self.zones.values():
+            present = [f"  {c}" for c in self.characters.values() if c.zone == zone.name]
+            if zone.items:
+                present.append(f"  on the ground: {', '.join(map(str, zone.items))}")
+            lines += [f"{zone}:", *present] if present else []
+        lines += map(str, self.barriers.values())
+        if self.decision:
+            lines.append(f"Choose {DECISIONS[self.decision]}: {', '.join(self.actions)}")
+        return "\n".join(lines)
+
+
+def readable(
+    view: View, rules: Rules, names: Names, mask: Mask, actions: Sequence[str]
+) -> SkirmishView:
+    facts = view.facts
+    characters = {
+        name: _character(view, rules, names, seat) for seat, name in enumerate(names.seats)
+    }
+    return SkirmishView(
+        me=characters[names.seats[facts.seat]],
+        characters=characters,
+        zones={name: _zone(view, rules, names, index) for index, name in enumerate(names.zones)},
+        barriers={
+            name: _barrier(view, rules, names, index) for index, name in enumerate(names.barriers)
+        },
+        objectives={name: _objectives(rules, names, side) for side, name in enumerate(SIDES)},
+        decision=spelled(Decision(facts.decision)) if facts.decision else None,
+        actions={name: action for action, name in enumerate(actions) if mask[action]},
+        turn=int(facts.turn),
+        turns_left=int(facts.turns_left),
+        refund=bool(facts.refund),
+        over=bool(facts.ending),
+    )
+
+
+def _among(names: Sequence[str], members: int) -> tuple[str, ...]:
+    return tuple(name for index, name in enumerate(names) if int(members) >> index & 1)
+
+
+def _items(view: View, rules: Rules, names: Names, holder: int, zone: int) -> tuple[Item, ...]:
+    rows, found = view.items[: len(names.items)], []
+    places = rows["placed"]  # type: ignore[call-overload]
+    is_there = (rows["seen"] != 0) & (places["holder"] == holder) & (places["zone"] == zone)  # type: ignore[call-overload]
+    for index in is_there.nonzero()[0].tolist():
+        placed, turns = rows[index].placed, rules.kinds[rules.kind_of[index]].dressing_turns
+        notes = {
+            "expended": placed.expended,
+            f"{placed.fastened}/{turns} fastened": placed.slot > Slot.PACK
+            and placed.fastened < turns,
+            "to be dropped": placed.intent == Intent.DROP,
+            "to be drawn": placed.intent == Intent.DRAW,
+        }
+        found.append(
+            Item(
+                name=names.items[index],
+                kind=names.kinds[index],
+                action=int(rules.offset.items) + index,
+                slot=None if holder == NONE else names.slots[placed.slot],
+                active=bool(rows[index].active),
+                notes=tuple(note for note, holds in notes.items() if holds),
+            )
+        )
+    return tuple(found)
+
+
+def _character(view: View, rules: Rules, names: Names, seat: int) -> Character:
+    row, sheet = view.characters[seat], rules.sheets[seat]
+    status, is_known = row.status, row.seen and row.injuries_left
+    return Character(
+        name=names.seats[seat],
+        role=names.roles[seat],
+        side=SIDES[sheet.side],
+        action=int(rules.offset.characters) + seat,
+        zone=names.zones[status.zone],
+        seen=bool(row.seen),
+        last_seen=int(row.seen_on),
+        fate=spelled(Fate(status.fate)),
+        injuries=int(status.injuries),
+        max_injuries=int(sheet.max_injuries),
+        energy=int(status.energy) if is_known else None,
+        defence=int(row.defence) if is_known else None,
+        trooper=bool(row.trooper),
+        conditions=_conditions(row, names) if is_known else (),
+        items=_items(view, rules, names, seat, NONE),
+        order=_order(row.order, names) if is_known else None,
+        odds=int(row.odds) / DIE,
+        threat=int(row.threat) / DIE,
+    )
+
+
+def _conditions(row: CharacterRow, names: Names) -> tuple[str, ...]:
+    status, worst, borne = row.status, row.moment.worst, row.moment.borne
+    conditions = {
+        "unready": status.unready,
+        "knocked": status.knocked,
+        "grabbed": row.grabbed,
+        f"grabbing {names.seats[status.holding]}": row.grabbing,
+        "guarding": row.moment.guarding,
+        "immobile": row.immobile and not (status.knocked or row.grabbed),
+        "inhibited": row.inhibited and not row.immobile,
+        f"legs lost: {status.lost_legs}": status.lost_legs,
+        f"arms lost: {status.lost_arms}": status.lost_arms,
+        "clinging": status.clinging,
+        "cannot run": status.run_spent,
+        "holding breath": status.holding_breath,
+        "out of breath": status.breath_spent,
+        "drowning": status.drowning_turns,
+        f"parries in a row: {status.parries}": status.parries,
+        f"injuries coming: {worst.injuries - borne.injuries}": worst.injuries > borne.injuries,
+        "Sever coming": worst.severs > borne.severs,
+        "KO coming": worst.ko > borne.ko,
+        "Kill coming": worst.kill > borne.kill,
+    }
+    return tuple(name for name, holds in conditions.items() if holds)
+
+
+def _order(order: Order, names: Names) -> str | None:
+    if not order.live:
+        return None
+    words = [] if order.verb == Move.ATTACK else [spelled(Move(order.verb))]
+    words += [f"to {names.zones[zone]}" for zone in (order.zone, order.further) if zone != NONE]
+    words += [] if order.attack == NONE else ["and"] * bool(words) + [names.attacks[order.attack]]
+    words += [names.thing(target) for target in order.targets if target != NONE]
+    words += [] if order.gear == NONE else [f"({names.items[order.gear]})"]
+    if order.weapon != NONE:
+        words.append("unarmed" if order.weapon == UNARMED else f"with {names.items[order.weapon]}")
+    words += [] if order.place == NONE else [spelled(Move(order.place))]
+    words += [] if order.landing == NONE else [f"into {names.zones[order.landing]}"]
+    return " ".join(words)
+
+
+def _zone(view: View, rules: Rules, names: Names, index: int) -> Zone:
+    zone = rules.zones[index]
+    return Zone(
+        name=names.zones[index],
+        action=int(rules.offset.zones) + index,
+        terrain=spelled(Terrain(zone.terrain)),
+        light=int(zone.light),
+        seen=bool(view.zones[index].seen),
+        hazards=_among(names.hazards, zone.hazards),
+        exits=_among(names.zones, zone.neighbours),
+        items=_items(view, rules, names, NONE, index),
+    )
+
+
+def _barrier(view: View, rules: Rules, names: Names, index: int) -> Barrier:
+    row, barrier = view.barriers[index], rules.barriers[index]
+    return Barrier(
+        name=names.barriers[index],
+        action=int(rules.offset.barriers) + index,
+        between=_among(names.zones, barrier.ends),
+        damage=int(row.damage) if row.seen else None,
+        max_injuries=int(barrier.max_injuries),
+        broken=bool(row.broken),
+    )
+
+
+def _objectives(rules: Rules, names: Names, index: int) -> tuple[str, ...]:
+    side, aims = rules.sides[index], []
+    for verb, seats in (("defeat", side.to_defeat), ("kill", side.to_kill)):
+        aims += [f"{verb} {', '.join(_among(names.seats, seats))}"] if seats else []
+    if side.reach != NONE:
+        aims.append(f"reach the {names.zones[side.reach]}")
+    if side.carry != NONE:
+        prize = names.kinds[rules.kind_of.tolist().index(side.carry)]
+        aims.append(f"carry the {prize} to the {names.zones[side.carry_to]}")
+    aims += [f"hold out for {side.hold_out} turns"] if side.hold_out else []
+    return (*aims, "defeat all")

@@ -1,0 +1,57 @@
+"""The Resources phase: rests, and waking up."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log
+from salle.envs.skirmish.perils import can_breathe
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import has, within
+from salle.envs.skirmish.sight import tell
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import Happening, Keyword, Move, Relief
+
+
+@rule
+def recover(state: State, rules: Rules, log: Log) -> None:
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        status, moment = character.status, character.moment
+        if within(state.board.standing, seat):
+            if moment.resting and (moment.assailed or moment.imperilled):
+                tell(state, log, Happening.FIZZLE, seat, Move.REST, 0, 0)
+            elif moment.resting:
+                _rest(state, rules, log, seat)
+            if status.unready:
+                tell(state, log, Happening.ALERT, seat, 0, 0, 0)
+        status.newly_alert, status.unready = status.unready, False
+        character.memory.unready_towards = 0
+
+
+@rule
+def relief_for(state: State, rules: Rules, seat: int) -> int:
+    """The first thing that a Rest would restore."""
+    status = state.characters[seat].status
+    is_breathing = can_breathe(state, rules, seat) and not status.holding_breath
+    if status.drowned and is_breathing:
+        return Relief.DROWNING_INJURIES.value
+    if status.breath_spent and is_breathing:
+        return Relief.BREATH.value
+    if status.run_spent:
+        return Relief.RUN.value
+    is_tired = status.energy < rules.sheets[seat].max_energy
+    return Relief.ENERGY.value if is_tired and not status.holding_breath else Relief.NOTHING.value
+
+
+@rule
+def _rest(state: State, rules: Rules, log: Log, seat: int) -> None:
+    character, relief = state.characters[seat], relief_for(state, rules, seat)
+    status = character.status
+    if relief == Relief.DROWNING_INJURIES:
+        status.injuries, status.drowned = status.injuries - status.drowned, 0
+    elif relief == Relief.BREATH:
+        status.breath_spent = False
+    elif relief == Relief.RUN:
+        status.run_spent = False
+    elif relief == Relief.ENERGY:
+        gained = 1 + has(character.form.keywords, Keyword.ENERGETIC)
+        status.energy = min(rules.sheets[seat].max_energy, status.energy + gained)
+    tell(state, log, Happening.REST, seat, relief, status.energy, 0)

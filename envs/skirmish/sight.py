@@ -1,0 +1,121 @@
+"""Who sees whom, and what they remember."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log, emit, restrict
+from salle.envs.records import Bits
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import bit, within
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import NONE
+
+
+@rule
+def survey(state: State, rules: Rules) -> None:
+    """Work out the range between all zones, along edges that do not block sight."""
+    for origin in range(rules.count.zones):
+        ranges = state.sight[origin]
+        for zone in range(rules.count.zones):
+            ranges[zone] = 0 if zone == origin else NONE
+        frontier, distance = bit(origin), 0
+        while frontier:
+            found, distance = 0, distance + 1
+            for zone in range(rules.count.zones):
+                if within(frontier, zone):
+                    found |= _seen_next(state, rules, zone)
+            frontier = 0
+            for zone in range(rules.count.zones):
+                if within(found, zone) and ranges[zone] == NONE:
+                    ranges[zone] = distance
+                    frontier |= bit(zone)
+
+
+@rule
+def _seen_next(state: State, rules: Rules, origin: int) -> Bits:
+    seen = rules.zones[origin].neighbours
+    for zone in range(rules.count.zones):
+        passage = rules.zones[origin].passages[zone]
+        smashed = passage.barrier != NONE and within(state.board.broken, passage.barrier)
+        if passage.blocks_sight and not smashed:
+            seen &= ~bit(zone)
+    return seen
+
+
+@rule
+def seen_by(state: State, seat: int) -> Bits:
+    """The characters that a character sees, itself included."""
+    return int(state.in_sight[state.characters[seat].status.zone])
+
+
+@rule
+def sees_zone(state: State, seat: int, zone: int) -> bool:
+    return bool(state.sight[state.characters[seat].status.zone, zone] != NONE)
+
+
+@rule
+def sees_barrier(state: State, rules: Rules, seat: int, barrier: int) -> bool:
+    for zone in range(rules.count.zones):
+        if within(rules.barriers[barrier].ends, zone) and sees_zone(state, seat, zone):
+            return True
+    return False
+
+
+@rule
+def is_unready(state: State, seat: int, towards: int) -> bool:
+    return within(state.characters[seat].memory.unready_towards, towards)
+
+
+@rule
+def look_around(state: State, rules: Rules) -> None:
+    for origin in range(rules.count.zones):
+        state.in_sight[origin] = 0
+        for zone in range(rules.count.zones):
+            if state.sight[origin, zone] != NONE:
+                state.in_sight[origin] |= state.occupants[zone]
+    for seat in range(rules.count.characters):
+        _remember(state, rules, seat)
+
+
+@rule
+def _remember(state: State, rules: Rules, seat: int) -> None:
+    memory, seen = state.characters[seat].memory, seen_by(state, seat)
+    for other in range(rules.count.characters):
+        if within(seen, other):
+            status = state.characters[other].status
+            memory.zone[other], memory.seen_on[other] = status.zone, state.board.turn
+            memory.injuries[other], memory.fate[other] = status.injuries, status.fate
+    for zone in range(rules.count.zones):
+        if sees_zone(state, seat, zone):
+            memory.zone_seen_on[zone] = state.board.turn
+    for barrier in range(rules.count.barriers):
+        is_news = within(state.board.broken & ~memory.broken, barrier)
+        if is_news and sees_barrier(state, rules, seat, barrier):
+            memory.broken |= bit(barrier)
+
+
+@rule
+def relocate(state: State, rules: Rules, seat: int, zone: int) -> None:
+    """Those who saw the character at the start of the step also see where it goes."""
+    status = state.characters[seat].status
+    watchers = state.in_sight[status.zone]
+    for other in range(rules.count.characters):
+        if within(watchers, other):
+            state.characters[other].memory.zone[seat] = zone
+    status.zone, status.clinging = zone, False
+
+
+@rule
+def tell(
+    state: State, log: Log, kind: int, seat: int, subject: int, amount: int, detail: int
+) -> None:
+    """Record an event for those who can see the character."""
+    if log.enabled:
+        emit(log, kind, seat, subject, amount, detail)
+        restrict(log, seen_by(state, seat) | bit(seat))
+
+
+@rule
+def tell_travel(state: State, log: Log, kind: int, seat: int, zone: int, amount: int) -> None:
+    """Record a change of zone, before it is made, for those who can see either end."""
+    if log.enabled:
+        emit(log, kind, seat, zone, amount, 0)
+        restrict(log, seen_by(state, seat) | state.in_sight[zone] | bit(seat))

@@ -1,0 +1,199 @@
+"""One attack: whom it falls on, its dice, and how its damage and effects are shared out."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log
+from salle.envs.records import Bits
+from salle.envs.skirmish.blows import Blow, attack_bonus, defence_against
+from salle.envs.skirmish.dice import d20, throw
+from salle.envs.skirmish.forms import injuries_left
+from salle.envs.skirmish.reach import is_of, landings_from, targets_of
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import bit, has, lowest, size_of, within
+from salle.envs.skirmish.sight import is_unready, tell
+from salle.envs.skirmish.slots import can_be_disarmed, kind_of
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import (
+    EFFECTS,
+    FIRST_BARRIER,
+    NONE,
+    SPECIAL_INJURIES,
+    TAKES_OUT,
+    Happening,
+    Keyword,
+    Slot,
+    Stream,
+)
+from salle.envs.skirmish.troopers import untouched_in_group
+from salle.envs.skirmish.wounds import wound
+
+
+@rule
+def roll_to_hit(
+    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, target: int, modifier: int
+) -> int:
+    """The margin of success, which is below 0 for a miss. `band` are the attackers."""
+    seat, attackers = blow.seat, size_of(band)
+    bonus = attack_bonus(state, rules, blow, target) + attackers // 2 + modifier
+    defence = defence_against(state, rules, target, blow.keywords)
+    die = d20(state, Stream.ATTACK, seat)
+    if attackers > 1:
+        tell(state, log, Happening.JOIN, seat, 0, attackers - 1, 0)
+    tell(state, log, Happening.ATTACK, seat, target, blow.attack, blow.weapon)
+    tell(state, log, Happening.ROLL, seat, die, bonus, defence)
+    return die + bonus - defence
+
+
+@rule
+def strike(
+    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, victims: Bits, modifier: int
+) -> Bits:
+    """Roll one die for each group of identical victims. Returns those that it hit."""
+    hit, attackers = 0, size_of(band)
+    while victims:
+        target = lowest(victims)
+        form = state.characters[target].form
+        group = victims & form.fellows
+        victims &= ~group
+        margin = roll_to_hit(state, rules, log, blow, band, target, modifier)
+        is_mob_fight = attackers > 1 and has(form.keywords, Keyword.TROOPER) and blow.injuries > 0
+        extra = min(margin, attackers) if is_mob_fight else 0
+        for victim in range(target, rules.count.characters):
+            if within(group, victim):
+                note_attempt(state, blow, band, victim)
+                if margin >= 0:
+                    _overflow(state, rules, blow, victim, blow.injuries + extra)
+                    hit, extra = hit | bit(victim), 0
+    return hit
+
+
+@rule
+def note_attempt(state: State, blow: Blow, band: Bits, victim: int) -> None:
+    character = state.characters[victim]
+    character.moment.assailed = True
+    if blow.charging or character.status.zone == state.characters[blow.seat].status.zone:
+        character.flux.approached |= band
+
+
+@rule
+def strike_barrier(
+    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, target: int, modifier: int
+) -> None:
+    """Doors and walls have neither a block nor a damage cap. They give way as the step ends."""
+    if roll_to_hit(state, rules, log, blow, band, target, modifier) >= 0 and blow.injuries:
+        barrier = target - FIRST_BARRIER
+        most = rules.barriers[barrier].max_injuries
+        state.damage[barrier] = min(most, state.damage[barrier] + blow.injuries)
+        tell(state, log, Happening.SMASH, blow.seat, target, state.damage[barrier], most)
+
+
+@rule
+def spread(state: State, rules: Rules, blow: Blow, target: int) -> Bits:
+    """A Multi-Target attack takes in the target's group, its zone, then the zones nearest it."""
+    victims, wanted = bit(target), blow.targets - 1
+    if not wanted:
+        return int(victims)
+    centre = state.characters[target].status.zone
+    others = targets_of(state, rules, blow, centre) & ~victims
+    if has(blow.keywords, Keyword.ONE_ZONE | Keyword.CLOSE_RANGE):
+        others &= state.occupants[centre]
+    ring, distance = others & state.characters[target].form.fellows, 0
+    while wanted and others:
+        others &= ~ring
+        while size_of(ring) > wanted:
+            ring &= ~bit(_any_of(state, blow.seat, ring))
+        victims, wanted, ring = victims | ring, wanted - size_of(ring), 0
+        for zone in range(rules.count.zones):
+            if rules.zones[centre].hops[zone] <= distance:
+                ring |= others & state.occupants[zone]
+        distance += 1
+    return int(victims)
+
+
+@rule
+def _any_of(state: State, seat: int, seats: Bits) -> int:
+    """By lot, unless they are all identical."""
+    if seats & ~state.characters[lowest(seats)].form.fellows:
+        for _ in range(throw(state, Stream.LOT, seat, size_of(seats))):
+            seats &= seats - 1
+    return lowest(seats)
+
+
+@rule
+def _overflow(state: State, rules: Rules, blow: Blow, target: int, injuries: int) -> None:
+    """Fill one of a group at a time. What is left when the group runs out stays with the last."""
+    keywords = blow.keywords.core
+    specials = keywords & SPECIAL_INJURIES if injuries else 0
+    victim = untouched_in_group(state, rules, target)
+    victim = target if victim == NONE else victim
+    while True:
+        state.characters[victim].flux.struck = True
+        following = untouched_in_group(state, rules, victim)
+        room = injuries_left(state, rules, victim)
+        share = injuries if following == NONE else min(injuries, room)
+        special = specials if following == NONE or share < room else 0
+        if share or special:
+            kinds = special | keywords & Keyword.TEMPORARY_DAMAGE
+            wound(state, rules, victim, share, kinds, is_unready(state, victim, blow.seat))
+        injuries, specials = injuries - share, specials & ~special
+        goes_down = share >= room or special & TAKES_OUT != 0
+        if following == NONE or not (goes_down and (injuries or specials or keywords & EFFECTS)):
+            break
+        victim = following
+    _note_effects(state, rules, blow, victim, target)
+
+
+@rule
+def _note_effects(state: State, rules: Rules, blow: Blow, victim: int, target: int) -> None:
+    attacker, struck = state.characters[blow.seat], state.characters[victim]
+    if has(blow.keywords, Keyword.KNOCK):
+        struck.flux.knocked = True
+    if has(blow.keywords, Keyword.GRAB) and not attacker.flux.grabs:
+        attacker.flux.grabs = bit(victim)
+    if has(blow.keywords, Keyword.DISARM):
+        _tug(state, rules, blow, victim)
+    if has(blow.keywords, Keyword.DRIVER) and blow.charging and not attacker.flux.drives:
+        attacker.flux.drives = bit(target)
+    if has(blow.keywords, Keyword.THROW) and attacker.status.holding == target:
+        attacker.flux.throws = True
+    holder = state.characters[target]
+    if has(blow.keywords, Keyword.ESCAPE) and holder.status.holding == blow.seat:
+        holder.flux.loses_hold = True
+
+
+@rule
+def _tug(state: State, rules: Rules, blow: Blow, victim: int) -> None:
+    order, zone = state.characters[blow.seat].order, state.characters[victim].status.zone
+    is_declared = blow.attack == order.attack and is_of(rules, blow.attack, Keyword.DISARM)
+    item = _item_to_take(state, rules, victim, order.gear if is_declared else NONE)
+    if item == NONE or (
+        is_declared and victim == order.targets[0] and _differ(rules, item, order.gear)
+    ):
+        return
+    can_land = is_declared and within(landings_from(state, rules, blow.seat, zone), order.landing)
+    landing, tug = order.landing if can_land else zone, state.tugs[item]
+    tug.pulls += 1
+    state.board.tugged = True
+    if tug.pulls == 1 or (
+        tug.landing != landing and throw(state, Stream.LOT, blow.seat, tug.pulls) == 0
+    ):
+        tug.landing = landing
+
+
+@rule
+def _differ(rules: Rules, first: int, second: int) -> bool:
+    return bool(rules.kind_of[first] != rules.kind_of[second])
+
+
+@rule
+def _item_to_take(state: State, rules: Rules, victim: int, named: int) -> int:
+    """The named item or one like it; failing that a held weapon, or anything held."""
+    best, best_rank, form = NONE, 0, state.characters[victim].form
+    for item in form.items[: form.item_count]:
+        if can_be_disarmed(state, item):
+            held = state.items[item].slot == Slot.HAND
+            rank = 1 + kind_of(rules, item).weapon if held else 0
+            if named != NONE and not _differ(rules, item, named):
+                rank = 4 if item == named else 3
+            if rank > best_rank:
+                best, best_rank = item, rank
+    return best

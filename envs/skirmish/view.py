@@ -1,0 +1,180 @@
+"""What one character knows, as rows of whole numbers.
+
+A row has the facts that it is rebuilt from, and cues: what those facts mean for the viewer. Odds
+are faces of the die, out of 20.
+"""
+
+from typing import Annotated
+
+from salle.envs.records import FlatRecord, Record, Shorts
+from salle.envs.skirmish.state import Item, Moment, Order, Status
+from salle.envs.skirmish.terms import (
+    FIRST_ATTACK,
+    MAX_ATTACKS,
+    MAX_BARRIERS,
+    MAX_CHARACTERS,
+    MAX_ITEMS,
+    MAX_ZONES,
+    Decision,
+)
+
+
+class Party(Record):
+    """A side, as far as the viewer knows."""
+
+    hunts: bool  # it must defeat or kill someone in particular
+    reaches: bool
+    carries: bool
+    holds_out: bool
+    standing: int
+    health: int  # injuries left, out of 100 at the start
+    here: int
+    in_sight: int
+
+
+class Facts(FlatRecord):
+    seat: int
+    turn: int
+    stage: int
+    decision: int
+    ending: int
+    refund: bool
+    turns_left: int
+    last_turns: int  # counts up over the final few
+    unarmed_odds: int
+    mine: Party
+    theirs: Party
+    damage_cap: bool
+    group_attacks: bool
+    blind_parry: bool
+    refund_if_attacked: bool
+    parry_fatigue: int
+    asked: Annotated[Shorts, len(Decision)]
+
+
+class CharacterRow(FlatRecord):
+    """Out of sight, it has only what the scenario says and what the viewer remembers."""
+
+    status: Status
+    moment: Moment
+    order: Order
+    seen_on: int
+    me: bool
+    ally: bool  # this and the next three are false for the defeated
+    foe: bool
+    foe_here: bool
+    chosen: bool  # named in the viewer's order
+    own_side: bool
+    seen: bool
+    here: bool
+    staleness: int
+    steps: int
+    prize: bool  # the other side must defeat or kill it
+    bears_prize: bool
+    injuries_left: int
+    last_injury: bool
+    defence: int
+    social_defence: int
+    trooper: bool
+    fellows: int
+    rank: int  # among the standing of its side in its zone
+    paired: bool  # a foe whose rank answers to the viewer's
+    friends_near: int  # of its own side, in its zone
+    enemies_near: int
+    armed: bool
+    spare_weapon: bool
+    shoots: bool
+    power: int  # injuries that its best attack deals
+    free_hands: int
+    shirt: bool
+    heavy: bool
+    grabbed: bool
+    grabbing: bool
+    grappling_me: bool
+    inhibited: bool
+    immobile: bool
+    climbs: bool
+    swims: bool
+    jumps: bool
+    flies: bool
+    glides: bool
+    odds: int  # of the viewer's attack, were it in range
+    odds_now: int
+    lethal_odds: int  # of that attack defeating it now, but for Torn Shirt
+    threat: int  # the same three, for its attack on the viewer
+    threat_now: int
+    lethal_threat: int
+    moving: bool  # these five describe its declaration, once that is shown
+    wounding: bool
+    hindering: bool
+    aims_at_me: bool
+    aims_to_finish: bool
+
+
+class ZoneRow(FlatRecord):
+    seen_on: int
+    here: bool
+    chosen: bool
+    next: bool  # to where the present choice starts from; so are the next three
+    barred: bool
+    check_odds: int
+    fall: int
+    seen: bool
+    staleness: int
+    steps: int
+    allies: int
+    foes: int
+    weak_foes: int
+    guards: int
+    steps_to_ally: int
+    steps_to_foe: int
+    steps_to_goal: int
+    steps_to_their_goal: int
+    water: bool
+    airless: bool
+    air: bool
+    light: int
+    hazard_odds: int  # against the viewer, walking in
+    running_hazard_odds: int
+    hazardous: bool
+    loose_weapons: int
+    banned: bool
+
+
+class ItemRow(FlatRecord):
+    """All zero for an item that the viewer cannot see."""
+
+    placed: Item
+    chosen: bool
+    seen: bool
+    mine: bool
+    theirs: bool
+    loose: bool
+    in_hand: bool
+    active: bool
+    weapon: bool
+    shoots: bool
+    protection: int
+    heavy: bool
+    prize: bool
+    odds: int  # of the viewer's best attack with it
+    harm: int  # those odds times its injuries and targets
+
+
+class BarrierRow(FlatRecord):
+    damage: int
+    broken: bool
+    seen: bool
+    next: bool
+    injuries_left: int
+    defence: int
+
+
+class View(Record):
+    facts: Facts
+    chosen: Annotated[Shorts, FIRST_ATTACK + MAX_ATTACKS]  # by action, in the viewer's order
+    banned: Annotated[Shorts, FIRST_ATTACK + MAX_ATTACKS]
+    characters: Annotated[list[CharacterRow], MAX_CHARACTERS]
+    zones: Annotated[list[ZoneRow], MAX_ZONES]
+    barriers: Annotated[list[BarrierRow], MAX_BARRIERS]
+    items: Annotated[list[ItemRow], MAX_ITEMS]

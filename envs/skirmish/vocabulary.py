@@ -1,0 +1,113 @@
+"""A scenario's keywords: their bits, and what is wrong with their use."""
+
+from collections.abc import Iterable, Iterator
+
+from salle.envs.errors import nearest
+from salle.envs.files.text import plain
+from salle.envs.skirmish.bonuses import parse_all
+from salle.envs.skirmish.loading import Key, Source
+from salle.envs.skirmish.terms import MAX_MATCHED, Keyword, Move
+
+VERB_KEYWORDS = {
+    Move.MOVE: ("Move", "Walk"),
+    Move.RUN: ("Move", "Walk", "Run"),
+    Move.CHARGE: ("Move", "Walk", "Run", "Charge"),
+    Move.STAND: ("Stand",),
+    Move.REST: ("Rest",),
+    Move.GUARD: ("Guard",),
+    Move.EQUIP: ("Equip",),
+    Move.FOLLOW: ("Follow",),
+    Move.COUP_DE_GRACE: ("Attack", "Coup-de-Grace", "Close-Range"),
+}
+BASIC, SPECIAL = ("Attack", "Basic"), ("Attack", "Special")
+FALLING = ("Falling", "Knock", "Single-Target", "Close-Range")
+DROWNING = ("Drowning", "Temporary-Damage", "Single-Target", "Special-Range")
+DRESSING = ("Skimpy", "Partial", "Light", "Heavy", "Complex", "Very Complex")
+KIND_KEYWORDS = {kind: kind.title() for kind in ("weapon", "armour", "clothing", "gear", "mount")}
+
+_SYNONYMS = {"armor": "armour"}
+_CORE = {plain(keyword.name): int(keyword) for keyword in Keyword}
+_BUILT_IN = {
+    *(keyword.name.title().replace("_", "-") for keyword in Keyword),
+    *(keyword for keywords in VERB_KEYWORDS.values() for keyword in keywords),
+    *(*BASIC, *SPECIAL, *FALLING, *DROWNING, *DRESSING, *KIND_KEYWORDS.values(), "Hard", "Soft"),
+}
+_TABLES = ("characters", "profiles", "zones", "edges", "items", "traits", "hazards", "attacks")
+_HOLDING = ("keywords", "grants", "adds", "body", "surface")
+_MATCHING = ("trigger", "needs", "only_against")
+# These give an attack choices or a timing of its own, so only a kind of attack can have them.
+_OWN_TO_ATTACKS = ("Parry", "Throw")
+_NOT_FOR_HAZARDS = (*_OWN_TO_ATTACKS, "Grab", "Escape", "Disarm", "Driver")
+
+
+def normal(keyword: str) -> str:
+    return _SYNONYMS.get(plain(keyword), plain(keyword))
+
+
+def includes(keywords: Iterable[str], keyword: str) -> bool:
+    return normal(keyword) in map(normal, keywords)
+
+
+class Vocabulary:
+    """Numbers the keywords that have no rule. One that nothing matches needs no bit."""
+
+    def __init__(self, source: Source):
+        self._source = source
+        held = list(self._uses(_HOLDING))
+        matched = [*self._uses(_MATCHING), *self._in_bonuses()]
+        names = sorted({normal(keyword) for _, keyword in matched} - _CORE.keys())
+        key = matched[-1][0] if matched else ("items",)
+        source.check_limit(key, "keywords to match against", len(names), MAX_MATCHED)
+        self._bits = {name: 1 << index for index, name in enumerate(names)}
+        self._refuse_misplaced(held)
+        self._warn(held, matched)
+
+    def bits(self, keywords: Iterable[str]) -> tuple[int, int]:
+        """The two parts of a `KeywordField`."""
+        names = set(map(normal, keywords))
+        return sum(_CORE.get(n, 0) for n in names), sum(self._bits.get(n, 0) for n in names)
+
+    def _entries(self) -> Iterator[tuple[Key, object]]:
+        settings = self._source.settings
+        for table in _TABLES:
+            for name, entry in getattr(settings, table).items():
+                yield (table, name), entry
+        for table in ("unarmed", "door", "wall"):
+            yield (table,), getattr(settings, table)
+
+    def _uses(self, fields: tuple[str, ...]) -> Iterator[tuple[Key, str]]:
+        for key, entry in self._entries():
+            for field in fields:
+                for keyword in vars(entry).get(field) or ():
+                    yield (*key, field), keyword
+
+    def _in_bonuses(self) -> Iterator[tuple[Key, str]]:
+        for key, entry in self._entries():
+            for field in ("bonus", "defence"):
+                if not isinstance(given := vars(entry).get(field) or 0, int):
+                    for bonus in parse_all(given, may_be_named=True):
+                        if bonus.against:
+                            yield (*key, field), bonus.against
+
+    def _refuse_misplaced(self, held: list[tuple[Key, str]]) -> None:
+        for key, keyword in held:
+            if key[0] == "hazards" and includes(_NOT_FOR_HAZARDS, keyword):
+                raise self._source.error(key, f"a hazard cannot have {keyword}.")
+            if key[0] != "attacks" and includes(_OWN_TO_ATTACKS, keyword):
+                raise self._source.error(key, f"only an entry of [attacks] can have {keyword}.")
+
+    def _warn(self, held: list[tuple[Key, str]], matched: list[tuple[Key, str]]) -> None:
+        known = _BUILT_IN | {keyword for _, keyword in held}
+        had = set(map(normal, known))
+        for key, keyword in matched:
+            if normal(keyword) not in had:
+                guess = nearest(keyword, sorted(known), cutoff=0.6)
+                hint = f" Did you mean '{guess}'?" if guess else ""
+                self._source.warn(key, f"nothing has the keyword '{keyword}'.{hint}")
+        meaningful = _BUILT_IN | {keyword for _, keyword in matched}
+        meant = set(map(normal, meaningful))
+        for key, keyword in held:
+            if normal(keyword) not in meant:
+                if guess := nearest(keyword, sorted(meaningful), cutoff=0.8):
+                    problem = f"'{keyword}' has no rule, and nothing matches it."
+                    self._source.warn(key, f"{problem} Did you mean '{guess}'?")
