@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from salle.agents.agent import Agent, OutsideAgent, RandomAgent
-from salle.agents.duel.bots import BOTS as DUEL_BOTS
 from salle.envs.errors import InputError, suggest
 from salle.envs.game import Game
 from salle.envs.games import GameSource, load_game
@@ -18,11 +17,13 @@ YARDSTICK = "tactician"  # every game has this bot, and it is the strongest
 
 AgentSource = Any  # a name, a path, an Agent, or an object with act()
 
-_BOTS: dict[str, Mapping[str, Callable[[str, Game, int | None], Agent]]] = {"duel": DUEL_BOTS}
+
+def _bots(game: Game) -> Mapping[str, Callable[[str, Game, int | None], Agent]]:
+    return import_module(f"salle.agents.{game.family}.bots").BOTS  # type: ignore[no-any-return]
 
 
 def bot_names(game: GameSource) -> list[str]:
-    return ["random", *_BOTS[load_game(game).family]]
+    return ["random", *_bots(load_game(game))]
 
 
 def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent:
@@ -36,7 +37,7 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
     if not isinstance(agent, str | Path):
         return _outside(type(agent).__name__, agent, game)
     if isinstance(agent, str) and agent in bot_names(game):
-        return _BOTS[game.family].get(agent, RandomAgent)(agent, game, seed)
+        return _bots(game).get(agent, RandomAgent)(agent, game, seed)
     path = Path(agent)
     if re.fullmatch(r"[\w.]+:[\w.]+", str(agent)) and not path.exists():
         return _outside(str(agent), _import(str(agent)), game)

@@ -4,14 +4,18 @@ Its weights belong to features, never to a card's row or name, so one network pl
 For given rules it unfolds into a plain two-layer network, whose input and output weights for each
 action are worked out from that action's features. That network also says how much each prospect
 of an action, such as the odds that a blow lands, counts in the position at hand.
+
+Where an observation has tables, their rows are embedded and pooled into the first layer, and the
+actions that pick rows get their logits by pointing.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
 
-from salle.agents.perception import Percept, Perception
+from salle.agents.perception import Percept, Perception, Table
+from salle.agents.pointers import Reader, TableWeights, point
 
 # Finite, so that a masked action's 0 probability times its log is 0; far below any real logit.
 _MASKED = -1e30
@@ -25,11 +29,13 @@ class Shape(NamedTuple):
     prospects: tuple[str, ...]
     width: int = 128
     embedding: int = 32
+    tables: tuple[Table, ...] = ()
 
     @classmethod
     def of(cls, perception: Perception, **sizes: int) -> "Shape":
         named = perception.all_scalars, perception.all_planes, perception.layout.action_features
-        return cls(*named, perception.prospects)._replace(**sizes)  # type: ignore[arg-type]
+        shape = cls(*named, perception.prospects, tables=perception.tables)
+        return shape._replace(**sizes)  # type: ignore[arg-type]
 
 
 class Unfolded(NamedTuple):
@@ -39,28 +45,47 @@ class Unfolded(NamedTuple):
     first_bias: Tensor
     second: Tensor
     second_bias: Tensor
-    last: Tensor  # a column for each action, for each prospect, and for the value
+    last: Tensor  # a column for each action, for each prospect, for each table's query, and the value
     last_bias: Tensor
     low_precision: bool  # bfloat16 in the hidden layers
+    readers: tuple[Reader, ...] = ()
 
     def __call__(self, percept: Percept) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values."""
         with torch.autocast(self.first.device.type, torch.bfloat16, self.low_precision):
-            hidden = torch.addmm(self.first_bias, percept.inputs, self.first).relu_()
+            inputs, embedded = self._read(percept)
+            hidden = torch.addmm(self.first_bias, inputs, self.first).relu_()
             hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
-        prospects = percept.prospects.shape[1]
-        logits, worths, values = torch.split(
-            outputs, [outputs.shape[1] - prospects - 1, prospects, 1], 1
-        )
-        bonuses = (worths[:, :, None] * percept.prospects).sum(1)
-        return logits.scatter_add(1, percept.options, bonuses), values[:, 0]
+        sizes = [percept.prospects.shape[1], *(sum(r.columns.shape) for r in self.readers), 1]
+        logits, worths, *queries, values = outputs.split([outputs.shape[1] - sum(sizes), *sizes], 1)
+        if percept.options.shape[1]:
+            bonuses = (worths[:, :, None] * percept.prospects).sum(1)
+            logits = logits.scatter_add(1, percept.options, bonuses)
+        if queries:
+            logits = torch.cat([logits, *map(point, percept.rows, embedded, queries)], 1)
+        return logits, values[:, 0]
+
+    def _read(self, percept: Percept) -> tuple[Tensor, list[Tensor | None]]:
+        """The first layer's inputs, and the rows of each table that has embeddings."""
+        embedded = [
+            reader(rows) if len(reader.bias) else None
+            for reader, rows in zip(self.readers, percept.rows, strict=True)
+        ]
+        pooled = [
+            torch.bmm(shares, rows).flatten(1)
+            for shares, rows in zip(percept.pools, embedded, strict=True)
+            if rows is not None
+        ]
+        if not pooled:
+            return percept.inputs, embedded
+        return torch.cat([percept.inputs.to(pooled[0].dtype), *pooled], 1), embedded
 
     def frozen(self) -> "Unfolded":
         """A copy that further training does not touch."""
-        return Unfolded._make(
-            part.detach().clone() if isinstance(part, Tensor) else part for part in self
-        )
+        readers = tuple(Reader(*(part.detach().clone() for part in each)) for each in self.readers)
+        copied = (part.detach().clone() if isinstance(part, Tensor) else part for part in self)
+        return Unfolded._make(copied)._replace(readers=readers)
 
 
 class Network(nn.Module):
@@ -84,6 +109,8 @@ class Network(nn.Module):
         self.keys = weights(embedding, width + 1, spread=0.01)
         self.prospects = weights(len(shape.prospects), width + 1)
         self.value = weights(1, width + 1, spread=0.01)
+        for table in shape.tables:
+            self.add_module(f"{table.name}_table", TableWeights(table, width, generator))
         self.temperature: Tensor  # divides the logits; set by the trainer's schedule, not learned
         self.register_buffer("temperature", torch.ones(()))
         self._rows = {name: row for row, name in enumerate(shape.scalars)}
@@ -96,10 +123,14 @@ class Network(nn.Module):
         for name in perception.planes:
             first_action = perception.layout.planes[name]
             blocks.append(embedded[first_action:] @ self.planes[self.shape.planes.index(name)])
+        tables = cast(list[TableWeights], list(self.children()))
+        blocks += [table.pools.flatten(0, 1) for table in tables]
         hidden = torch.cat(blocks), self.first_bias, self.second, self.second_bias
-        policy = torch.cat([embedded @ self.keys, self.prospects * _PROSPECT_GAIN])
+        queries = [table.queries() for table in tables]
+        policy = torch.cat([embedded @ self.keys, self.prospects * _PROSPECT_GAIN, *queries])
         last = torch.cat([policy / self.temperature, self.value]).T
-        return Unfolded(*hidden, last[:-1], last[-1], low_precision)
+        readers = tuple(Reader(table.columns, table.bias) for table in tables)
+        return Unfolded(*hidden, last[:-1], last[-1], low_precision, readers)
 
 
 def masked_probabilities(logits: Tensor, masks: Tensor) -> Tensor:

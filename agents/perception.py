@@ -1,6 +1,7 @@
 """What a network is shown of an observation. Each game has its own way of working that out."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from importlib import import_module
 from typing import ClassVar, NamedTuple
 
@@ -10,13 +11,36 @@ from torch import Tensor
 from salle.envs.game import Game
 
 # By name, so that a game's module can import this one.
-_PERCEPTIONS = {"duel": ("salle.agents.duel.odds", "DuelPerception")}
+_PERCEPTIONS = {
+    "duel": ("salle.agents.duel.odds", "DuelPerception"),
+    "skirmish": ("salle.agents.skirmish.perception", "SkirmishPerception"),
+}
+
+
+class Table(NamedTuple):
+    """How a network reads one of the layout's tables."""
+
+    name: str
+    columns: tuple[str, ...]
+    pools: tuple[str, ...]  # the sets of rows whose mean embeddings it is given
+    width: int  # of a row's embedding; with 0, rows are only pointed at
 
 
 class Percept(NamedTuple):
     inputs: Tensor  # rows by columns: the scalars, then the planes
     options: Tensor  # rows by slots: the few actions that have prospects worked out
     prospects: Tensor  # rows by features by slots; zeros in a slot that is not in use
+    rows: tuple[Tensor, ...] = ()  # for each table: games by its rows by its columns
+    pools: tuple[Tensor, ...] = ()  # for each table: games by its pools by each row's share
+
+    def parts(self) -> list[Tensor]:
+        return [self.inputs, self.options, self.prospects, *self.rows, *self.pools]
+
+    @classmethod
+    def from_parts(cls, parts: Sequence[Tensor]) -> "Percept":
+        inputs, options, prospects, *rest = parts
+        half = len(rest) // 2
+        return cls(inputs, options, prospects, tuple(rest[:half]), tuple(rest[half:]))
 
 
 class Perception(ABC):
@@ -26,6 +50,7 @@ class Perception(ABC):
     all_scalars: ClassVar[tuple[str, ...]]
     all_planes: ClassVar[tuple[str, ...]]
     prospects: ClassVar[tuple[str, ...]]
+    tables: ClassVar[tuple[Table, ...]] = ()  # in the order of their actions
 
     # What these rules show. The rest would always be zero.
     scalars: list[str]

@@ -1,6 +1,7 @@
 """A network as an agent, and its file."""
 
 import copy
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from torch import Tensor
 
 from salle.agents.agent import MixedAgent
 from salle.agents.network import Network, Shape, masked_probabilities
-from salle.agents.perception import perception_of
+from salle.agents.perception import Table, perception_of
 from salle.agents.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
@@ -25,6 +26,7 @@ _NAMED_ROWS = {
     "features": "action_features",
     "prospects": "prospects",
 }
+_NAMED_TABLE_ROWS = {"columns": "columns", "raw_keys": "columns", "pools": "pools"}
 
 
 class Policy(MixedAgent):
@@ -54,7 +56,15 @@ def _shared(array: Array) -> Tensor:
 
 
 def describe(network: Network, family: str) -> dict[str, Any]:
-    return {"family": family, "network": network.shape._asdict()}
+    shape = network.shape._asdict()
+    if tables := shape.pop("tables"):
+        shape["tables"] = [table._asdict() for table in tables]
+    return {"family": family, "network": shape}
+
+
+def stored_shape(about: dict[str, Any]) -> Shape:
+    shape = Shape(**about["network"])
+    return shape._replace(tables=tuple(Table(**table) for table in shape.tables))  # type: ignore[arg-type]
 
 
 def save_policy(path: Path, network: Network, family: str, training: dict[str, Any]) -> None:
@@ -74,10 +84,15 @@ def restore_network(
     if about.get("family") != game.family:
         raise InputError(f"{path}: plays the {about.get('family')}, not the {game.family}.")
     try:
-        stored = Shape(**about["network"])
+        stored = stored_shape(about)
         if (len(tensors["second"]), len(tensors["keys"])) != (stored.width, stored.embedding):
             raise ValueError("its sizes are not as described")
         shape = Shape.of(perception_of(game), width=stored.width, embedding=stored.embedding)
+        widths = {table.name: table.width for table in stored.tables}
+        if any(len(tensors[f"{name}_table.bias"]) != width for name, width in widths.items()):
+            raise ValueError("its tables are not as described")
+        tables = tuple(table._replace(width=widths[table.name]) for table in shape.tables)
+        shape = shape._replace(tables=tables)
         network = Network(shape, torch.Generator())
         network.load_state_dict(
             {
@@ -93,10 +108,17 @@ def restore_network(
     return network
 
 
+def _row_names(shape: Shape, tensor: str) -> Sequence[str] | None:
+    for table in shape.tables:
+        if (part := tensor.removeprefix(f"{table.name}_table.")) in _NAMED_TABLE_ROWS:
+            return getattr(table, _NAMED_TABLE_ROWS[part])  # type: ignore[no-any-return]
+    return getattr(shape, _NAMED_ROWS[tensor]) if tensor in _NAMED_ROWS else None
+
+
 def align_rows(path: Path, name: str, tensor: Tensor, stored: Shape, wanted: Shape) -> Tensor:
-    if name not in _NAMED_ROWS:
+    old, new = _row_names(stored, name), _row_names(wanted, name)
+    if old is None or new is None:
         return tensor
-    old, new = getattr(stored, _NAMED_ROWS[name]), getattr(wanted, _NAMED_ROWS[name])
     if unknown := [feature for feature in old if feature not in new]:
         raise InputError(
             f"{path}: uses features that this Salle does not have ({', '.join(unknown[:5])}). "

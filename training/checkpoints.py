@@ -10,8 +10,7 @@ from torch import Tensor
 
 from salle.agents.agent import Agent
 from salle.agents.loading import load
-from salle.agents.network import Shape
-from salle.agents.policy import Policy, align_rows, describe, restore_network
+from salle.agents.policy import Policy, align_rows, describe, restore_network, stored_shape
 from salle.agents.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
 from salle.envs.game import Game
@@ -74,7 +73,7 @@ def load_checkpoint(
         )
     except (KeyError, TypeError) as error:
         raise InputError(f"{path}: damaged: it does not hold a whole run ({error}).") from None
-    stored = Shape(**about["network"])
+    stored = stored_shape(about)
     for name, parameter in run.network.named_parameters():
         for key, value in _under(f"optimiser/{name}", tensors).items():
             aligned = (

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from salle.agents.network import Network
 
-_MATRICES = ("scalars", "features", "planes", "second", "keys")
+_MATRICES = ("scalars", "features", "planes", "second", "keys", "columns", "pools")
 _MOMENTUM = 0.9
 _STRIDE = 5.0  # a matrix's step, as a multiple of the learning rate
 # Keller Jordan's quintic, which takes singular values in (0, 1] to about 1 in a few rounds.
@@ -23,7 +23,11 @@ _ROUNDS = 4
 class Optimiser(torch.optim.Adam):
     def __init__(self, network: Network):
         super().__init__(network.parameters(), eps=1e-5, fused=True)
-        self._matrices = [network.get_parameter(name) for name in _MATRICES]
+        self._matrices = [
+            weights
+            for name, weights in network.named_parameters()
+            if name.rpartition(".")[2] in _MATRICES and weights.numel()
+        ]
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:

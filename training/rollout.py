@@ -52,7 +52,7 @@ class Rollout:
         for rows in np.array_split(shuffled, minibatches):
             *percept, masks = (part.index_select(0, self._tensor(rows)) for part in self._shown)
             judged = (self._tensor(array[rows]) for array in outcomes)
-            dealt.append(Samples(Percept(*percept), masks, *judged))
+            dealt.append(Samples(Percept.from_parts(percept), masks, *judged))
         return dealt
 
     def _tensor(self, array: np.ndarray) -> Tensor:
@@ -61,7 +61,7 @@ class Rollout:
     def _show(self) -> tuple[Tensor, ...]:
         """The parts of each game's percept, then its mask."""
         percept = self.perception(self._tensor(self.games.observation))
-        return *percept, self._tensor(self.games.action_mask)
+        return *percept.parts(), self._tensor(self.games.action_mask)
 
     def _step(self, network: Unfolded) -> None:
         games = self.games
@@ -69,7 +69,7 @@ class Rollout:
         *percept, masks = shown = self._show()
         for stored, part in zip(self._shown, shown, strict=True):
             stored[new] = part
-        logits, values = network(Percept(*percept))
+        logits, values = network(Percept.from_parts(percept))
         probabilities = masked_probabilities(logits, masks).cpu().numpy()
         actions = sample(probabilities, self._luck.random(len(games)))
         self._actions[new] = actions

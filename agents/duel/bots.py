@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from salle.agents.agent import MixedAgent
+from salle.agents.agent import MixedAgent, keep_the_best
 from salle.agents.duel.outlook import MAX_VALUE, Temper, build_outlook
 from salle.agents.duel.tactics import score_actions
 from salle.envs.compiling import kernel, rule
@@ -41,7 +41,6 @@ AGGRESSIVE = TACTICIAN._replace(dealt=4.0, taken=0.5, initiative=9.0, disarm=1.0
 # Hoards its high cards for parries, cares little who attacks, and runs early.
 DEFENSIVE = TACTICIAN._replace(dealt=0.5, taken=3.0, initiative=1.5, per_value=0.5, courage=0.0)
 
-_TIED = 1e-4  # scores this close differ only by rounding
 
 
 class Fencer(MixedAgent):
@@ -92,7 +91,7 @@ def _weigh_tactically(
         if not _read(observations[row], rules[0], views[0]):
             return False
         score_actions(views[0], rules[0], outlooks[0], temper, masks[row], weights[row])
-        _keep_the_best(masks[row], weights[row])
+        keep_the_best(masks[row], weights[row])
     return True
 
 
@@ -104,7 +103,7 @@ def _weigh_greedily(
         if not _read(observations[row], rules[0], views[0]):
             return False
         _score_greedily(views[0], rules[0], weights[row])
-        _keep_the_best(masks[row], weights[row])
+        keep_the_best(masks[row], weights[row])
     return True
 
 
@@ -141,12 +140,3 @@ def _score_greedily(view: View, rules: Rules, scores: Floats) -> None:
         else:
             guards = card.effect == Effect.DODGE or (card.line == called and called != Line.NONE)
             scores[FIRST_CARD + kind] = strength if guards else -strength
-
-
-@rule
-def _keep_the_best(mask: Mask, scores: Floats) -> None:
-    best = -np.inf
-    for action in range(len(mask)):
-        best = max(best, scores[action] if mask[action] else -np.inf)
-    for action in range(len(mask)):
-        scores[action] = mask[action] != 0 and scores[action] >= best - _TIED

@@ -1,0 +1,53 @@
+"""The part of a network that reads one table of an observation, and points at its rows."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from salle.agents.perception import Table
+
+_RAW_GAIN = 4.0  # columns such as odds differ by tenths between rows
+
+
+class Reader(NamedTuple):
+    """Embeds a table's rows."""
+
+    columns: Tensor
+    bias: Tensor
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        flat = torch.addmm(self.bias, rows.flatten(0, 1), self.columns).relu_()
+        return flat.view(*rows.shape[:2], len(self.bias))
+
+
+class TableWeights(nn.Module):
+    """Every row is treated alike, so the weights fit any number of rows in any order."""
+
+    def __init__(self, table: Table, width: int, generator: torch.Generator | None):
+        super().__init__()
+        columns, pools = len(table.columns), len(table.pools)
+
+        def weights(*size: int, spread: float = 0.0) -> nn.Parameter:
+            return nn.Parameter(torch.randn(size, generator=generator) * spread)
+
+        # Zero at first, so that a column never varied in training has no effect.
+        self.columns = weights(columns, table.width)
+        self.bias = nn.Parameter(torch.full((table.width,), 0.1))
+        self.pools = weights(pools, table.width, width, spread=(1 + pools * table.width) ** -0.5)
+        # The last column of each of these is a bias.
+        self.keys = weights(table.width, width + 1, spread=0.01)
+        self.raw_keys = weights(columns, width + 1)
+
+    def queries(self) -> Tensor:
+        """From the hidden layer to what `point` is to look for."""
+        return torch.cat([self.keys, self.raw_keys * _RAW_GAIN])
+
+
+def point(rows: Tensor, embedded: Tensor | None, query: Tensor) -> Tensor:
+    """A logit for each row: how well its embedding, and its own columns, fit the query."""
+    width = query.shape[1] - rows.shape[2]
+    logits = torch.bmm(query[:, None, width:], rows.float().transpose(1, 2))[:, 0]
+    if embedded is None:
+        return logits
+    return logits + (query[:, None, :width] * embedded.float()).sum(2)

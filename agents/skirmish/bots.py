@@ -1,0 +1,93 @@
+"""The skirmish's bots. Each imagines the position from its view, and plays a best-scoring action."""
+
+from functools import partial
+
+import numpy as np
+
+from salle.agents.agent import MixedAgent, keep_the_best
+from salle.agents.skirmish.outlook import Outlook, Temper
+from salle.agents.skirmish.tactics import score_actions
+from salle.envs.compiling import kernel
+from salle.envs.errors import InputError
+from salle.envs.game import Game
+from salle.envs.records import Array, Floats, Mask, zeros
+from salle.envs.skirmish.sampling import imagine, read_view
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.view import View
+
+TACTICIAN = Temper(
+    kill=1.5,
+    focus=1.0,
+    teamwork=1.0,
+    knock=0.35,
+    disarm=0.25,
+    grab=0.25,
+    parry=0.4,
+    guard=0.05,
+    shooting=1.0,
+    advance=0.3,
+    distance=0.0,
+    duty=1.0,
+    caution=1.0,
+    thrift=1.0,
+)
+_NO_TRICKS = {"knock": 0.0, "disarm": 0.0, "grab": 0.0, "parry": 0.0, "guard": 0.0}
+TEMPERS = {
+    # The most injuries now, by the shortest way, with no thought for allies or objectives.
+    "greedy": TACTICIAN._replace(
+        **_NO_TRICKS, kill=0.0, focus=0.0, teamwork=0.0, duty=0.0, caution=0.0, thrift=0.0
+    ),
+    "tactician": TACTICIAN,
+    # Closes in whatever it carries, and knocks down whoever is mobbed.
+    "brawler": TACTICIAN._replace(
+        **_NO_TRICKS | {"knock": 0.6}, shooting=0.3, advance=0.6, caution=0.3
+    ),
+    # Grabs, throws and disarms.
+    "wrestler": TACTICIAN._replace(grab=0.9, disarm=0.9, knock=0.6, shooting=0.5),
+    # Shoots, and slips out of a melee to shoot again.
+    "archer": TACTICIAN._replace(shooting=1.5, distance=1.2, advance=0.1),
+    # Lets the foe come, guards its ground and parries.
+    "defender": TACTICIAN._replace(guard=0.7, parry=1.2, advance=0.03),
+}
+
+
+class Skirmisher(MixedAgent):
+    def __init__(self, name: str, game: Game, seed: int | None, temper: Temper):
+        super().__init__(name, game, seed)
+        self._temper = temper
+        self._scratch = zeros(View), zeros(State), zeros(Outlook)
+
+    def for_game(self, game: Game, seed: int | None = None) -> "Skirmisher":
+        return Skirmisher(self.name, game, seed, self._temper)
+
+    def _weights(self, observations: Floats, masks: Mask) -> Array:
+        weights = np.zeros(masks.shape, np.float32)
+        if not _weigh(self.game.rules, *self._scratch, self._temper, observations, masks, weights):
+            raise InputError(
+                f"{self.name} was given an observation that no {self.game.name} makes."
+            )
+        return weights
+
+
+BOTS = {name: partial(Skirmisher, temper=temper) for name, temper in TEMPERS.items()}
+
+
+@kernel
+def _weigh(
+    rules: Array,
+    views: Array,
+    states: Array,
+    outlooks: Array,
+    temper: Temper,
+    observations: Floats,
+    masks: Mask,
+    weights: Floats,
+) -> bool:
+    view, state = views[0], states[0]
+    for row in range(len(masks)):
+        if not read_view(observations[row], rules[0], view):
+            return False
+        imagine(view, rules[0], state, False)
+        score_actions(state, rules[0], view, temper, outlooks[0], masks[row], weights[row])
+        keep_the_best(masks[row], weights[row])
+    return True

@@ -1,0 +1,75 @@
+"""What a network is shown of a skirmish: every column that is not just the number of something."""
+
+from collections.abc import Iterable, Sequence
+
+import torch
+from torch import Tensor
+
+from salle.agents.perception import Percept, Perception, Table
+from salle.envs.game import Game
+from salle.envs.skirmish.encoding import PLANES, TABLES, columns_of, is_code
+from salle.envs.skirmish.view import Facts
+
+# The rows that the network sums up, by the columns that flag them. Items and barriers are only
+# pointed at: what they do for a character or a zone is in that one's row.
+_POOLS = {
+    "characters": ("me", "ally", "foe", "foe_here", "chosen"),
+    "zones": ("here", "chosen", "next"),
+}
+_WIDTHS = {"characters": 48, "zones": 16}
+
+
+def _shown(columns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(column for column in columns if not is_code(column))
+
+
+class SkirmishPerception(Perception):
+    all_scalars = _shown(columns_of(Facts))
+    all_planes = PLANES
+    prospects = ()
+    tables = tuple(
+        Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))
+        for name, row in TABLES.items()
+    )
+
+    def __init__(self, game: Game, device: torch.device):
+        super().__init__(game, device)
+        self.scalars, self.planes = list(self.all_scalars), list(self.all_planes)
+        layout = game.layout
+        self._inputs = _runs(layout.slices[name] for name in self.scalars + self.planes)
+        self._columns, self._flags = (
+            [_runs_of(layout.tables[table.name].columns, getattr(table, part)) for table in self.tables]
+            for part in ("columns", "pools")
+        )
+
+    def __call__(self, observations: Tensor) -> Percept:
+        size = len(observations)
+        whole = [
+            observations[:, self.layout.slices[name]].unflatten(1, (rows.count, len(rows.columns)))
+            for name, rows in self.layout.tables.items()
+        ]
+        flags = (_gather(*each).transpose(1, 2) for each in zip(whole, self._flags, strict=True))
+        return Percept(
+            inputs=_gather(observations, self._inputs),
+            options=observations.new_zeros(size, 0, dtype=torch.int64),
+            prospects=observations.new_zeros(size, 0, 0),
+            rows=tuple(map(_gather, whole, self._columns)),
+            pools=tuple(each / each.sum(2, keepdim=True).clamp_(min=1) for each in flags),
+        )
+
+
+def _runs(pieces: Iterable[slice]) -> list[slice]:
+    """The same columns in as few slices as may be. Copying those is far faster than indexing."""
+    runs = [slice(0, 0)]
+    for piece in pieces:
+        start = runs.pop().start if runs[-1].stop == piece.start else piece.start
+        runs.append(slice(start, piece.stop))
+    return runs
+
+
+def _runs_of(columns: Sequence[str], wanted: Sequence[str]) -> list[slice]:
+    return _runs(slice(index, index + 1) for index in map(columns.index, wanted))
+
+
+def _gather(cells: Tensor, runs: list[slice]) -> Tensor:
+    return torch.cat([cells[..., run] for run in runs], -1)
