@@ -187,7 +187,7 @@ def test_a_charge_at_a_trooper_who_has_left_does_not_overflow_where_it_went():
     assert (fight.down("bob"), fight.down("cat")) == (1, 0)
 
 
-@pytest.mark.parametrize(("first", "second"), [("ann", "ann_2"), ("ann_2", "ann")])
+@pytest.mark.parametrize(("first", "second"), [("ann_1", "ann_2"), ("ann_2", "ann_1")])
 def test_troopers_who_parry_different_actions_do_not_join(first, second):
     orders = {first: "parry, unarmed, bob", second: "parry, unarmed, bob_2"}
     fight = scene(ann=reds(2), bob=blues(2))
