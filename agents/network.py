@@ -45,7 +45,9 @@ class Unfolded(NamedTuple):
     first_bias: Tensor
     second: Tensor
     second_bias: Tensor
-    last: Tensor  # a column for each action, for each prospect, for each table's query, and the value
+    last: (
+        Tensor  # a column for each action, for each prospect, for each table's query, and the value
+    )
     last_bias: Tensor
     low_precision: bool  # bfloat16 in the hidden layers
     readers: tuple[Reader, ...] = ()
@@ -58,7 +60,9 @@ class Unfolded(NamedTuple):
             hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
         sizes = [percept.prospects.shape[1], *(sum(r.columns.shape) for r in self.readers), 1]
-        logits, worths, *queries, values = outputs.split([outputs.shape[1] - sum(sizes), *sizes], 1)
+        logits, worths, *queries, values = torch.split(
+            outputs, [outputs.shape[1] - sum(sizes), *sizes], 1
+        )
         if percept.options.shape[1]:
             bonuses = (worths[:, :, None] * percept.prospects).sum(1)
             logits = logits.scatter_add(1, percept.options, bonuses)

@@ -15,14 +15,14 @@ import numpy as np
 import platformdirs
 from numba.core import event
 
-from salle.envs.linking import make_callable
+from salle.envs.linking import KernelCompiler, make_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 INTERPRETED = bool(os.environ.get("NUMBA_DISABLE_JIT", "0") != "0")
 
 # Without Numba's runtime, code that allocates does not compile, and no reference is counted.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "pipeline_class": KernelCompiler}
 _ENGINES = Path(__file__).resolve().parent
 _logger = logging.getLogger("salle")
 
@@ -47,7 +47,7 @@ def kernel(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)  # read once, while decorating
     try:
-        compiled = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
+        compiled = numba.njit(cache=folder is not None, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
     _watcher.kernels.append(compiled)

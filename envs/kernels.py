@@ -40,6 +40,11 @@ class Row(Record):
     episode: np.int64
 
 
+@rule
+def _leave_cold(state: Any, rules: Any) -> None:
+    pass
+
+
 class Engine(NamedTuple):
     """A game's rules, as `@rule` functions."""
 
@@ -47,6 +52,7 @@ class Engine(NamedTuple):
     legal: Callable[[Any, Any, int, Mask], int]  # state, rules, seat, mask; returns the count
     apply: Callable[[Any, Any, Log, int, int], None]  # state, rules, log, seat, legal action
     observe: Callable[[Any, Any, Any, int, Floats], None]  # state, rules, scratch, seat, row
+    warm: Callable[[Any, Any], None] = _leave_cold  # state, rules; prefetches the next of a batch
 
 
 class Kernels(NamedTuple):
@@ -75,7 +81,7 @@ def first_legal(mask: Mask) -> int:
 
 def build_kernels(game: str, engine: Engine) -> Kernels:
     """Compile the shared loops around one game's rules."""
-    start, legal, apply, observe = engine
+    start, legal, apply, observe, warm = engine
 
     def named(function: Function) -> Function:
         function.__qualname__ = f"{game}_{function.__name__}"  # one cache file for each game
@@ -164,6 +170,8 @@ def build_kernels(game: str, engine: Engine) -> Kernels:
             if not fresh:
                 assign(results[row], state.result)
             seats[row] = seat
+            if index + 1 < len(rows):
+                warm(states[rows[index + 1]], rules[0])
             observe(state, rules[0], scratch[0], seat, observations[row])
             shown = masks[row]
             for action in range(len(mask)):

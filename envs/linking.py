@@ -12,6 +12,8 @@ from typing import Any
 from numba.core import codegen, compiler, imputils, registry, types
 from numba.core.typing import signature, templates
 
+_symbols: set[str] = set()  # of the functions translated so far
+
 
 class _Unassembled(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that is only ever linked into a kernel."""
@@ -24,6 +26,23 @@ class _Unassembled(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel's code. Rules are private to it, which frees LLVM to change how they are called."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name in _symbols and not function.is_declaration:
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
 
 
 def make_callable(function: Callable[..., Any], inline: bool) -> None:
@@ -47,6 +66,7 @@ def make_callable(function: Callable[..., Any], inline: bool) -> None:
 
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
         compiled = translated(call.args)
+        _symbols.add(compiled.fndesc.llvm_func_name)
         context.add_linking_libs([compiled.library])
         return context.call_internal(builder, compiled.fndesc, call, values)
 

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
@@ -23,6 +24,7 @@ Mask = NDArray[np.int8]
 Shorts = NDArray[np.int16]
 Bits = Annotated[int, "a set of numbers below 64"]
 
+_CACHE_LINE = 64
 _SCALARS = {int: np.int16, bool: np.int16, float: np.float32}
 _ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8, Ints: np.int64}
 
@@ -94,13 +96,39 @@ def _compiled_assign(target: Any, source: Any) -> Any:
     return compiled
 
 
+def prefetch(record: Record) -> None:
+    """Have the processor start loading a record that will soon be needed."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, pointers: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        to_read, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
+        for offset in range(0, record.size, _CACHE_LINE):
+            address = cgutils.pointer_add(builder, pointers[0], offset, cgutils.voidptr_t)
+            builder.call(hint, [address, to_read, keep_near, is_data])
+        return context.get_dummy_value()
+
+    return types.none(record), generate
+
+
+@overload(prefetch, jit_options={"_nrt": False})  # type: ignore[untyped-decorator]
+def _compiled_prefetch(record: Any) -> Any:
+    def compiled(record: Any) -> None:
+        _prefetch(record)
+
+    return compiled
+
+
 def word_names(record: type[Record]) -> list[str]:
     """The dotted name of each field of a record that is made of 16-bit numbers alone."""
     names: list[str] = []
-    for name, hint in get_type_hints(record).items():
+    for name, hint in get_type_hints(record, include_extras=True).items():
         if isinstance(hint, type) and issubclass(hint, Record):
             names += [f"{name}.{inner}" for inner in word_names(hint)]
-        elif name != "words" and (shape := dtype_of(record)[name].shape):
+        elif name != "words" and (shape := np.dtype(_field_type(hint)).shape):
             names += [f"{name}.{index}" for index in range(shape[0])]
         elif hint in (int, bool):
             names.append(name)

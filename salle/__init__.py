@@ -14,8 +14,9 @@ __all__ = ["__version__"]
 for _family in ("duel", "skirmish"):
     gymnasium.register(f"salle/{_family.title()}-v0", f"salle.registration:{_family}")
     if hasattr(pettingzoo, "register"):
-        for _form, _maker in (("aec", "env"), ("parallel", "parallel_env")):
-            pettingzoo.register(_form, f"salle/{_family}-v0", f"salle.envs.{_family}_v0:{_maker}")
+        _name, _module = f"salle/{_family}-v0", f"salle.envs.{_family}_v0"
+        pettingzoo.register("aec", _name, f"{_module}:env")
+        pettingzoo.register("parallel", _name, f"{_module}:parallel_env")
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -42,7 +42,6 @@ AGGRESSIVE = TACTICIAN._replace(dealt=4.0, taken=0.5, initiative=9.0, disarm=1.0
 DEFENSIVE = TACTICIAN._replace(dealt=0.5, taken=3.0, initiative=1.5, per_value=0.5, courage=0.0)
 
 
-
 class Fencer(MixedAgent):
     """Weighs each choice by a `Temper`; without one, it is greedy."""
 

@@ -1,4 +1,4 @@
-"""The skirmish's bots. Each imagines the position from its view, and plays a best-scoring action."""
+"""The skirmish's bots. Each imagines the position from its view, and plays a best action."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ TACTICIAN = Temper(
     disarm=0.25,
     grab=0.25,
     parry=0.4,
-    guard=0.05,
+    guard=0.7,
     shooting=1.0,
     advance=0.3,
     distance=0.0,

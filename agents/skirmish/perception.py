@@ -38,14 +38,17 @@ class SkirmishPerception(Perception):
         layout = game.layout
         self._inputs = _runs(layout.slices[name] for name in self.scalars + self.planes)
         self._columns, self._flags = (
-            [_runs_of(layout.tables[table.name].columns, getattr(table, part)) for table in self.tables]
+            [
+                _runs_of(layout.tables[table.name].columns, getattr(table, part))
+                for table in self.tables
+            ]
             for part in ("columns", "pools")
         )
 
     def __call__(self, observations: Tensor) -> Percept:
         size = len(observations)
         whole = [
-            observations[:, self.layout.slices[name]].unflatten(1, (rows.count, len(rows.columns)))
+            observations[:, self.layout.slices[name]].view(size, rows.count, len(rows.columns))
             for name, rows in self.layout.tables.items()
         ]
         flags = (_gather(*each).transpose(1, 2) for each in zip(whole, self._flags, strict=True))

@@ -52,7 +52,9 @@ def _prize_of(rules: Rules, side: int) -> int:
 @rule
 def _whereabouts(state: State, item: int) -> int:
     placed = state.items[item]
-    return placed.zone if placed.holder == NONE else state.characters[placed.holder].status.zone
+    return int(
+        placed.zone if placed.holder == NONE else state.characters[placed.holder].status.zone
+    )
 
 
 @rule
@@ -62,7 +64,7 @@ def _way_home(rules: Rules, view: View, seat: int) -> int:
     prize = _prize_of(rules, side)
     if prize == NONE or view.characters[seat].bears_prize:
         return 0
-    return 1 + rules.zones[view.characters[seat].status.zone].steps[rules.sides[side].carry_to]
+    return int(1 + rules.zones[view.characters[seat].status.zone].steps[rules.sides[side].carry_to])
 
 
 @rule
@@ -135,7 +137,9 @@ def _count_turns(state: State, rules: Rules, temper: Temper, outlook: Outlook, g
                     onward = turns_after(state, rules, temper, outlook, origin, zone)
                     onward = min(onward, _leap_across(state, rules, outlook, zone))
                     if onward + 1 < turns[origin]:
-                        total = 1 + onward + delay(state, rules, temper, seat, origin, zone, Move.MOVE)
+                        total = (
+                            1 + onward + delay(state, rules, temper, seat, origin, zone, Move.MOVE)
+                        )
                         improved |= total < turns[origin] - 1e-3
                         turns[origin] = min(turns[origin], total)
         if not improved:
@@ -148,7 +152,10 @@ def _leap_across(state: State, rules: Rules, outlook: Outlook, gap: int) -> floa
     can_leap = has(character.form.keywords, Keyword.JUMP) and not character.status.run_spent
     if can_leap and rules.zones[gap].terrain == Terrain.AIR:
         for zone in range(rules.count.zones):
-            if rules.zones[gap].passages[zone].way == Way.LEVEL and rules.zones[zone].terrain != Terrain.AIR:
+            if (
+                rules.zones[gap].passages[zone].way == Way.LEVEL
+                and rules.zones[zone].terrain != Terrain.AIR
+            ):
                 best = min(best, outlook.turns_to_goal[zone])
     return best
 
@@ -166,7 +173,11 @@ def turns_after(
             return float(turns[place.below])
         zone, height = ground_under(rules, zone)
         harm = _fear_of_falling(state, temper, seat, height)
-    sinks = state.characters[seat].form.heavy and is_wet(rules, zone) and rules.zones[zone].below != NONE
+    sinks = (
+        state.characters[seat].form.heavy
+        and is_wet(rules, zone)
+        and rules.zones[zone].below != NONE
+    )
     return float(turns[zone] + harm + temper.caution * _SINKING * sinks)
 
 
@@ -178,7 +189,9 @@ def _fear_of_falling(state: State, temper: Temper, seat: int, height: int) -> fl
 
 
 @rule
-def delay(state: State, rules: Rules, temper: Temper, seat: int, origin: int, zone: int, verb: int) -> float:
+def delay(
+    state: State, rules: Rules, temper: Temper, seat: int, origin: int, zone: int, verb: int
+) -> float:
     """What crossing an edge costs beyond its turn: a barrier, a check, a hazard or a fall."""
     passage, turns = rules.zones[origin].passages[zone], 0.0
     if passage.barrier != NONE and not within(state.board.broken, passage.barrier):

@@ -46,7 +46,13 @@ _TURNS_OF_USE = 4  # over which a better weapon pays
 
 @rule
 def score_actions(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, mask: Mask, scores: Floats
+    state: State,
+    rules: Rules,
+    view: View,
+    temper: Temper,
+    outlook: Outlook,
+    mask: Mask,
+    scores: Floats,
 ) -> None:
     decision = view.facts.decision
     outlook.seat = view.facts.seat
@@ -64,9 +70,13 @@ def score_actions(
         elif action < FIRST_ATTACK:
             scores[action] = _score_move(state, rules, view, temper, outlook, action)
         elif action < offset.characters:
-            scores[action] = _score_attack(state, rules, view, temper, outlook, action - FIRST_ATTACK)
+            scores[action] = _score_attack(
+                state, rules, view, temper, outlook, action - FIRST_ATTACK
+            )
         elif action < offset.zones:
-            scores[action] = _score_target(state, rules, view, temper, outlook, action - offset.characters)
+            scores[action] = _score_target(
+                state, rules, view, temper, outlook, action - offset.characters
+            )
         elif action < offset.items:
             scores[action] = _score_zone(state, rules, view, temper, outlook, action - offset.zones)
         else:
@@ -144,10 +154,10 @@ def _score_way(
         return best
     gain = progress(state, rules, temper, outlook, zone, NONE, verb)
     if verb == Move.MOVE:
-        slips_away = me.shoots and me.enemies_near > 0 and not view.zones[zone].foes
+        slips_away = me.bearing.shoots and me.enemies_near > 0 and not view.zones[zone].foes
         if slips_away and gain > -2:
             return max(temper.distance, outlook.drive * gain)
-        return outlook.drive * gain * (0.3 if me.immobile else 1.0)
+        return outlook.drive * gain * (0.3 if me.bearing.immobile else 1.0)
     attacks = attacks_open_to(state, rules, seat) if view.zones[zone].foes else 0
     for attack in range(rules.count.attacks):
         if within(attacks, attack):
@@ -243,12 +253,16 @@ def _score_item(
     if decision == Decision.DISARM:
         return 4.0 * row.prize + 2.0 * (row.weapon and row.in_hand) + row.in_hand
     if decision == Decision.DRAW:
-        return 1.0 + row.harm if row.weapon and not view.characters[seat].armed else WORTHLESS
+        return (
+            1.0 + row.harm if row.weapon and not view.characters[seat].bearing.armed else WORTHLESS
+        )
     return 1.0 - row.harm / DIE if decision != Decision.SHIELD else 0.0
 
 
 @rule
-def _score_fetching(state: State, rules: Rules, view: View, temper: Temper, seat: int, item: int) -> float:
+def _score_fetching(
+    state: State, rules: Rules, view: View, temper: Temper, seat: int, item: int
+) -> float:
     """Picking up the prize, or a weapon when it has none."""
     row, me = view.items[item], view.characters[seat]
     holder = row.placed.holder
@@ -260,11 +274,17 @@ def _score_fetching(state: State, rules: Rules, view: View, temper: Temper, seat
         fits = fits_hand or can_place(state, rules, seat, item, Move.TO_POCKET)
         return temper.duty * _URGENT if fits and not me.bears_prize else WORTHLESS
     foes = foes_in_sight(state, rules, seat)
-    is_usable = row.weapon and not row.placed.expended and within(kind_of(rules, item).active_slots, Slot.HAND)
-    if me.armed or me.spare_weapon or not (fits_hand and is_usable):
+    is_usable = (
+        row.weapon
+        and not row.placed.expended
+        and within(kind_of(rules, item).active_slots, Slot.HAND)
+    )
+    if me.bearing.armed or me.bearing.spare_weapon or not (fits_hand and is_usable):
         return WORTHLESS
     if not foes:
         return 3 * _IDLE
     blow = blow_of(state, rules, seat, BASIC_ATTACK, item, Move.ATTACK)
     gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
-    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * has(blow.keywords, Keyword.LONG_RANGE)
+    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * has(
+        blow.keywords, Keyword.LONG_RANGE
+    )

@@ -40,7 +40,9 @@ _IF_STILL_THERE = 0.9
 
 
 @rule
-def leave_to_allies(state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook) -> None:
+def leave_to_allies(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook
+) -> None:
     """Allies cannot confer, so each assumes that those of lower seats have picked first."""
     for foe in range(rules.count.characters):
         outlook.spared[foe] = 1
@@ -48,7 +50,11 @@ def leave_to_allies(state: State, rules: Rules, view: View, temper: Temper, outl
         return
     for ally in range(outlook.seat):
         row = view.characters[ally]
-        if row.ally and row.seen and not (row.immobile or row.status.unready or state.board.refund):
+        if (
+            row.ally
+            and row.seen
+            and not (row.bearing.immobile or row.status.unready or state.board.refund)
+        ):
             _claim_best(state, rules, view, temper, outlook, ally)
     order = state.characters[outlook.seat].order
     for target in order.targets:
@@ -60,15 +66,17 @@ def leave_to_allies(state: State, rules: Rules, view: View, temper: Temper, outl
 def _claim_best(
     state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, ally: int
 ) -> None:
-    weapon, form = UNARMED, state.characters[ally].form
-    for item in form.items[: form.item_count]:
-        if weapon == UNARMED and kind_of(rules, item).weapon and is_active(state, rules, item):
-            weapon = item
+    weapon = state.characters[ally].bearing.weapon
     blow = blow_of(state, rules, ally, BASIC_ATTACK, weapon, Move.ATTACK)
-    targets, steps = targets_of(state, rules, blow, NONE), rules.zones[view.characters[ally].status.zone].steps
+    targets, steps = (
+        targets_of(state, rules, blow, NONE),
+        rules.zones[view.characters[ally].status.zone].steps,
+    )
     foes, best, most = foes_in_sight(state, rules, ally), NONE, 0.0
     for foe in range(rules.count.characters):
-        if within(targets, foe) or (within(foes, foe) and steps[view.characters[foe].status.zone] == 1):
+        if within(targets, foe) or (
+            within(foes, foe) and steps[view.characters[foe].status.zone] == 1
+        ):
             worth = odds_of(state, rules, blow, foe) * _harm(view, temper, outlook, blow, foe)
             worth *= 1.0 if within(targets, foe) else _IF_STILL_THERE
             if worth > most:
@@ -88,11 +96,11 @@ def _harm(view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int) ->
     row = view.characters[foe]
     if not blow.injuries:
         return 0.0
-    left = row.injuries_left + (row.shirt and not row.status.unready)
+    left = row.injuries_left + (row.bearing.shirt and not row.status.unready)
     dealt = blow.injuries
     if has(blow.keywords, TAKES_OUT):
-        dealt += row.injuries_left if row.status.unready or not row.shirt else 1
-    worth = min(dealt, left * (1 + row.fellows)) * (1 + temper.focus / left)
+        dealt += row.injuries_left if row.status.unready or not row.bearing.shirt else 1
+    worth = min(dealt, left * (1 + row.bearing.fellows)) * (1 + temper.focus / left)
     worth += temper.kill * (dealt >= left) + _SEVER * has(blow.keywords, Keyword.SEVER)
     is_prize = temper.duty > 0 and (row.prize or row.bears_prize)
     return float(worth * outlook.spared[foe] * (_PRIZE if is_prize else 1.0))
@@ -130,25 +138,32 @@ def _effects(
 ) -> float:
     """Hindering a foe pays most when an ally is hitting it anyway."""
     row, me, worth = view.characters[foe], view.characters[blow.seat], 0.0
-    mobbed = (2 - outlook.spared[foe]) / (1 + row.fellows)
+    mobbed = (2 - outlook.spared[foe]) / (1 + row.bearing.fellows)
     mobbed *= _PRIZE if temper.duty > 0 and row.bears_prize else 1.0
-    if has(blow.keywords, Keyword.KNOCK) and not row.immobile:
+    if has(blow.keywords, Keyword.KNOCK) and not row.bearing.immobile:
         is_aloft = stays_aloft(state, foe, AIRBORNE) or row.status.clinging
         height = ground_under(rules, row.status.zone)[1] * is_aloft
         worth += temper.knock * (mobbed + 3 * height)
-    if has(blow.keywords, Keyword.DISARM) and row.armed:
-        worth += temper.disarm * mobbed * (1 + row.shoots + (row.power > 1)) / (1 + row.spare_weapon)
-    if has(blow.keywords, Keyword.GRAB) and not row.grabbed and me.status.holding == NONE:
+    if has(blow.keywords, Keyword.DISARM) and row.bearing.armed:
+        worth += (
+            temper.disarm
+            * mobbed
+            * (1 + row.bearing.shoots + (row.bearing.power > 1))
+            / (1 + row.bearing.spare_weapon)
+        )
+    if has(blow.keywords, Keyword.GRAB) and not row.bearing.grabbed and me.status.holding == NONE:
         worth += temper.grab * (mobbed + _best_throw(state, rules, blow.seat, foe))
     if has(blow.keywords, Keyword.THROW):
         worth += _best_throw(state, rules, blow.seat, foe) * (1 + temper.focus / row.injuries_left)
     if has(blow.keywords, Keyword.ESCAPE) and row.status.holding == blow.seat:
         worth += _ESCAPE
     if has(blow.keywords, Keyword.PARRY):
-        is_mortal = row.lethal_threat > 0 and not me.shirt
+        is_mortal = row.lethal_threat > 0 and not me.bearing.shirt
         is_stalling = rules.sides[rules.sheets[blow.seat].side].hold_out > 0 and me.prize
         stake = (1 + temper.kill * is_mortal + 2 * is_stalling) * row.threat_now / DIE
-        worth += temper.parry * stake * mobbed * (not row.immobile) / max(1, me.enemies_near)
+        worth += (
+            temper.parry * stake * mobbed * (not row.bearing.immobile) / max(1, me.enemies_near)
+        )
     return worth
 
 
@@ -160,13 +175,17 @@ def worth_of(
     worth = _harm(view, temper, outlook, blow, foe)
     worth += _effects(state, rules, view, temper, outlook, blow, foe)
     worth *= odds_of(state, rules, blow, foe) / DIE
-    crowd = 1 + row.friends_near if has(blow.keywords, Keyword.CLOSE_RANGE | Keyword.ONE_ZONE) else size_of(foes_in_sight(state, rules, blow.seat))
+    crowd = (
+        1 + row.friends_near
+        if has(blow.keywords, Keyword.CLOSE_RANGE | Keyword.ONE_ZONE)
+        else size_of(foes_in_sight(state, rules, blow.seat))
+    )
     worth *= min(blow.targets, crowd) * (1 + (blow.repeats - 1) / 2)
     if has(blow.keywords, Keyword.LONG_RANGE):
         return worth * temper.shooting
     if blow.charging:
         return worth * _IF_STILL_THERE
-    is_stuck = me.immobile and row.status.holding != blow.seat
+    is_stuck = me.bearing.immobile and row.status.holding != blow.seat
     return worth * _IF_APPROACHED if is_stuck else worth
 
 
@@ -206,5 +225,7 @@ def cost_of_drawing(state: State, rules: Rules, weapon: int) -> float:
     is_pocketed = weapon != UNARMED and not is_active(state, rules, weapon)
     if not is_pocketed:
         return 0.0
-    is_full = state.characters[state.items[weapon].holder].form.free_hands < kind_of(rules, weapon).bulk
+    is_full = (
+        state.characters[state.items[weapon].holder].form.free_hands < kind_of(rules, weapon).bulk
+    )
     return 0.25 if is_full else 0.0

@@ -52,6 +52,7 @@ class Aims:
     def write(self, rules: Any, bans: set[str]) -> None:
         record, given, catalogue = rules["sides"][self._side], self._given, self._catalogue
         record["members"], record["hold_out"] = as_bits(self._members), given.hold_out
+        record["full_health"] = rules["sheets"]["max_injuries"][self._members].sum()
         record["banned_moves"] = as_bits(verb for name, verb in _BANNABLE.items() if name in bans)
         for field, names in (
             ("banned_attacks", catalogue.attacks),

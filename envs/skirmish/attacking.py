@@ -3,7 +3,7 @@
 from salle.envs.compiling import rule
 from salle.envs.events import Log
 from salle.envs.records import Bits
-from salle.envs.skirmish.blows import Blow, blow_of
+from salle.envs.skirmish.blows import Blow, blow_of, range_to
 from salle.envs.skirmish.guards import intercept
 from salle.envs.skirmish.reach import can_strike_with, is_of
 from salle.envs.skirmish.rulebook import Rules
@@ -79,7 +79,11 @@ def make_attacks(state: State, rules: Rules, log: Log, verb: int) -> None:
 def _can_begin(state: State, rules: Rules, seat: int) -> bool:
     order = state.characters[seat].order
     blow = blow_of(state, rules, seat, order.attack, order.weapon, order.verb)
-    if can_strike_with(state, rules, blow):
+    form = state.characters[seat].form
+    if is_of(rules, order.attack, Keyword.ESCAPE) and not form.grabbers:
+        return False
+    still_knows = within(form.attacks, order.attack)
+    if still_knows and can_strike_with(state, rules, blow):
         for target in order.targets:
             if target != NONE and is_within_reach(state, blow, target):
                 return True
@@ -98,7 +102,15 @@ def _attack_as_ordered(state: State, rules: Rules, log: Log, band: Bits) -> None
             penalty = rules.rulings.off_hand_penalty
         if target != NONE:
             blow = blow_of(state, rules, lead, attack, weapon, order.verb)
-            if can_strike_with(state, rules, blow) and is_within_reach(state, blow, target):
+            # What gave an extra attack may have been lost since it was declared.
+            is_due = (
+                nth < blow.repeats if nth < MAX_REPEATS else has(blow.keywords, Keyword.OFF_HAND)
+            )
+            if (
+                is_due
+                and can_strike_with(state, rules, blow)
+                and is_within_reach(state, blow, target)
+            ):
                 _aim(state, rules, log, blow, band, target, -penalty)
     for seat in range(lead, rules.count.characters):
         if within(band, seat):
@@ -113,13 +125,12 @@ def _aim(
     state: State, rules: Rules, log: Log, blow: Blow, band: Bits, named: int, modifier: int
 ) -> None:
     is_grappling = is_of(rules, blow.attack, Keyword.ESCAPE | Keyword.THROW)
-    target = named if is_grappling else intercept(state, rules, log, blow.seat, named)
+    has_left = blow.charging and range_to(state, rules, blow.seat, named) != 0
+    target = named if is_grappling or has_left else intercept(state, rules, log, blow.seat, named)
     if target >= FIRST_BARRIER:
         strike_barrier(state, rules, log, blow, band, target, modifier)
         return
-    victims = spread(state, rules, blow, target)
-    if target != named and named < FIRST_BARRIER:
-        victims &= ~bit(named)
+    victims = spread(state, rules, blow, target, bit(named) if named < FIRST_BARRIER else 0)
     strike(state, rules, log, blow, band, victims, modifier)
 
 

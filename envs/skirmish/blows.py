@@ -60,6 +60,8 @@ def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, ver
             extra += kind.boost.devastating
             targets = max(targets, kind.boost.multi_target)
             repeats = max(repeats, kind.boost.multi_attack)
+    if boosts and has(keywords, Keyword.BODY):
+        keywords = union(keywords, rules.sheets[seat].body)
     if has(manner.keywords, WRESTLING | Keyword.PARRY):
         targets = 1
     if has(manner.keywords, Keyword.PARRY):

@@ -166,9 +166,10 @@ def _write_items(rules: Any, cast: Cast, ground: Map, catalogue: Catalogue) -> N
                 record["fastened"] = kind["dressing_turns"]
             if carried.slot == Slot.MAIN:
                 record["layer"], layers = layers, layers + 1
-    for record, (_, name) in zip(records, cast.loose, strict=False):
+    for record, (kind, name) in zip(records, cast.loose, strict=False):
         zone = ground.zones.index(name)
-        while ground.terrain[zone] == Terrain.AIR:
+        sinks = rules["kinds"][catalogue.item_kind(kind)]["keywords"]["core"] & int(Keyword.HEAVY)
+        while ground.below[zone] != NONE and (sinks or ground.terrain[zone] == Terrain.AIR):
             zone = ground.below[zone]
         record["holder"], record["zone"], record["slot"] = NONE, zone, NONE
 

@@ -27,6 +27,7 @@ _USUAL_SLOT = {
     "gear": "pocket",
     "mount": "mount",
 }
+_STORES = {"items": (Slot.POCKET, Slot.PACK), "pockets": (Slot.POCKET,), "pack": (Slot.PACK,)}
 _LISTS = {"traits": "trait", "items": "item", "pockets": "item", "pack": "item", "expended": "item"}
 
 
@@ -172,20 +173,24 @@ class Cast:
             for slot, more in self._settings.traits[trait].slots.items():
                 member.slots[self._slot(key, slot)] += more
         expended = list(sheet["expended"])
-        for table, stored in (("pockets", [Slot.POCKET]), ("pack", [Slot.PACK]), ("items", [])):
+        for table in ("pockets", "pack", "items"):
             for name in sheet[table]:
-                is_mount = self._settings.items[name].kind == "mount"
-                spare = [] if is_mount else [Slot.POCKET, Slot.PACK]
-                slots = [] if stored and is_mount else stored or [*self.active_slots[name], *spare]
-                slot = next((slot for slot in slots if self._fits(member, name, slot)), None)
-                if slot is None:
+                free = [
+                    slot for slot in self._places(table, name) if self._fits(member, name, slot)
+                ]
+                if not free:
                     raise self._source.error((*key, table), f"there is no slot left for '{name}'.")
-                member.carried.append(Carried(name, slot, name in expended))
+                member.carried.append(Carried(name, free[0], name in expended))
                 if name in expended:
                     expended.remove(name)
         if expended:
             raise self._source.error((*key, "expended"), f"'{expended[0]}' is not carried.")
         member.carried.sort(key=lambda carried: carried.slot)
+
+    def _places(self, table: str, name: str) -> list[int]:
+        """The slots to try for an item, by the list that names it."""
+        active = self.active_slots[name] if table == "items" else []
+        return active if self._settings.items[name].kind == "mount" else [*active, *_STORES[table]]
 
     def _fits(self, member: Member, name: str, slot: int) -> bool:
         copies = Counter([name, *(each.kind for each in member.carried if each.slot == slot)])

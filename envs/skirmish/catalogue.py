@@ -154,6 +154,7 @@ class Catalogue:
                 named = record["named_defence"]
                 index = self._defence_name((*key, "defence"), bonus.name)
                 named[index] = max(named[index], bonus.amount)
+        record["exposure"] = sum(min(0, bonus.amount) for bonus in defences if not bonus.against)
         record["protection"] = record["defence"]["always"] + record["named_defence"].sum()
 
     def _defence_name(self, key: Key, name: str) -> int:

@@ -5,7 +5,7 @@ from salle.envs.records import Bits, Mask
 from salle.envs.skirmish.blows import Blow, blow_of
 from salle.envs.skirmish.equipping import can_equip, can_place, can_swap
 from salle.envs.skirmish.guards import guards_against
-from salle.envs.skirmish.paths import can_set_out, ends_of_run, is_tangled, steps_from
+from salle.envs.skirmish.paths import can_set_out, can_step, ends_of_run, is_tangled
 from salle.envs.skirmish.perils import ground_under, is_sinking, is_unsupported, stays_aloft
 from salle.envs.skirmish.reach import (
     attacks_open_to,
@@ -22,10 +22,11 @@ from salle.envs.skirmish.reach import (
     weapon_at,
 )
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import bit, has, is_empty, within
+from salle.envs.skirmish.sets import bit, has, is_empty, lowest, within
 from salle.envs.skirmish.sight import seen_by
 from salle.envs.skirmish.slots import (
     can_be_disarmed,
+    capacity,
     has_room,
     is_in_hand,
     is_loose,
@@ -47,13 +48,24 @@ from salle.envs.skirmish.terms import (
 from salle.envs.skirmish.wounds import owed
 
 
+def _decisions(names: str) -> Bits:
+    return sum(1 << Decision[name] for name in names.split())
+
+
+_MAY_DECLINE = _decisions(
+    "NOTHING VERB OFF_HAND_WEAPON PARRY LEAD CHALLENGE BLOCK JETTISON DRAW DRIVE"
+)
+_ABOUT_ITEMS = _decisions("DROP DISARM SHIELD ITEM SWAP JETTISON DRAW")
+ABOUT_WEAPONS = _decisions("WEAPON OFF_HAND_WEAPON CHALLENGE_WEAPON")
+
+
 @rule
 def legal_actions(state: State, rules: Rules, seat: int, mask: Mask) -> int:
     for action in range(len(mask)):
         mask[action] = 0
     order = state.characters[seat].order
     decision = order.decision if state.pending[seat] else Decision.NOTHING.value
-    mask[Move.WAIT.value] = _may_decline(decision)
+    mask[Move.WAIT.value] = within(_MAY_DECLINE, decision)
     if decision == Decision.VERB:
         _offer_verbs(state, rules, seat, mask)
     elif decision == Decision.CHARGE_ATTACK or decision == Decision.CHALLENGE:
@@ -73,31 +85,10 @@ def legal_actions(state: State, rules: Rules, seat: int, mask: Mask) -> int:
 
 
 @rule
-def _may_decline(decision: int) -> bool:
-    return decision in _MAY_DECLINE
-
-
-_MAY_DECLINE = tuple(
-    int(Decision[name])
-    for name in [
-        "NOTHING",
-        "VERB",
-        "OFF_HAND_WEAPON",
-        "PARRY",
-        "LEAD",
-        "CHALLENGE",
-        "BLOCK",
-        "JETTISON",
-        "DRAW",
-        "DRIVE",
-    ]
-)
-
-
-@rule
 def _offer(mask: Mask, first: int, members: Bits) -> None:
-    for index in range(min(64, len(mask) - first)):
-        mask[first + index] |= within(members, index)
+    while members:
+        mask[first + lowest(members)] = True
+        members &= members - 1
 
 
 @rule
@@ -106,25 +97,14 @@ def _offer_things(state: State, rules: Rules, seat: int, decision: int, mask: Ma
     _offer(mask, rules.offset.zones, _zones_for(state, rules, seat, decision))
     _offer(mask, rules.offset.barriers, _barriers_for(state, rules, seat, decision))
     mask[Move.EVERYTHING.value] = decision == Decision.SHIELD
-    if _is_about_weapons(decision):
+    if within(ABOUT_WEAPONS, decision):
         for index in range(NONE, state.characters[seat].form.item_count):
             weapon = weapon_at(state, seat, index)
             action = Move.UNARMED.value if weapon == UNARMED else rules.offset.items + weapon
             mask[action] = _is_weapon_for(state, rules, seat, decision, weapon)
-    elif decision in _ABOUT_ITEMS:
+    elif within(_ABOUT_ITEMS, decision):
         for item in range(rules.count.items):
             mask[rules.offset.items + item] = _is_item_for(state, rules, seat, decision, item)
-
-
-_ABOUT_ITEMS = tuple(
-    int(Decision[name]) for name in ["DROP", "DISARM", "SHIELD", "ITEM", "SWAP", "JETTISON", "DRAW"]
-)
-
-
-@rule
-def _is_about_weapons(decision: int) -> bool:
-    is_extra = decision == Decision.OFF_HAND_WEAPON or decision == Decision.CHALLENGE_WEAPON
-    return is_extra or decision == Decision.WEAPON
 
 
 @rule
@@ -148,7 +128,7 @@ def _offer_verbs(state: State, rules: Rules, seat: int, mask: Mask) -> None:
 def _can_declare(state: State, rules: Rules, seat: int, verb: int) -> bool:
     character = state.characters[seat]
     if verb == Move.MOVE or verb == Move.RUN or verb == Move.CHARGE:
-        return destinations(state, rules, seat, verb) != 0
+        return destinations(state, rules, seat, verb, True) != 0
     if verb == Move.STAND:
         return character.status.knocked != 0
     if verb == Move.GUARD:
@@ -159,26 +139,26 @@ def _can_declare(state: State, rules: Rules, seat: int, verb: int) -> bool:
         may_drop = character.order.drops < rules.rulings.free_drops
         return may_drop and has_item_for(state, rules, seat, Decision.DROP)
     if verb == Move.COUP_DE_GRACE:
-        return characters_for(state, rules, seat, Decision.BODY) != 0
+        is_able = not has(character.form.keywords, Keyword.IMMOBILE)
+        return is_able and characters_for(state, rules, seat, Decision.BODY) != 0
     if verb == Move.FOLLOW:
-        return victim_of(state, seat) != NONE and not is_tangled(state, seat)
+        can_lead = victim_of(state, seat) != NONE and not is_tangled(state, seat)
+        return can_lead and not state.board.refund
     return verb == Move.REST or victim_of(state, seat) != NONE
 
 
 @rule
-def destinations(state: State, rules: Rules, seat: int, verb: int) -> Bits:
+def destinations(state: State, rules: Rules, seat: int, verb: int, one_will_do: bool) -> Bits:
     """The zones that a Move, Run or Charge can go to first."""
     status = state.characters[seat].status
     if not can_set_out(state, seat, verb) or (verb == Move.RUN and status.run_spent):
         return 0
-    zones = steps_from(state, rules, seat, status.zone, verb)
-    for zone in range(rules.count.zones):
-        if (
-            verb != Move.MOVE
-            and within(zones, zone)
-            and not _leads_on(state, rules, seat, verb, zone)
-        ):
-            zones &= ~bit(zone)
+    zones, untried = 0, rules.zones[status.zone].neighbours
+    while untried and not (zones and one_will_do):
+        zone, untried = lowest(untried), untried & (untried - 1)
+        is_open = can_step(state, rules, seat, status.zone, zone, verb)
+        if is_open and (verb == Move.MOVE or _leads_on(state, rules, seat, verb, zone)):
+            zones |= bit(zone)
     return zones
 
 
@@ -245,9 +225,9 @@ def characters_for(state: State, rules: Rules, seat: int, decision: int) -> Bits
 def _zones_for(state: State, rules: Rules, seat: int, decision: int) -> Bits:
     order = state.characters[seat].order
     if decision == Decision.DESTINATION:
-        return destinations(state, rules, seat, order.verb)
+        return destinations(state, rules, seat, order.verb, False)
     if decision == Decision.LEAD:
-        return destinations(state, rules, seat, Move.MOVE)
+        return destinations(state, rules, seat, Move.MOVE, False)
     if decision == Decision.FURTHER:
         return ends_of_run(state, rules, seat, order.zone)
     if decision == Decision.LANDING:
@@ -285,6 +265,12 @@ def _is_weapon_for(state: State, rules: Rules, seat: int, decision: int, weapon:
         return can_strike_with(state, rules, blow)
     if weapon == order.weapon or not is_in_hand(state, rules, seat, weapon):
         return False
+    if weapon != UNARMED and not is_in_hand(state, rules, seat, order.weapon):
+        hands = kind_of(rules, order.weapon).bulk + kind_of(rules, weapon).bulk
+        if slot_of(state, seat, weapon) == Slot.HAND and hands > capacity(
+            state, rules, seat, Slot.HAND
+        ):
+            return False  # drawing the first weapon would drop this one
     blow = blow_of(state, rules, seat, BASIC_ATTACK, weapon, order.verb)
     return targets_of(state, rules, blow, order.zone) != 0
 

@@ -6,17 +6,19 @@ read only for characters whose rows are `seen`.
 
 from salle.envs.compiling import rule
 from salle.envs.skirmish.blows import Blow, blow_of, odds_of
-from salle.envs.skirmish.choices import scene_of_attack
+from salle.envs.skirmish.choices import ABOUT_WEAPONS, scene_of_attack
 from salle.envs.skirmish.dice import chances
+from salle.envs.skirmish.forms import is_wet
 from salle.envs.skirmish.paths import check_on, move_keywords
 from salle.envs.skirmish.perils import ground_under, hazard_odds
 from salle.envs.skirmish.reach import can_wield, foes_in_sight, targets_of, weapon_at
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import has, size_of, within
+from salle.envs.skirmish.sets import has, size_of, union, within
 from salle.envs.skirmish.slots import is_active, kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
     BASIC_ATTACK,
+    DIE,
     FAR,
     FIRST_ATTACK,
     FIRST_BARRIER,
@@ -29,12 +31,12 @@ from salle.envs.skirmish.terms import (
     Move,
     Slot,
     Terrain,
-    Way,
 )
 from salle.envs.skirmish.view import Party, View
 
 _STALE = 8  # turns
 _LAST_TURNS = 5
+_ABOUT_WEAPONS = ABOUT_WEAPONS | 1 << Decision.DRAW
 
 
 @rule
@@ -43,8 +45,10 @@ def add_cues(state: State, rules: Rules, view: View) -> None:
         _place_character(rules, view, other)
     for other in range(rules.count.characters):
         _count_company(rules, view, other)
-        if view.characters[other].seen:
-            _describe_character(state, rules, view, other)
+        row = view.characters[other]
+        if row.seen and row.foe:
+            _weigh_threat(state, rules, view, other)
+        if row.order.live and not row.me:
             _describe_declaration(rules, view, other)
     _describe_items(state, rules, view)
     _weigh_own_attacks(state, rules, view)
@@ -95,51 +99,13 @@ def _count_company(rules: Rules, view: View, other: int) -> None:
 
 
 @rule
-def _describe_character(state: State, rules: Rules, view: View, other: int) -> None:
-    row, form, seat = view.characters[other], state.characters[other].form, view.facts.seat
-    if not row.injuries_left:
-        return
-    keywords = form.keywords
-    row.defence, row.fellows, row.free_hands = (
-        form.defence,
-        size_of(form.fellows) - 1,
-        form.free_hands,
-    )
-    row.shirt = form.shirt != NONE and not has(keywords, Keyword.TROOPER)
-    row.grabbed, row.grabbing = size_of(form.grabbers), row.status.holding != NONE
-    row.grappling_me = row.status.holding == seat or within(form.grabbers, seat)
-    row.inhibited, row.immobile = has(keywords, Keyword.INHIBITED), has(keywords, Keyword.IMMOBILE)
-    row.climbs, row.swims = has(keywords, Keyword.CLIMB), has(keywords, Keyword.SWIM)
-    row.jumps, row.flies = has(keywords, Keyword.JUMP), has(keywords, Keyword.FLY)
-    row.glides = has(keywords, Keyword.GLIDE)
-    for index in range(NONE, form.item_count):
-        weapon = weapon_at(state, other, index)
-        if weapon != UNARMED:
-            placed, kind = state.items[weapon], kind_of(rules, weapon)
-            row.heavy |= view.items[weapon].seen and has(kind.keywords, Keyword.HEAVY)
-            is_ready = is_active(state, rules, weapon)
-            if not kind.weapon or placed.expended or not (is_ready or placed.slot == Slot.POCKET):
-                continue
-            row.armed |= is_ready
-            row.spare_weapon |= not is_ready
-        _weigh_threat(
-            state, rules, view, blow_of(state, rules, other, BASIC_ATTACK, weapon, Move.ATTACK)
-        )
-
-
-@rule
-def _weigh_threat(state: State, rules: Rules, view: View, blow: Blow) -> None:
-    row, seat = view.characters[blow.seat], view.facts.seat
-    shoots = has(blow.keywords, Keyword.LONG_RANGE)
-    row.shoots |= shoots
-    row.power = max(row.power, blow.injuries * blow.repeats)
-    if row.foe:
-        odds = odds_of(state, rules, blow, seat)
-        row.threat = max(row.threat, odds)
-        if row.here or shoots:
-            row.threat_now = max(row.threat_now, odds)
-        if _is_lethal(view, blow, seat):
-            row.lethal_threat = max(row.lethal_threat, odds)
+def _weigh_threat(state: State, rules: Rules, view: View, foe: int) -> None:
+    row, seat = view.characters[foe], view.facts.seat
+    row.grappling_me = row.status.holding == seat or view.characters[seat].status.holding == foe
+    blow = blow_of(state, rules, foe, BASIC_ATTACK, row.bearing.weapon, Move.ATTACK)
+    row.threat = odds_of(state, rules, blow, seat)
+    row.threat_now = row.threat if row.here or row.bearing.shoots else 0
+    row.lethal_threat = row.threat if _is_lethal(view, blow, seat) else 0
 
 
 @rule
@@ -152,8 +118,6 @@ def _is_lethal(view: View, blow: Blow, target: int) -> bool:
 def _describe_declaration(rules: Rules, view: View, other: int) -> None:
     row = view.characters[other]
     order = row.order
-    if row.me or not order.live:
-        return
     row.moving = order.zone != NONE
     if order.attack != NONE:
         row.hindering = has(rules.attacks[order.attack].boost.keywords, Keyword.UNDAMAGING)
@@ -185,7 +149,7 @@ def _describe_items(state: State, rules: Rules, view: View) -> None:
 
 @rule
 def _weigh_own_attacks(state: State, rules: Rules, view: View) -> None:
-    """With the attack and the weapon that it has chosen, or else a basic one with each weapon."""
+    """With the weapon chosen, with each one when that is the choice, or else with the readiest."""
     seat, decision = view.facts.seat, view.facts.decision
     character = state.characters[seat]
     order = character.order
@@ -195,12 +159,14 @@ def _weigh_own_attacks(state: State, rules: Rules, view: View) -> None:
     elif decision == Decision.CHALLENGE or decision == Decision.CHALLENGE_WEAPON:
         attack, chosen = max(BASIC_ATTACK, order.challenge), NONE
     charges = order.zone != NONE and order.verb != Move.ATTACK
-    for index in range(NONE, character.form.item_count):
-        weapon = weapon_at(state, seat, index)
-        if weapon == chosen or (chosen == NONE and can_wield(state, rules, seat, attack, weapon)):
-            blow = blow_of(
-                state, rules, seat, attack, weapon, Move.CHARGE if charges else Move.ATTACK
-            )
+    is_open = within(_ABOUT_WEAPONS, decision)
+    verb = Move.CHARGE if charges else Move.ATTACK
+    for index in range(NONE, character.form.item_count if is_open else 0):
+        weapon = character.bearing.weapon if chosen == NONE else chosen
+        if is_open:
+            weapon = weapon_at(state, seat, index)
+        if not is_open or can_wield(state, rules, seat, attack, weapon):
+            blow = blow_of(state, rules, seat, attack, weapon, verb)
             _weigh_blow(state, rules, view, blow, order.zone)
 
 
@@ -244,18 +210,16 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
         row.here, row.steps = index == here, rules.zones[here].steps[index]
         row.staleness = min(_STALE, view.facts.turn - row.seen_on)
         row.air, row.airless, row.light = zone.terrain == Terrain.AIR, zone.airless, zone.light
-        row.water = zone.terrain == Terrain.WATER or zone.terrain == Terrain.UNDERWATER
+        row.water, row.hazardous = is_wet(rules, index), zone.hazards != 0
         row.banned = within(rules.sides[side].banned_zones, index)
         row.steps_to_goal = 0 if goal == NONE else zone.steps[goal]
         row.steps_to_their_goal = 0 if their_goal == NONE else zone.steps[their_goal]
-        to_ally = to_foe = FAR
-        for other in range(rules.count.zones):
-            if view.zones[other].allies > (other == here):
-                to_ally = min(to_ally, zone.steps[other])
-            if view.zones[other].foes:
-                to_foe = min(to_foe, zone.steps[other])
-        row.steps_to_ally, row.steps_to_foe = min(_STALE, to_ally), min(_STALE, to_foe)
-        _describe_way(state, rules, view, origin, index)
+        row.steps_to_ally = row.steps_to_foe = _STALE
+    for index in range(rules.count.zones):
+        if view.zones[index].allies + view.zones[index].foes > (index == here):
+            _measure_ways_to(rules, view, index)
+        if within(rules.zones[origin].neighbours, index):
+            _describe_way(state, rules, view, origin, index)
     for index in range(rules.count.barriers):
         obstacle, barrier = view.barriers[index], rules.barriers[index]
         obstacle.next, obstacle.defence = within(barrier.ends, here), barrier.defence
@@ -263,19 +227,29 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
 
 
 @rule
+def _measure_ways_to(rules: Rules, view: View, zone: int) -> None:
+    end = view.zones[zone]
+    but_for_allies, but_for_foes = FAR * (end.allies <= end.here), FAR * (end.foes == 0)
+    for index in range(rules.count.zones):
+        row, steps = view.zones[index], rules.zones[index].steps[zone]
+        row.steps_to_ally = min(row.steps_to_ally, steps + but_for_allies)
+        row.steps_to_foe = min(row.steps_to_foe, steps + but_for_foes)
+
+
+@rule
 def _describe_way(state: State, rules: Rules, view: View, origin: int, zone: int) -> None:
     row, seat, passage = view.zones[zone], view.facts.seat, rules.zones[origin].passages[zone]
-    if rules.zones[zone].hazards:
-        row.hazardous = True
+    row.next, row.check_odds = True, DIE
+    row.barred = passage.barrier != NONE and not view.barriers[passage.barrier].broken
+    row.fall = ground_under(rules, zone)[1] if row.air else passage.height
+    if passage.difficulty:
+        bonus, difficulty = check_on(state, rules, seat, origin, zone)
+        row.check_odds = chances(bonus, difficulty) if difficulty else DIE
+    if row.hazardous:
         walking = move_keywords(state, rules, seat, origin, zone, Move.MOVE)
         row.hazard_odds = hazard_odds(state, rules, seat, zone, walking, False)
-        running = move_keywords(state, rules, seat, origin, zone, Move.CHARGE)
+        running = union(walking, rules.verbs[Move.RUN.value])
         row.running_hazard_odds = hazard_odds(state, rules, seat, zone, running, False)
-    if passage.way != Way.CLOSED:
-        bonus, difficulty = check_on(state, rules, seat, origin, zone)
-        row.next, row.check_odds = True, chances(bonus if difficulty else 0, difficulty)
-        row.barred = passage.barrier != NONE and not view.barriers[passage.barrier].broken
-        row.fall = ground_under(rules, zone)[1] if row.air else passage.height
 
 
 @rule
@@ -291,12 +265,11 @@ def _goal_of(rules: Rules, view: View, index: int) -> int:
                 bearer = view.characters[placed.holder]
                 is_ours = within(side.members, placed.holder) and bearer.injuries_left > 0
                 return side.carry_to if is_ours else bearer.status.zone
-    for seat in range(rules.count.characters):
-        if (
-            within(side.to_defeat | side.to_kill, seat)
-            and view.characters[seat].status.fate != Fate.DEAD
-        ) and side.reach == NONE:
-            return int(view.characters[seat].status.zone)
+    quarry = side.to_defeat | side.to_kill
+    if quarry and side.reach == NONE:
+        for seat in range(rules.count.characters):
+            if within(quarry, seat) and view.characters[seat].status.fate != Fate.DEAD:
+                return int(view.characters[seat].status.zone)
     return side.reach
 
 
@@ -313,19 +286,17 @@ def _describe_game(rules: Rules, view: View) -> None:
     facts.blind_parry, facts.parry_fatigue = rulings.blind_parry, rulings.parry_fatigue
     facts.refund_if_attacked = rulings.refund_if_attacked
     facts.asked[facts.decision] = True
-    for action in range(rules.offset.characters):
-        bans = rules.sides[side].banned_moves | rules.sides[side].banned_attacks << FIRST_ATTACK
+    bans = rules.sides[side].banned_moves | rules.sides[side].banned_attacks << FIRST_ATTACK
+    for action in range(len(view.banned)):
         view.banned[action], view.chosen[action] = within(bans, action), False
 
 
 @rule
 def _describe_party(rules: Rules, index: int, party: Party) -> None:
-    side, full = rules.sides[index], 0
+    side = rules.sides[index]
     party.hunts, party.holds_out = side.to_defeat | side.to_kill != 0, side.hold_out > 0
     party.reaches, party.carries = side.reach != NONE, side.carry != NONE
-    for seat in range(rules.count.characters):
-        full += rules.sheets[seat].max_injuries * within(side.members, seat)
-    party.health = 100 * party.health // full
+    party.health = 100 * party.health // side.full_health
 
 
 @rule

@@ -81,6 +81,7 @@ def _throw(state: State, rules: Rules, log: Log, victim: int) -> None:
     origin, landing = thrown.status.zone, state.characters[draw_lots(state, throwers)].order.landing
     tell_travel(state, log, Happening.THROWN, victim, landing, 0)
     relocate(state, rules, victim, landing)
+    refresh(state, rules)  # it is no longer Grabbed
     fling_into_hazards(state, rules, log, victim)
     go_over_the_edge(state, rules, victim, origin)
     if thrown.flux.falling:

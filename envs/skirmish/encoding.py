@@ -6,7 +6,7 @@ import numpy as np
 
 from salle.envs.compiling import rule
 from salle.envs.layout import Layout, Rows
-from salle.envs.records import Floats, Record, Shorts, word_names
+from salle.envs.records import Floats, Record, dtype_of, word_names
 from salle.envs.skirmish.cues import add_cues
 from salle.envs.skirmish.looking import look
 from salle.envs.skirmish.rulebook import Rules
@@ -26,7 +26,7 @@ _UNITS = {
 }
 # Columns that number something, such as a zone. They serve to decode, and mean nothing by size.
 _CODES = re.compile(
-    r"seat|turn|stage|decision|ending|seen_on|damage|order\..*|status\.(zone|fate|holding)"
+    r"seat|turn|stage|decision|ending|seen_on|damage|bearing\.weapon|order\..*|status\.(zone|fate|holding)"
     r"|moment\.(shielding|ties)|placed\.(holder|zone|slot|layer|intent)"
 )
 _ATTACK_KEYWORDS = (
@@ -51,15 +51,34 @@ def is_code(column: str) -> bool:
     return bool(_CODES.fullmatch(column))
 
 
-def _units(row: type[Record]) -> Floats:
+def _scales(row: type[Record]) -> Floats:
     def unit(column: str) -> int:
         found = (unit for ending, unit in _UNITS.items() if re.search(f"({ending})$", column))
         return 1 if is_code(column) or column.startswith("asked.") else next(found, 1)
 
-    return np.array([unit(column) for column in columns_of(row)], np.float32)
+    return np.array([1 / unit(column) for column in columns_of(row)], np.float32)
 
 
-_FACTS, _CHARACTER, _ZONE, _ITEM, _BARRIER = (1 / _units(row) for row in (Facts, *TABLES.values()))
+def _scales_of_view() -> Floats:
+    """One for each word of a view, so that a whole table is converted in one loop."""
+    scales = np.ones(dtype_of(View).itemsize // 2, np.float32)
+    for name, row in {"facts": Facts, **TABLES}.items():
+        tiled = np.tile(_scales(row), dtype_of(View)[name].shape or 1)
+        scales[_start_of(name) :][: len(tiled)] = tiled
+    return scales
+
+
+def _start_of(part: str) -> int:
+    return int(dtype_of(View).fields[part][1]) // 2  # type: ignore[index]
+
+
+_SCALES = _scales_of_view()
+_STARTS = tuple(map(_start_of, ("facts", *PLANES, *TABLES)))
+_WIDTHS = (
+    len(word_names(Facts)),
+    *(1 for _ in PLANES),
+    *(len(word_names(row)) for row in TABLES.values()),
+)
 DECISION_COLUMN = columns_of(Facts).index("decision")
 
 
@@ -85,45 +104,31 @@ def layout_of(rules: Rules) -> Layout:
 def observe(state: State, rules: Rules, view: View, seat: int, row: Floats) -> None:
     look(state, rules, seat, view)
     add_cues(state, rules, view)
-    at = _write(view.facts.words, _FACTS, row, 0)
-    actions = rules.offset.characters
-    for action in range(actions):
-        row[at + action], row[at + actions + action] = view.chosen[action], view.banned[action]
-    at += len(PLANES) * actions
-    for index in range(rules.count.characters):
-        at = _write(view.characters[index].words, _CHARACTER, row, at)
-    for index in range(rules.count.zones):
-        at = _write(view.zones[index].words, _ZONE, row, at)
-    for index in range(rules.count.items):
-        at = _write(view.items[index].words, _ITEM, row, at)
-    for index in range(rules.count.barriers):
-        at = _write(view.barriers[index].words, _BARRIER, row, at)
+    at = 0
+    for part in range(len(_STARTS)):
+        start, size = _STARTS[part], _size_of_part(rules, part)
+        words, scales, columns = view.words[start:], _SCALES[start:], row[at:]
+        for column in range(size):
+            columns[column] = np.float32(words[column]) * scales[column]
+        at += size
 
 
 @rule
 def decode(row: Floats, rules: Rules, view: View) -> None:
-    at = _read(row, 0, _FACTS, view.facts.words) + len(PLANES) * rules.offset.characters
-    for index in range(rules.count.characters):
-        at = _read(row, at, _CHARACTER, view.characters[index].words)
-    for index in range(rules.count.zones):
-        at = _read(row, at, _ZONE, view.zones[index].words)
-    for index in range(rules.count.items):
-        at = _read(row, at, _ITEM, view.items[index].words)
-    for index in range(rules.count.barriers):
-        at = _read(row, at, _BARRIER, view.barriers[index].words)
+    at = 0
+    for part in range(len(_STARTS)):
+        start, size = _STARTS[part], _size_of_part(rules, part)
+        words, scales, columns = view.words[start:], _SCALES[start:], row[at:]
+        for column in range(size):
+            words[column] = np.int16(np.rint(columns[column] / scales[column]))
+        at += size
 
 
 @rule
-def _write(words: Shorts, scales: Floats, row: Floats, at: int) -> int:
-    columns = row[at : at + len(words)]
-    for column in range(len(words)):
-        columns[column] = np.float32(words[column]) * scales[column]
-    return at + len(words)
-
-
-@rule
-def _read(row: Floats, at: int, scales: Floats, words: Shorts) -> int:
-    columns = row[at : at + len(words)]
-    for column in range(len(words)):
-        words[column] = np.int16(np.rint(columns[column] / scales[column]))
-    return at + len(words)
+def _size_of_part(rules: Rules, part: int) -> int:
+    count, actions = rules.count, rules.offset.characters
+    rows = (count.characters, count.zones, count.items, count.barriers)
+    first_table = len(_STARTS) - len(rows)
+    return _WIDTHS[part] * (
+        rows[part - first_table] if part >= first_table else actions if part else 1
+    )

@@ -3,8 +3,9 @@
 from salle.envs.compiling import rule
 from salle.envs.events import Log, emit
 from salle.envs.kernels import NOBODY, RUNNING
-from salle.envs.records import assign
+from salle.envs.records import assign, prefetch
 from salle.envs.skirmish import turn
+from salle.envs.skirmish.bearings import take_bearings
 from salle.envs.skirmish.choices import faces_a_guard, first_start_decision
 from salle.envs.skirmish.effects import is_moving
 from salle.envs.skirmish.forms import refresh
@@ -20,6 +21,8 @@ from salle.envs.skirmish.sight import seen_by, survey, tell
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import NONE, Decision, Happening, Move, Stage
 from salle.envs.skirmish.wounds import can_tear_shirt
+
+_ITEMS_A_LINE = 4  # of the processor's cache
 
 
 @rule
@@ -37,9 +40,24 @@ def set_up(state: State, rules: Rules) -> None:
         if sheet.start.unready:
             character.memory.unready_towards = rules.sides[1 - sheet.side].members
         for other in range(rules.count.characters):
-            character.memory.zone[other] = rules.sheets[other].start.zone
-            character.memory.injuries[other] = rules.sheets[other].start.injuries
+            character.memory.of[other].zone = rules.sheets[other].start.zone
+            character.memory.of[other].injuries = rules.sheets[other].start.injuries
     survey(state, rules)
+
+
+@rule
+def warm(state: State, rules: Rules) -> None:
+    """A batch of states is larger than the processor's cache, and each is used only in patches."""
+    prefetch(state.result)
+    prefetch(state.board)
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        prefetch(character.status)
+        prefetch(character.bearing)
+        prefetch(character.order)
+        prefetch(character.form)
+    for item in range(0, rules.count.items, _ITEMS_A_LINE):
+        prefetch(state.items[item])
 
 
 @rule
@@ -89,6 +107,7 @@ def _play_on(state: State, rules: Rules, log: Log) -> None:
                 _open_turn(state, rules, log)
             else:
                 refresh(state, rules)
+    take_bearings(state, rules)
 
 
 @rule

@@ -89,7 +89,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
     assign(form.keywords, sheet.keywords)
     form.cover.core = form.cover.other = form.boost_count = form.ward_count = form.spent_wards = 0
     form.attacks, form.defence, form.climb, form.swim = sheet.attacks, sheet.defence, 0, 0
-    form.shirt, form.heavy = NONE, False
+    form.shirt, form.heavy, form.boosted = NONE, False, 0
     for name in range(rules.count.defence_names):
         form.named_defence[name] = 0
     for trait in sheet.traits[: sheet.trait_count]:
@@ -107,7 +107,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
             _take_effect(form, rules, rules.kind_of[item], placed.expended != 0)
             if depth != NONE:
                 add(form.cover, kind.keywords)
-    if lowest_shown == NONE:
+    if lowest_shown == NONE or has(form.cover, Keyword.BODY):
         add(form.cover, sheet.body)
     for name in range(rules.count.defence_names):
         form.defence += form.named_defence[name]
@@ -144,7 +144,7 @@ def _take_effect(form: Form, rules: Rules, index: int, expended: bool) -> None:
         form.ward_count += 1
     if expended:
         form.keywords.core |= kind.grants.core & DRAWBACKS
-        form.defence += min(0, kind.defence.always)
+        form.defence += kind.exposure
         form.climb += min(0, kind.climb)
         form.swim += min(0, kind.swim)
         return
@@ -158,6 +158,7 @@ def _take_effect(form: Form, rules: Rules, index: int, expended: bool) -> None:
     if kind.enhances_basic or kind.enhances_special:
         form.boosts[form.boost_count] = index
         form.boost_count += 1
+        form.boosted |= kind.boost.keywords.core
 
 
 @rule

@@ -22,7 +22,7 @@ from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import SIDES, Decision, Ending, spelled
 from salle.envs.skirmish.view import View
 
-ENGINE = Engine(flow.start, choices.legal_actions, flow.apply, encoding.observe)
+ENGINE = Engine(flow.start, choices.legal_actions, flow.apply, encoding.observe, flow.warm)
 
 
 class Skirmish(Game):

@@ -87,8 +87,6 @@ class Source:
         """A misspelt name makes a new entry that nothing uses, where an old one was to change."""
         names, used = list(getattr(self.settings, table)), set(used)
         for index, name in enumerate(names):
-            if name not in used and name not in self._layers[0].data[table]:
-                if guess := nearest(name, names[:index], cutoff=0.75):
-                    self.warn(
-                        (table, name), f"is new, and nothing uses it. Did you mean '{guess}'?"
-                    )
+            is_idle = name not in used and name not in self._layers[0].data[table]
+            if is_idle and (guess := nearest(name, names[:index], cutoff=0.75)):
+                self.warn((table, name), f"is new, and nothing uses it. Did you mean '{guess}'?")

@@ -47,16 +47,17 @@ def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: 
         state.characters[seat].memory,
     )
     row.words[:] = 0
-    row.seen, row.seen_on = within(seen_by(state, seat), other), memory.seen_on[other]
+    row.seen, row.seen_on = within(seen_by(state, seat), other), memory.of[other].seen_on
     if row.seen:
         assign(row.status, character.status)
         assign(row.moment, character.moment)
+        assign(row.bearing, character.bearing)
         assign(row.order, character.order if other == seat else character.shown)
     else:
         assign(row.order, rules.blank_order)
         row.status.holding = row.moment.shielding = NONE
-        row.status.zone, row.status.fate = memory.zone[other], memory.fate[other]
-        row.status.injuries = memory.injuries[other]
+        row.status.zone, row.status.fate = memory.of[other].zone, memory.of[other].fate
+        row.status.injuries = memory.of[other].injuries
 
 
 @rule

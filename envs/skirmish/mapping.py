@@ -78,7 +78,7 @@ class Map:
     def _link(self) -> list[Link]:
         """A named edge takes the place of an exit between the same zones."""
         links: dict[frozenset[int], Link] = {}
-        for index, (name, zone) in enumerate(self._settings.zones.items()):
+        for name, zone in self._settings.zones.items():
             for other in zone.exits:
                 self._add(links, ("zones", name, "exits"), None, "open", name, other)
         for index, below in enumerate(self.below):

@@ -12,7 +12,7 @@ from salle.envs.skirmish.paths import can_set_out, can_step, check_on, move_keyw
 from salle.envs.skirmish.perils import go_over_the_edge, meet_hazards
 from salle.envs.skirmish.reach import attacks_open_to, best_in_hand
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import bit, has, lowest, within
+from salle.envs.skirmish.sets import bit, has, lowest, union, within
 from salle.envs.skirmish.sight import relocate, tell, tell_travel
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.strikes import strike, strike_barrier
@@ -119,7 +119,7 @@ def _meet_obstacles(state: State, rules: Rules, log: Log, movers: Bits, part: in
         character = state.characters[lead]
         if part == _BARRIER:
             barrier = _barrier_ahead(state, rules, lead)
-            if barrier != NONE:
+            if barrier != NONE and _can_smash(state, rules, lead):
                 weapon = best_in_hand(state, rules, lead, BASIC_ATTACK, barrier)
                 blow = blow_of(state, rules, lead, BASIC_ATTACK, weapon, Move.MOVE)
                 strike_barrier(state, rules, log, blow, band, barrier, 0)
@@ -131,6 +131,12 @@ def _meet_obstacles(state: State, rules: Rules, log: Log, movers: Bits, part: in
                 _challenge(state, rules, log, band, guards & ~character.flux.passed)
                 met = True
     return met
+
+
+@rule
+def _can_smash(state: State, rules: Rules, seat: int) -> bool:
+    is_able = not has(state.characters[seat].form.keywords, Keyword.IMMOBILE)
+    return is_able and within(attacks_open_to(state, rules, seat), BASIC_ATTACK)
 
 
 @rule
@@ -203,6 +209,11 @@ def _arrive(state: State, rules: Rules, log: Log, movers: Bits, leg: int) -> Non
             character = state.characters[seat]
             verb, origin, zone = character.order.verb, character.status.zone, character.flux.heading
             keywords = move_keywords(state, rules, seat, origin, zone, verb)
+            if verb == Move.CHARGE:
+                attack, weapon = character.order.attack, character.order.weapon
+                keywords = union(
+                    keywords, blow_of(state, rules, seat, attack, weapon, Move.ATTACK).keywords
+                )
             climbs = rules.zones[origin].passages[zone].way == Way.CLIMB
             for nth in range(2):
                 traveller = partner_of(state, seat) if nth else seat

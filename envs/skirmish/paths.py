@@ -64,22 +64,17 @@ def can_step(state: State, rules: Rules, seat: int, origin: int, zone: int, verb
 
 
 @rule
-def steps_from(state: State, rules: Rules, seat: int, origin: int, verb: int) -> Bits:
-    zones = 0
-    for zone in range(rules.count.zones):
-        if can_step(state, rules, seat, origin, zone, verb):
-            zones |= bit(zone)
-    return zones
-
-
-@rule
 def ends_of_run(state: State, rules: Rules, seat: int, middle: int) -> Bits:
     """Nobody runs on after a fall, or back to where they began."""
     origin = state.characters[seat].status.zone
     leaps = rules.zones[origin].passages[middle].way == Way.LEAP_DOWN
     if leaps and not stays_aloft(state, seat, AIRBORNE):
         return 0
-    return int(steps_from(state, rules, seat, middle, Move.RUN) & ~bit(origin))
+    ends, untried = 0, rules.zones[middle].neighbours & ~bit(origin)
+    while untried:
+        zone, untried = lowest(untried), untried & (untried - 1)
+        ends |= bit(zone) if can_step(state, rules, seat, middle, zone, Move.RUN) else 0
+    return ends
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from salle.envs.compiling import rule
 from salle.envs.records import Bits
-from salle.envs.skirmish.blows import Blow, blow_of, cover_of, odds_of, range_to
+from salle.envs.skirmish.blows import Blow, blow_of, cover_of, odds_of, range_to, weapon_kind
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, is_empty, meet, within
 from salle.envs.skirmish.sight import seen_by
@@ -68,7 +68,7 @@ def foes_in_sight(state: State, rules: Rules, seat: int) -> Bits:
 def targets_of(state: State, rules: Rules, blow: Blow, destination: int) -> Bits:
     """The characters that a blow can be aimed at. `destination` matters only to a Charge."""
     seat, attack = blow.seat, blow.attack
-    character, foes = state.characters[seat], foes_in_sight(state, rules, seat)
+    character, foes = state.characters[seat], _open_to(state, rules, seat, attack)
     if character.form.grabbers and not has(blow.keywords, Keyword.WRESTLE):
         return 0
     if blow.charging:
@@ -77,8 +77,15 @@ def targets_of(state: State, rules: Rules, blow: Blow, destination: int) -> Bits
         foes &= state.occupants[character.status.zone]
     if has(blow.keywords, Keyword.PROJECTILE):
         foes &= 0 if within(state.board.submerged, seat) else ~state.board.submerged
+    return foes
+
+
+@rule
+def _open_to(state: State, rules: Rules, seat: int, attack: int) -> Bits:
+    """The foes that a kind of attack may be used on, whatever the weapon and the range."""
+    foes = foes_in_sight(state, rules, seat)
     if is_of(rules, attack, Keyword.ESCAPE):
-        foes &= character.form.grabbers
+        foes &= state.characters[seat].form.grabbers
     if is_of(rules, attack, Keyword.THROW):
         victim = victim_of(state, seat)
         foes &= 0 if victim == NONE else bit(victim)
@@ -103,12 +110,17 @@ def _near(state: State, rules: Rules, destination: int) -> Bits:
 
 
 @rule
+def _suits_barriers(rules: Rules, attack: int) -> bool:
+    for_characters = Keyword.UNDAMAGING | Keyword.DISARM | Keyword.THROW | Keyword.ESCAPE
+    return not is_of(rules, attack, for_characters) and is_empty(rules.attacks[attack].only_against)
+
+
+@rule
 def barriers_of(state: State, rules: Rules, blow: Blow) -> Bits:
     """The doors and walls that a blow can be aimed at."""
     seat, barriers = blow.seat, 0
-    is_plain = not is_of(rules, blow.attack, Keyword.DISARM | Keyword.THROW | Keyword.ESCAPE)
-    is_plain = is_plain and is_empty(rules.attacks[blow.attack].only_against)
-    if blow.charging or state.characters[seat].form.grabbers or not (blow.injuries and is_plain):
+    can_damage = blow.injuries > 0 and _suits_barriers(rules, blow.attack)
+    if blow.charging or state.characters[seat].form.grabbers or not can_damage:
         return 0
     is_close = has(blow.keywords, Keyword.CLOSE_RANGE)
     if is_close and has(state.characters[seat].form.keywords, Keyword.IMMOBILE):
@@ -135,10 +147,22 @@ def has_aim(state: State, rules: Rules, seat: int, attack: int, weapon: int, zon
 
 @rule
 def can_attack(state: State, rules: Rules, seat: int, attack: int, zone: int) -> bool:
-    if within(attacks_open_to(state, rules, seat), attack):
-        for index in range(NONE, state.characters[seat].form.item_count):
-            if has_aim(state, rules, seat, attack, weapon_at(state, seat, index), zone):
-                return True
+    if not within(attacks_open_to(state, rules, seat), attack):
+        return False
+    # Most attacks are ruled out by these cheap tests, before any blow is put together.
+    character, foes = state.characters[seat], _open_to(state, rules, seat, attack)
+    may_smash = rules.count.barriers > 0 and zone == NONE and _suits_barriers(rules, attack)
+    if not (foes or may_smash):
+        return False
+    is_near = zone != NONE or may_smash or foes & state.occupants[character.status.zone] != 0
+    always = character.form.keywords.core | character.form.boosted | rules.sheets[seat].body.core
+    may_shoot = (always | rules.attacks[attack].boost.keywords.core) & Keyword.LONG_RANGE != 0
+    for index in range(NONE, character.form.item_count):
+        weapon = weapon_at(state, seat, index)
+        arm = rules.kinds[weapon_kind(rules, weapon)].boost
+        may_reach = is_near or may_shoot or has(arm.keywords, Keyword.LONG_RANGE)
+        if may_reach and has_aim(state, rules, seat, attack, weapon, zone):
+            return True
     return False
 
 
@@ -159,7 +183,9 @@ def best_in_hand(state: State, rules: Rules, seat: int, attack: int, target: int
         weapon = weapon_at(state, seat, index)
         blow = blow_of(state, rules, seat, attack, weapon, Move.MOVE)
         if can_strike_with(state, rules, blow) and not has(blow.keywords, Keyword.ONE_USE):
-            worth = odds_of(state, rules, blow, target) * max(1, blow.injuries)
+            worth = odds_of(state, rules, blow, target) * (
+                blow.injuries if target >= FIRST_BARRIER else 1
+            )
             if worth > most:
                 best, most = weapon, worth
     return best

@@ -59,7 +59,7 @@ class Character:
     items: tuple[Item, ...]
     order: str | None  # its declaration, if shown; the viewer's own, as far as it has got
     odds: float  # that the viewer's attack would hit it, were it in range
-    threat: float  # that its best basic attack would hit the viewer
+    threat: float  # that its basic attack would hit the viewer
 
     @property
     def standing(self) -> bool:
@@ -225,7 +225,7 @@ def _character(view: View, rules: Rules, names: Names, seat: int) -> Character:
         injuries=int(status.injuries),
         max_injuries=int(sheet.max_injuries),
         energy=int(status.energy) if is_known else None,
-        defence=int(row.defence) if is_known else None,
+        defence=int(row.bearing.defence) if is_known else None,
         trooper=bool(row.trooper),
         conditions=_conditions(row, names) if is_known else (),
         items=_items(view, rules, names, seat, NONE),
@@ -240,11 +240,11 @@ def _conditions(row: CharacterRow, names: Names) -> tuple[str, ...]:
     conditions = {
         "unready": status.unready,
         "knocked": status.knocked,
-        "grabbed": row.grabbed,
-        f"grabbing {names.seats[status.holding]}": row.grabbing,
+        "grabbed": row.bearing.grabbed,
+        f"grabbing {names.seats[status.holding]}": row.bearing.grabbing,
         "guarding": row.moment.guarding,
-        "immobile": row.immobile and not (status.knocked or row.grabbed),
-        "inhibited": row.inhibited and not row.immobile,
+        "immobile": row.bearing.immobile and not (status.knocked or row.bearing.grabbed),
+        "inhibited": row.bearing.inhibited and not row.bearing.immobile,
         f"legs lost: {status.lost_legs}": status.lost_legs,
         f"arms lost: {status.lost_arms}": status.lost_arms,
         "clinging": status.clinging,

@@ -67,6 +67,7 @@ class Kind(Record):
     dressing_turns: int
     climb: int
     swim: int
+    exposure: int  # the sum of its plain penalties to defence
     protection: int  # the sum of its plain and named bonuses to defence
     named_defence: Annotated[Mask, MAX_DEFENCE_NAMES]
     defence: Bonuses
@@ -137,6 +138,7 @@ class Side(Record):
     carry: int  # a kind
     carry_to: int
     hold_out: int
+    full_health: int  # the sum of its Max Injuries
     banned_kinds: Annotated[Mask, MAX_KINDS]
 
 

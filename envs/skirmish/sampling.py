@@ -2,6 +2,7 @@
 
 from salle.envs.compiling import kernel, rule
 from salle.envs.records import Array, Bits, Floats, assign
+from salle.envs.skirmish.bearings import take_bearings
 from salle.envs.skirmish.dice import draw_lots
 from salle.envs.skirmish.encoding import decode
 from salle.envs.skirmish.flow import opening_decision, set_up
@@ -65,11 +66,12 @@ def imagine(view: View, rules: Rules, state: State, at_random: bool) -> None:
     for item in range(rules.count.items):
         _imagine_item(view, rules, state, item)
     refresh(state, rules)
+    take_bearings(state, rules)
     memory = state.characters[facts.seat].memory
     for seat in range(rules.count.characters):
         known = view.characters[seat]
-        memory.zone[seat], memory.seen_on[seat] = known.status.zone, known.seen_on
-        memory.injuries[seat], memory.fate[seat] = known.status.injuries, known.status.fate
+        memory.of[seat].zone, memory.of[seat].seen_on = known.status.zone, known.seen_on
+        memory.of[seat].injuries, memory.of[seat].fate = known.status.injuries, known.status.fate
     for zone in range(rules.count.zones):
         memory.zone_seen_on[zone] = view.zones[zone].seen_on
     memory.broken = board.broken

@@ -34,16 +34,13 @@ def bit(index: int) -> Any:
 
 @rule
 def within(members: Bits, index: int) -> bool:
-    return (members >> index) & 1 != 0
+    return bool((np.int64(members) >> index) & 1)
 
 
 @rule
 def lowest(members: Bits) -> int:
     """Of a set that is not empty."""
-    index = 0
-    while (members >> index) & 1 == 0:
-        index += 1
-    return index
+    return size_of(~members & (members - 1))
 
 
 @rule

@@ -81,8 +81,8 @@ def _remember(state: State, rules: Rules, seat: int) -> None:
     for other in range(rules.count.characters):
         if within(seen, other):
             status = state.characters[other].status
-            memory.zone[other], memory.seen_on[other] = status.zone, state.board.turn
-            memory.injuries[other], memory.fate[other] = status.injuries, status.fate
+            memory.of[other].zone, memory.of[other].seen_on = status.zone, state.board.turn
+            memory.of[other].injuries, memory.of[other].fate = status.injuries, status.fate
     for zone in range(rules.count.zones):
         if sees_zone(state, seat, zone):
             memory.zone_seen_on[zone] = state.board.turn
@@ -99,7 +99,7 @@ def relocate(state: State, rules: Rules, seat: int, zone: int) -> None:
     watchers = state.in_sight[status.zone]
     for other in range(rules.count.characters):
         if within(watchers, other):
-            state.characters[other].memory.zone[seat] = zone
+            state.characters[other].memory.of[seat].zone = zone
     status.zone, status.clinging = zone, False
 
 

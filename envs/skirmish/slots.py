@@ -146,11 +146,14 @@ def drop(state: State, rules: Rules, log: Log, seat: int, item: int) -> None:
 
 @rule
 def drop_something(state: State, rules: Rules, log: Log, seat: int) -> bool:
-    """Let go of one held item: a weapon, if there is one. False if the hands were empty."""
-    chosen, form = NONE, state.characters[seat].form
+    """Let go of one held item: a weapon that is not about to be used, if there is one."""
+    chosen, best, character = NONE, NONE, state.characters[seat]
+    form = character.form
     for item in form.items[: form.item_count]:
         if slot_of(state, seat, item) == Slot.HAND:
-            chosen = item if chosen == NONE or kind_of(rules, item).weapon else chosen
+            rank = 0 if item == character.order.off_hand_weapon else 1 + kind_of(rules, item).weapon
+            if rank >= best:
+                chosen, best = item, rank
     if chosen != NONE:
         drop(state, rules, log, seat, chosen)
     return chosen != NONE

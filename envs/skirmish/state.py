@@ -92,6 +92,7 @@ class Form(Record):
     keywords: KeywordField  # on all that it does
     cover: KeywordField  # on its defence
     attacks: Bits  # that it knows
+    boosted: Bits  # the core keywords that any of its boosts may add
     grabbers: Bits
     fellows: Bits  # the identical troopers, or itself alone
     outfit: Bits  # a hash of its items
@@ -111,16 +112,44 @@ class Form(Record):
     named_defence: Annotated[Mask, MAX_DEFENCE_NAMES]
 
 
-class Memory(Record):
-    """What a character knows of each other one, and of the map."""
+class Bearing(FlatRecord):
+    """What anyone who looks can tell from a character's form."""
 
+    weapon: int  # its readiest
+    defence: int
+    fellows: int
+    armed: bool
+    spare_weapon: bool
+    shoots: bool
+    power: int  # injuries dealt by its basic attack with that weapon
+    free_hands: int
+    shirt: bool
+    heavy: bool
+    grabbed: int  # by how many
+    grabbing: bool
+    inhibited: bool
+    immobile: bool
+    climbs: bool
+    swims: bool
+    jumps: bool
+    flies: bool
+    glides: bool
+
+
+class Acquaintance(Record):
+    """What one character last knew of another."""
+
+    zone: int
+    injuries: int
+    fate: int
+    seen_on: int  # the turn
+
+
+class Memory(Record):
     unready_towards: Bits
     broken: Bits  # barriers
-    zone: Annotated[Mask, MAX_CHARACTERS]  # where each was last known to be
-    injuries: Annotated[Mask, MAX_CHARACTERS]
-    fate: Annotated[Mask, MAX_CHARACTERS]
-    seen_on: Annotated[Shorts, MAX_CHARACTERS]  # the turn
     zone_seen_on: Annotated[Shorts, MAX_ZONES]
+    of: Annotated[list[Acquaintance], MAX_CHARACTERS]
 
 
 class Flux(FlatRecord):
@@ -142,8 +171,9 @@ class Flux(FlatRecord):
 class Character(Record):
     status: Status
     moment: Moment
-    order: Order
+    bearing: Bearing
     shown: Order  # the order as others have seen it
+    order: Order
     rolls: int  # made this turn
     flux: Flux
     form: Form

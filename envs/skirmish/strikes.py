@@ -87,13 +87,13 @@ def strike_barrier(
 
 
 @rule
-def spread(state: State, rules: Rules, blow: Blow, target: int) -> Bits:
+def spread(state: State, rules: Rules, blow: Blow, target: int, spared: Bits) -> Bits:
     """A Multi-Target attack takes in the target's group, its zone, then the zones nearest it."""
     victims, wanted = bit(target), blow.targets - 1
     if not wanted:
         return int(victims)
-    centre = state.characters[target].status.zone
-    others = targets_of(state, rules, blow, centre) & ~victims
+    centre = state.characters[blow.seat if blow.charging else target].status.zone
+    others = targets_of(state, rules, blow, centre) & ~(victims | spared)
     if has(blow.keywords, Keyword.ONE_ZONE | Keyword.CLOSE_RANGE):
         others &= state.occupants[centre]
     ring, distance = others & state.characters[target].form.fellows, 0
@@ -123,11 +123,13 @@ def _overflow(state: State, rules: Rules, blow: Blow, target: int, injuries: int
     """Fill one of a group at a time. What is left when the group runs out stays with the last."""
     keywords = blow.keywords.core
     specials = keywords & SPECIAL_INJURIES if injuries else 0
-    victim = untouched_in_group(state, rules, target)
+    zones = state.characters[target].status.zone, state.characters[blow.seat].status.zone
+    is_alone = blow.charging and zones[0] != zones[1]  # it was caught leaving
+    victim = NONE if is_alone else untouched_in_group(state, rules, target)
     victim = target if victim == NONE else victim
     while True:
-        state.characters[victim].flux.struck = True
-        following = untouched_in_group(state, rules, victim)
+        state.characters[victim].flux.struck = state.characters[victim].moment.assailed = True
+        following = NONE if is_alone else untouched_in_group(state, rules, victim)
         room = injuries_left(state, rules, victim)
         share = injuries if following == NONE else min(injuries, room)
         special = specials if following == NONE or share < room else 0

@@ -3,10 +3,11 @@
 from salle.envs.compiling import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.blows import weapon_kind
+from salle.envs.skirmish.reach import is_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import FIRST_BARRIER, MAX_REPEATS, NONE
+from salle.envs.skirmish.terms import FIRST_BARRIER, MAX_REPEATS, NONE, Keyword
 from salle.envs.skirmish.wounds import severity
 
 
@@ -48,6 +49,8 @@ def _same_way(state: State, rules: Rules, first: int, second: int) -> bool:
 @rule
 def _same_attack(state: State, rules: Rules, first: int, second: int) -> bool:
     one, other = state.characters[first].order, state.characters[second].order
+    if is_of(rules, one.attack, Keyword.PARRY) and one.targets[0] != other.targets[0]:
+        return False  # a Parry is aimed at one trooper's action, not at the group
     for repeat in range(MAX_REPEATS):
         if not _same_target(state, one.targets[repeat], other.targets[repeat]):
             return False

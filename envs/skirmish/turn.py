@@ -82,6 +82,7 @@ def attack_step(state: State, rules: Rules, log: Log) -> None:
             coup_de_grace(state, rules, log, seat)
     note_approaches(state, rules)
     make_attacks(state, rules, log, Move.ATTACK)
+    make_attacks(state, rules, log, Move.ATTACK)  # the Immobile answer what they were not named in
     land_effects(state, rules, log)
 
 

@@ -7,7 +7,7 @@ are faces of the die, out of 20.
 from typing import Annotated
 
 from salle.envs.records import FlatRecord, Record, Shorts
-from salle.envs.skirmish.state import Item, Moment, Order, Status
+from salle.envs.skirmish.state import Bearing, Item, Moment, Order, Status
 from salle.envs.skirmish.terms import (
     FIRST_ATTACK,
     MAX_ATTACKS,
@@ -55,10 +55,11 @@ class Facts(FlatRecord):
 class CharacterRow(FlatRecord):
     """Out of sight, it has only what the scenario says and what the viewer remembers."""
 
-    status: Status
-    moment: Moment
     order: Order
     seen_on: int
+    status: Status
+    moment: Moment
+    bearing: Bearing
     me: bool
     ally: bool  # this and the next three are false for the defeated
     foe: bool
@@ -73,31 +74,13 @@ class CharacterRow(FlatRecord):
     bears_prize: bool
     injuries_left: int
     last_injury: bool
-    defence: int
     social_defence: int
     trooper: bool
-    fellows: int
     rank: int  # among the standing of its side in its zone
     paired: bool  # a foe whose rank answers to the viewer's
     friends_near: int  # of its own side, in its zone
     enemies_near: int
-    armed: bool
-    spare_weapon: bool
-    shoots: bool
-    power: int  # injuries that its best attack deals
-    free_hands: int
-    shirt: bool
-    heavy: bool
-    grabbed: bool
-    grabbing: bool
     grappling_me: bool
-    inhibited: bool
-    immobile: bool
-    climbs: bool
-    swims: bool
-    jumps: bool
-    flies: bool
-    glides: bool
     odds: int  # of the viewer's attack, were it in range
     odds_now: int
     lethal_odds: int  # of that attack defeating it now, but for Torn Shirt
@@ -170,7 +153,7 @@ class BarrierRow(FlatRecord):
     defence: int
 
 
-class View(Record):
+class View(FlatRecord):
     facts: Facts
     chosen: Annotated[Shorts, FIRST_ATTACK + MAX_ATTACKS]  # by action, in the viewer's order
     banned: Annotated[Shorts, FIRST_ATTACK + MAX_ATTACKS]

@@ -32,6 +32,7 @@ _BUILT_IN = {
     *(keyword for keywords in VERB_KEYWORDS.values() for keyword in keywords),
     *(*BASIC, *SPECIAL, *FALLING, *DROWNING, *DRESSING, *KIND_KEYWORDS.values(), "Hard", "Soft"),
 }
+_ORDINARY = {"Animal", "Plant", "Male", "Female", "Flesh"}  # never a slip for something else
 _TABLES = ("characters", "profiles", "zones", "edges", "items", "traits", "hazards", "attacks")
 _HOLDING = ("keywords", "grants", "adds", "body", "surface")
 _MATCHING = ("trigger", "needs", "only_against")
@@ -104,10 +105,10 @@ class Vocabulary:
                 guess = nearest(keyword, sorted(known), cutoff=0.6)
                 hint = f" Did you mean '{guess}'?" if guess else ""
                 self._source.warn(key, f"nothing has the keyword '{keyword}'.{hint}")
-        meaningful = _BUILT_IN | {keyword for _, keyword in matched}
+        meaningful = _BUILT_IN | _ORDINARY | {keyword for _, keyword in matched}
         meant = set(map(normal, meaningful))
         for key, keyword in held:
-            if normal(keyword) not in meant:
-                if guess := nearest(keyword, sorted(meaningful), cutoff=0.8):
-                    problem = f"'{keyword}' has no rule, and nothing matches it."
-                    self._source.warn(key, f"{problem} Did you mean '{guess}'?")
+            is_idle = normal(keyword) not in meant
+            if is_idle and (guess := nearest(keyword, sorted(meaningful), cutoff=0.8)):
+                problem = f"'{keyword}' has no rule, and nothing matches it."
+                self._source.warn(key, f"{problem} Did you mean '{guess}'?")

@@ -88,7 +88,8 @@ def describe(event: Event, names: Names) -> str:
         return f"the {names.kinds[subject]}"
 
     def roll(success: str, failure: str) -> str:
-        return f"{subject}{amount:+} against {detail}: {success if subject + amount >= detail else failure}."
+        result = success if subject + amount >= detail else failure
+        return f"{subject}{amount:+} against {detail}: {result}."
 
     lines: dict[Happening, Callable[[], str]] = {
         Happening.TURN: lambda: f"-- Turn {amount} --",
@@ -112,16 +113,12 @@ def describe(event: Event, names: Names) -> str:
             f"{who} guards {'the zone' if subject == NONE else names.thing(subject)}."
         ),
         Happening.REFUND: lambda: f"{who}'s guard was not needed, so it may act again.",
-        Happening.REST: lambda: (
-            f"{who} rests, {_RELIEFS.get(Relief(subject), f'and has {amount} Energy')}."
-        ),
+        Happening.REST: lambda: _rest(event, names),
         Happening.FALL: lambda: f"{who} falls to {zone()}.",
         Happening.GLIDE: lambda: f"{who} glides down to {zone()}.",
         Happening.IMPACT: lambda: _impact(event, names),
         Happening.SINK: lambda: f"{who} sinks to {zone()}.",
-        Happening.HOLD_BREATH: lambda: (
-            f"{who} holds its breath, {'for the last time' if detail else f'and has {amount} Energy'}."
-        ),
+        Happening.HOLD_BREATH: lambda: f"{who} holds its breath, {_breath_left(amount, detail)}.",
         Happening.DROWN: lambda: f"{who} cannot breathe.",
         Happening.HAZARD: lambda: f"{who} meets the {names.hazards[subject]}.",
         Happening.KNOCKED: lambda: f"{who} is knocked down.",
@@ -132,9 +129,7 @@ def describe(event: Event, names: Names) -> str:
         Happening.THROWN: lambda: f"{who} is thrown, and lands in {zone()}.",
         Happening.DISARMED: lambda: f"{who} loses {item()}, which lands in {zone(detail)}.",
         Happening.LOOSEN: lambda: _loosen(event, names),
-        Happening.FASTEN: lambda: (
-            f"{who} {'has' if amount == detail else 'is getting'} {item()} on{'' if amount == detail else f' ({amount} of {detail})'}."
-        ),
+        Happening.FASTEN: lambda: _fasten(event, names),
         Happening.EQUIP: lambda: _equip(event, names),
         Happening.DROP: lambda: f"{who} drops {item()}.",
         Happening.DRAW: lambda: f"{who} draws {item()}.",
@@ -163,6 +158,23 @@ def _attack(event: Event, names: Names) -> str:
     deed = "attacks" if attack == BASIC_ATTACK else f"tries {names.attacks[attack]} on"
     means = "unarmed" if weapon == UNARMED else f"with the {names.kinds[weapon]}"
     return f"{names.seats[seat]} {deed} {names.thing(target)} {means}."
+
+
+def _rest(event: Event, names: Names) -> str:
+    _, seat, relief, energy, _ = event
+    return f"{names.seats[seat]} rests, {_RELIEFS.get(Relief(relief), f'and has {energy} Energy')}."
+
+
+def _breath_left(energy: int, is_spent: int) -> str:
+    return "for the last time" if is_spent else f"and has {energy} Energy"
+
+
+def _fasten(event: Event, names: Names) -> str:
+    _, seat, item, done, turns = event
+    who, what = names.seats[seat], f"the {names.kinds[item]}"
+    return (
+        f"{who} puts on {what}." if done == turns else f"{who} works at {what} ({done} of {turns})."
+    )
 
 
 def _smash(event: Event, names: Names) -> str:

@@ -49,12 +49,14 @@ def open_spiel(name: str) -> Workload:
     import pyspiel
 
     game, luck = pyspiel.load_game(name), random.Random(0)
+    has_history = game.get_type().provides_information_state_tensor  # hanabi has none
+    tensor = pyspiel.State.information_state_tensor if has_history else pyspiel.State.observation_tensor
 
     def play() -> int:
         state, steps = game.new_initial_state(), 0
         while not state.is_terminal():
             if not state.is_chance_node():
-                np.asarray(state.information_state_tensor(), np.float32)
+                np.asarray(tensor(state), np.float32)
                 np.asarray(state.legal_actions_mask(), np.int8)
                 steps += 1
             state.apply_action(luck.choice(state.legal_actions()))
