@@ -17,6 +17,8 @@ DEFAULT_BASE = "duel"
 
 Overrides = Mapping[str, Any] | Iterable[str]
 
+_SKIRMISH_TABLES = ("zones", "characters", "edges", "red", "blue", "profiles", "traits", "hazards")
+_ODD_SPACES = re.compile(r"[\u00a0\u2007\u202f]")
 _KEY_PART = re.compile(r"""\s*(?:"([^"]+)"|'([^']+)'|([^."'=][^.=]*?))\s*([.=])""")
 
 
@@ -47,9 +49,20 @@ def read_layers(
             return layers
         if len(layers) > MAX_DEPTH:
             raise InputError(f"{layers[-1].label}: extends: more than {MAX_DEPTH} files deep.")
+        _check_base_is_named(layer)
         source = layer.data.pop("extends", DEFAULT_BASE)
         if not isinstance(source, str):
             raise InputError(f"{layer.label}: extends: must be a game's name or a path, in quotes.")
+
+
+def _check_base_is_named(layer: Layer) -> None:
+    tables = [key for key in layer.data if key in _SKIRMISH_TABLES]
+    if tables and "extends" not in layer.data:
+        raise InputError(
+            f"{layer.label}: extends: missing, and [{tables[0]}] is for a skirmish. Above the "
+            'first [table], write extends = "skirmish:library" for a new map, or '
+            'extends = "skirmish:NAME" to change a shipped scenario.'
+        )
 
 
 def _locate(source: str | Path, built_in: Mapping[str, Path], by: Layer | None) -> tuple[Path, str]:
@@ -90,6 +103,8 @@ def _parse(path: Path) -> dict[str, Any]:
         hint = (
             ' Text goes in straight quotes: "like this".' if "Invalid value" in str(error) else ""
         )
+        if _ODD_SPACES.search(line):
+            hint = " The line has a no-break space. Type an ordinary one."
         shown = f": {line!r}" if line else ""
         raise InputError(f"{path}: not valid TOML: {error}{shown}.{hint}") from None
 
@@ -101,6 +116,7 @@ def _check_format(layer: Layer) -> None:
     if type(version) is not int or version != FORMAT:
         newer = type(version) is int and version > FORMAT
         hint = " The file needs a newer Salle." if newer else ""
+        hint = " Write it without quotes." if version == str(FORMAT) else hint
         raise InputError(f"{layer.label}: format: must be {FORMAT}, not {version!r}.{hint}")
 
 

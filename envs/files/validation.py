@@ -99,6 +99,8 @@ def _suggest_key(path: Sequence[str | int], allowed: list[str], root: dict[str, 
         for name in root["properties"]
         if key in _schema_at(root, [name]).get("properties", {})
     ]
+    if len(path) > 2 and len(homes) > 1:  # a common key, so its home is anyone's guess
+        homes = []
     if key in root["properties"]:
         homes = ["at the top, above the first [table]"]
     return (f"It belongs {homes[0]}. " if homes else "") + suggest("" if homes else key, allowed)
@@ -130,8 +132,9 @@ def _allowed(schema: dict[str, Any]) -> str:
     kind = _KINDS[schema["type"]]
     if "minimum" in schema:
         return f"{kind} from {schema['minimum']} to {schema['maximum']}"
-    if "maxItems" in schema:
-        return f"{kind} of {schema.get('minItems', 0)} to {schema['maxItems']} entries"
+    fewest, most = schema.get("minItems", 0), schema.get("maxItems")
+    if most is not None:
+        return f"{kind} of {most if fewest == most else f'{fewest} to {most}'} entries"
     return kind
 
 

@@ -78,6 +78,25 @@ class Aims:
         record["to_defeat"], record["to_kill"] = (
             self._quarry(rules, starts, key) for key in ("defeat", "kill")
         )
+        self._warn_of_foregone(rules, bans)
+
+    def _warn_of_foregone(self, rules: Any, bans: set[str]) -> None:
+        """Not errors, since a study may ban a verb or give an item just to see this."""
+        record, warn = rules["sides"][self._side], self._source.warn
+        theirs = self._source.settings.sides[1 - self._side].hold_out
+        if 0 < theirs < record["hold_out"]:
+            problem = f"{SIDES[1 - self._side]} holds out first, after {theirs} turns"
+            warn(self._key("hold_out"), f"cannot be achieved: {problem}.")
+        if record["to_kill"] and spelled(Move.COUP_DE_GRACE) in bans:
+            warn(self._key("kill"), "cannot be achieved: coup de grace is banned.")
+        prizes = rules["items"][rules["kind_of"] == record["carry"]]
+        bearers = [seat for seat in prizes["holder"] if seat in self._members]
+        if record["carry"] != NONE and not bearers and spelled(Move.EQUIP) in bans:
+            warn(self._key("carry"), "cannot be achieved: equip is banned, so nobody picks it up.")
+        if record["carry_to"] in rules["sheets"]["start"]["zone"][bearers]:
+            warn(self._key("carry_to"), "the side starts there with the item, so it wins at once.")
+        if record["reach"] != NONE and {"move", "run", "charge"} <= bans:
+            warn(self._key("reach"), "cannot be achieved: move, run and charge are all banned.")
 
     def _key(self, key: str) -> Key:
         return SIDES[self._side], key

@@ -24,7 +24,7 @@ class Bonus(NamedTuple):
 def parse(given: Any, may_be_named: bool) -> Bonus:
     text = " ".join(str(given).split()) if type(given) in (int, str) else ""
     found = _NUMBER_FIRST.fullmatch(text) or (may_be_named and _NAME_FIRST.fullmatch(text))
-    if not found:
+    if not found or not text.isprintable():
         named = ', "Armour 4"' if may_be_named else ""
         raise ValueError(
             f'{given!r} is no bonus. Write a whole number{named}, "+2 vs Soft", or a list of those'
@@ -44,4 +44,10 @@ def parse(given: Any, may_be_named: bool) -> Bonus:
 
 
 def parse_all(given: Any, may_be_named: bool = False) -> list[Bonus]:
-    return [parse(each, may_be_named) for each in (given if isinstance(given, list) else [given])]
+    listed = given if isinstance(given, list) else [given]
+    bonuses = [parse(each, may_be_named) for each in listed]
+    plain_amounts = [bonus.amount for bonus in bonuses if not (bonus.against or bonus.name)]
+    for sign in (1, -1):
+        if (total := sum(max(0, sign * amount) for amount in plain_amounts)) > LARGEST:
+            raise ValueError(f"bonuses add up to {sign * total}, and the most is {sign * LARGEST}")
+    return bonuses

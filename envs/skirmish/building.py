@@ -75,6 +75,7 @@ def build(source: Source) -> tuple[Array, Names]:
     bans = [bans_of(source, side) for side in range(2)]
     cast = Cast(source, bans)
     catalogue = Catalogue(source, vocabulary, cast)
+    catalogue.check_harm()
     records = zeros(Rules)
     rules = records[0]
     _write_rulings(rules, source)

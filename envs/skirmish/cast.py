@@ -20,6 +20,7 @@ from salle.envs.skirmish.terms import (
     spelled,
 )
 
+_MAX_ANCESTORS = 16
 _USUAL_SLOT = {
     "weapon": "hand",
     "armour": "main",
@@ -69,7 +70,9 @@ class Cast:
         carried = [each.kind for member in self.members for each in member.carried]
         self.item_kinds = [*carried, *(kind for kind, _ in self.loose)]
         self.traits = [trait for member in self.members for trait in member.sheet["traits"]]
-        source.check_limit(("characters",), "items", len(self.item_kinds), MAX_ITEMS)
+        table = "zones" if len(self.loose) > len(carried) else "characters"
+        source.check_limit((table,), "items", len(self.item_kinds), MAX_ITEMS)
+        source.warn_of_misspelt("items", {*self.item_kinds, *banned[0], *banned[1]})
         source.warn_of_misspelt("profiles", self._used_profiles)
         source.warn_of_misspelt("traits", {*self.traits, *banned[0], *banned[1]})
 
@@ -127,7 +130,7 @@ class Cast:
         base = source.find(key, "profile", given.pop("profile", STANDARD), profiles)
         if base in heirs:
             raise source.error(key, f"'{base}' leads round in a circle.")
-        source.check_limit(key, "profiles based on each other", len(heirs), MAX_SLOTS)
+        source.check_limit(key, "profiles based on each other", len(heirs), _MAX_ANCESTORS)
         self._used_profiles.add(base)
         return merge(self._sheet(("profiles", base), profiles[base], [*heirs, base]), given)
 
@@ -149,6 +152,8 @@ class Cast:
         self._give(members[0])
         for member in members:
             self._outfit(member)
+        for member in {member.role: member for member in members}.values():
+            self._warn_of_unusable(member)
         return members
 
     def _give(self, member: Member) -> None:
@@ -186,6 +191,16 @@ class Cast:
         if expended:
             raise self._source.error((*key, "expended"), f"'{expended[0]}' is not carried.")
         member.carried.sort(key=lambda carried: carried.slot)
+
+    def _warn_of_unusable(self, member: Member) -> None:
+        for name in dict.fromkeys(member.sheet["items"]):
+            slots, bulk = self.active_slots[name], self.bulk(name)
+            if slots and all(member.slots[slot] < bulk for slot in slots):
+                problem = (
+                    f"'{name}' can be carried but never used: it fills {bulk} of the "
+                    f"{self.slots[slots[0]]} slots, and there are {member.slots[slots[0]]}."
+                )
+                self._source.warn(("characters", member.role, "items"), problem)
 
     def _places(self, table: str, name: str) -> list[int]:
         """The slots to try for an item, by the list that names it."""

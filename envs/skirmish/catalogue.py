@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from salle.envs.layout import BOUND
 from salle.envs.skirmish import settings as keys
 from salle.envs.skirmish import vocabulary as words
 from salle.envs.skirmish.bonuses import Bonus, parse_all
@@ -12,6 +13,7 @@ from salle.envs.skirmish.terms import (
     BARE_HANDS,
     BASIC_ATTACK,
     MAX_ATTACKS,
+    MAX_CARRIED,
     MAX_DEFENCE_NAMES,
     MAX_HAZARDS,
     MAX_KINDS,
@@ -19,7 +21,16 @@ from salle.envs.skirmish.terms import (
 )
 from salle.envs.skirmish.vocabulary import Vocabulary, includes, normal
 
+_MAX_BLOW = 250  # times the most repeats, this is the greatest power that an observation holds
+_EXTRA_BLOWS = 2  # in a turn, besides the declared attack: an off hand's and a free one
+_PERILS_MET = 3  # zones whose hazards one can meet in a turn
+_MAX_FALL = 20  # over an edge
 _QUICKER_TO_WEAR = ("Skimpy", "Partial", "Light")
+
+
+def _adds_to_attacks(ability: keys.Ability) -> bool:
+    fields = keys.Strike.model_fields.items()
+    return bool(ability.adds) or any(getattr(ability, name) != f.default for name, f in fields)
 
 
 class Catalogue:
@@ -32,13 +43,16 @@ class Catalogue:
             list(dict.fromkeys(cast.item_kinds)),
             list(dict.fromkeys(cast.traits)),
         )
-        kinds = 1 + len(self.items) + len(self.traits)
-        source.check_limit(("items",), "kinds of item and trait in play", kinds, MAX_KINDS)
+        kinds, most = len(self.items) + len(self.traits), MAX_KINDS - 1  # one is bare hands
+        source.check_limit(("items",), "kinds of item and trait in play", kinds, most)
+        for table in ("items", "traits"):
+            for name, ability in getattr(self._settings, table).items():
+                self._check_ability((table, name), ability)
         self._abilities: dict[Key, keys.Ability] = {
             **{("items", name): self._settings.items[name] for name in self.items},
             **{("traits", name): self._settings.traits[name] for name in self.traits},
         }
-        taught = {name for key in self._abilities for name in self._taught_by(key)}
+        taught = {name for entry in self._abilities.items() for name in self._taught_by(*entry)}
         attacks = self._settings.attacks
         self.attacks = [name for name in attacks if attacks[name].standard or name in taught]
         source.check_limit(("attacks",), "attacks in play", len(self.attacks), MAX_ATTACKS)
@@ -49,7 +63,44 @@ class Catalogue:
             dict.fromkeys(name for zone in self._settings.zones for name in self._hazards_in(zone))
         )
         source.check_limit(("hazards",), "hazards in play", len(self.hazards), MAX_HAZARDS)
+        source.warn_of_misspelt("hazards", self.hazards)
         self._defence_names: list[str] = []
+
+    def check_harm(self) -> None:
+        """Keep injuries within what an observation holds, whoever picks up whatever."""
+        settings, members = self._settings, self._cast.members
+        things = [settings.items[name] for name in self._cast.item_kinds]
+        arms = [settings.unarmed, *(item for item in things if item.kind == "weapon")]
+        charms = [item for item in things if item.kind != "weapon"]
+        attacks = [settings.attacks[name] for name in self.attacks]
+        shared = sum(sorted(item.devastating for item in charms)[-MAX_CARRIED:])
+        shared += 1 + max(attack.devastating for attack in attacks)
+        repeats = max(each.multi_attack for each in (*attacks, *charms))
+        strongest = max(arm.devastating for arm in arms)
+        worst_blow, in_a_turn = 0, [0, 0]
+        for member in members:
+            traits = [settings.traits[name] for name in member.sheet["traits"]]
+            injuries = shared + sum(trait.devastating for trait in traits)
+            own_repeats = max([repeats, *(trait.multi_attack for trait in traits)])
+            worst_blow = max(worst_blow, injuries + strongest)
+            in_a_turn[member.side] += _EXTRA_BLOWS * (injuries + strongest) + max(
+                (injuries + arm.devastating) * max(own_repeats, arm.multi_attack) for arm in arms
+            )
+        if worst_blow > _MAX_BLOW:
+            key = max(self._abilities, key=lambda key: self._abilities[key].devastating)
+            problem = f"one blow could deal {worst_blow} injuries, and the most is {_MAX_BLOW}."
+            raise self._source.error((*key, "devastating"), f"with all else in play, {problem}")
+        perils = _PERILS_MET * max(
+            sum(1 + settings.hazards[name].devastating for name in set(self._hazards_in(zone)))
+            for zone in settings.zones
+        )
+        total = max(in_a_turn) + perils + len(settings.zones) + _MAX_FALL
+        if total > BOUND and not settings.rulings.damage_cap:
+            raise self._source.error(
+                ("rulings", "damage_cap"),
+                f"without it one character could take {total} injuries in a turn, and the most "
+                f"is {BOUND:.0f}. Lower devastating or multi_attack, or have fewer characters.",
+            )
 
     def item_kind(self, name: str) -> int:
         return 1 + self.items.index(name)
@@ -57,11 +108,19 @@ class Catalogue:
     def trait_kind(self, name: str) -> int:
         return 1 + len(self.items) + self.traits.index(name)
 
-    def _taught_by(self, key: Key) -> list[str]:
+    def _check_ability(self, key: Key, ability: keys.Ability) -> None:
+        self._taught_by(key, ability)
+        is_limited = ability.needs or ability.enhances != "any"
+        if is_limited and isinstance(ability, keys.Item) and ability.kind == "weapon":
+            problem = "needs and enhances are for what is not a weapon. Put them in a trait."
+            raise self._source.error(key, problem)
+        if is_limited and not _adds_to_attacks(ability):
+            problem = "has no effect. It limits what is added to attacks, and nothing is."
+            self._source.warn((*key, "needs" if ability.needs else "enhances"), problem)
+
+    def _taught_by(self, key: Key, ability: keys.Ability) -> list[str]:
         find, known = self._source.find, self._settings.attacks
-        return [
-            find((*key, "teaches"), "attack", name, known) for name in self._abilities[key].teaches
-        ]
+        return [find((*key, "teaches"), "attack", name, known) for name in ability.teaches]
 
     def _hazards_in(self, zone: str) -> list[str]:
         key, known = ("zones", zone, "hazards"), self._settings.hazards
@@ -138,13 +197,11 @@ class Catalogue:
 
     def _write_ability(self, record: Any, key: Key, ability: keys.Ability) -> None:
         record["grants"], record["needs"] = self._bits(ability.grants), self._bits(ability.needs)
-        record["teaches"] = sum({1 << self.attacks.index(name) for name in self._taught_by(key)})
+        taught = self._taught_by(key, ability)
+        record["teaches"] = sum({1 << self.attacks.index(name) for name in taught})
         record["climb"], record["swim"] = ability.climb, ability.swim
         self._write_boost(record["boost"], ability, ability.adds)
-        if ability.adds or any(
-            getattr(ability, name) != field.default
-            for name, field in keys.Strike.model_fields.items()
-        ):
+        if _adds_to_attacks(ability):
             record["enhances_basic"] = ability.enhances != "special"
             record["enhances_special"] = ability.enhances != "basic"
         defences = parse_all(ability.defence, may_be_named=True)
@@ -174,14 +231,8 @@ class Catalogue:
         if item.kind == "mount":
             record["mount"], record["grants"] = True, self._bits([*item.grants, "Mounted"])
         if item.kind == "weapon":
-            if item.needs or item.enhances != "any":
-                problem = "needs and enhances are for what is not a weapon. Put them in a trait."
-                raise self._source.error(("items", name), problem)
-            record["weapon"], record["enhances_basic"], record["enhances_special"] = (
-                True,
-                False,
-                False,
-            )
+            record["weapon"] = True
+            record["enhances_basic"] = record["enhances_special"] = False
             record["boost"]["keywords"] = self._bits([*keywords, *item.adds])
 
     def _dressing_turns(self, name: str, item: keys.Item) -> int:

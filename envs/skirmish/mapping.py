@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salle.envs.records import Array
-from salle.envs.skirmish.loading import Key, Source
+from salle.envs.skirmish.loading import LIBRARY, Key, Source
 from salle.envs.skirmish.settings import NOTHING, Edge
 from salle.envs.skirmish.terms import FAR, MAX_BARRIERS, MAX_ZONES, NONE, Terrain, Way
 from salle.envs.skirmish.vocabulary import Vocabulary, includes
@@ -37,7 +37,8 @@ class Map:
         self._source, self._settings = source, source.settings
         self.zones = list(self._settings.zones)
         if not self.zones:
-            raise source.error(("zones",), "a scenario needs at least one.")
+            problem = 'a scenario needs at least one. "salle rules skirmish" prints an example.'
+            raise source.error(("zones",), problem)
         source.check_limit(("zones", self.zones[-1]), "zones", len(self.zones), MAX_ZONES)
         self.terrain = [Terrain[zone.terrain.upper()] for zone in self._settings.zones.values()]
         self.below = [self._find_below(name) for name in self.zones]
@@ -45,10 +46,25 @@ class Map:
         self.links = self._link()
         self.barriers = [str(link.name) for link in self.links if link.kind in _BARRIERS]
         source.check_limit(("edges",), "doors and walls", len(self.barriers), MAX_BARRIERS)
-        linked = {end for link in self.links for end in (link.first, link.second)}
-        for index, name in enumerate(self.zones):
-            if index not in linked and len(self.zones) > 1:
-                source.warn(("zones", name), "no exit or edge leads to it.")
+        self._warn_of_islands()
+
+    def _warn_of_islands(self) -> None:
+        islands = [{zone} for zone in range(len(self.zones))]
+        for link in self.links:
+            joined = [each for each in islands if each & {link.first, link.second}]
+            islands = [each for each in islands if each not in joined] + [set().union(*joined)]
+        if len(islands) == 1:
+            return
+        mainland = None
+        for island in sorted(islands, key=min):
+            name = self.zones[min(island)]
+            if len(island) == 1:
+                self._source.warn(("zones", name), "no exit or edge leads to it.")
+            elif mainland is None:
+                mainland = name
+            else:
+                hint = f'A whole new map needs extends = "{LIBRARY}".'
+                self._source.warn(("zones", name), f"no way joins it to '{mainland}'. {hint}")
 
     def index(self, key: Key, name: str) -> int:
         return self.zones.index(self._source.find(key, "zone", name, self.zones))

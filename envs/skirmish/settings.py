@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from salle.envs.files.text import plain
 from salle.envs.files.validation import Name, Names, Table, loosely, whole
@@ -24,10 +24,10 @@ _NUMBERED = {
 
 def _check_keywords(keywords: list[str]) -> list[str]:
     for keyword in keywords:
-        word = re.sub(r"\s*[x+-]?\s*[0-9]+$", "", keyword)
+        word = re.sub(r"[\s(:=x+-]*[0-9]+\)?$", "", keyword)
         if plain(word) in _NUMBERED:
             raise ValueError(f"'{keyword}' has a key of its own: {_NUMBERED[plain(word)]}")
-        if re.search(r"^[+-]?[0-9]|\s[x+-]?[0-9]+$", keyword):
+        if re.search(r"^[+-]?[0-9]|[\s(:=+][x+-]?[0-9]+\)?$", keyword):
             raise ValueError(f"'{keyword}' has a number, so it belongs in bonus or defence")
         if re.search(r"[,;]", keyword):
             raise ValueError(f"'{keyword}' is several keywords. Write a list, each in quotes")
@@ -40,6 +40,23 @@ def _check_bonuses(given: Any, may_be_named: bool) -> Any:
     return given
 
 
+def _check_trigger(keywords: list[str]) -> list[str]:
+    if not keywords:
+        raise ValueError('is empty. Name the keywords of what sets it off, such as ["Move"]')
+    return keywords
+
+
+def _check_text(text: str) -> str:
+    if not "".join(text.split()).isprintable():
+        raise ValueError("has a character that cannot be printed")
+    return text
+
+
+def _spell_nothing(given: Any) -> Any:
+    return NOTHING if isinstance(given, str) and given.strip().lower() == NOTHING else given
+
+
+NameOrNothing = Annotated[Name, BeforeValidator(_spell_nothing)]
 Keywords = Annotated[Names, AfterValidator(_check_keywords)]
 Bonuses = Annotated[Any, AfterValidator(partial(_check_bonuses, may_be_named=False))]
 Defences = Annotated[Any, AfterValidator(partial(_check_bonuses, may_be_named=True))]
@@ -102,7 +119,7 @@ class Item(Ability):
 
 
 class Hazard(Boost):
-    trigger: Keywords = Field(min_length=1)
+    trigger: Annotated[Keywords, AfterValidator(_check_trigger)]
     keywords: Keywords = Field(default_factory=list)
 
 
@@ -144,7 +161,7 @@ class Zone(Table):
         "floor"
     )
     exits: Names = Field(default_factory=list)
-    below: Name = NOTHING
+    below: NameOrNothing = NOTHING
     surface: Keywords = Field(default_factory=list)
     light: int = whole(-4, 4, default=0)
     airless: bool = False
@@ -181,9 +198,9 @@ class Barrier(Table):
 class Side(Table):
     defeat: Names = Field(description=f'characters, or "{EVERYONE}"')
     kill: Names = Field(description="characters who must be dead, not merely down")
-    reach: Name = Field(description=f'a zone, or "{NOTHING}"')
-    carry: Name = Field(description=f'an item, or "{NOTHING}"')
-    carry_to: Name = Field(description="the zone to carry it to")
+    reach: NameOrNothing = Field(description=f'a zone, or "{NOTHING}"')
+    carry: NameOrNothing = Field(description=f'an item, or "{NOTHING}"')
+    carry_to: NameOrNothing = Field(description="the zone to carry it to")
     hold_out: int = whole(0, 500, "turns to last; 0 for no such objective")
     banned: Names = Field(description="verbs, attacks, items, traits or zones that it may not use")
     starts_with: Names = Field(description="items or traits for its first character")
@@ -211,7 +228,7 @@ class Rulings(Table):
 
 
 class Settings(Table):
-    description: str
+    description: Annotated[str, AfterValidator(_check_text)]
     max_turns: int = whole(1, 500, "a skirmish that lasts this long is a draw")
     red: Side
     blue: Side

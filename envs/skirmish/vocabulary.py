@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from salle.envs.errors import nearest
 from salle.envs.files.text import plain
-from salle.envs.skirmish.bonuses import parse_all
+from salle.envs.skirmish.bonuses import Bonus, parse_all
 from salle.envs.skirmish.loading import Key, Source
 from salle.envs.skirmish.terms import MAX_MATCHED, Keyword, Move
 
@@ -39,6 +39,12 @@ _MATCHING = ("trigger", "needs", "only_against")
 # These give an attack choices or a timing of its own, so only a kind of attack can have them.
 _OWN_TO_ATTACKS = ("Parry", "Throw")
 _NOT_FOR_HAZARDS = (*_OWN_TO_ATTACKS, "Grab", "Escape", "Disarm", "Driver")
+# These work only as a character's own, so an item must grant them.
+_OF_BEARERS = (
+    *("Climb", "Swim", "Jump", "Fly", "Glide", "Energetic", "Blind", "Deaf", "Off-Hand"),
+    *("Drown-Proof", "Fall-Proof", "Inhibited", "Immobile"),
+)
+_PASSING_STATES = ("Unready", "Alert", "Knocked", "Grabbed", "Grabbing", "Last-Injury")
 
 
 def normal(keyword: str) -> str:
@@ -55,13 +61,15 @@ class Vocabulary:
     def __init__(self, source: Source):
         self._source = source
         held = list(self._uses(_HOLDING))
-        matched = [*self._uses(_MATCHING), *self._in_bonuses()]
+        matched = [*self._uses(_MATCHING), *self._in_matchups()]
         names = sorted({normal(keyword) for _, keyword in matched} - _CORE.keys())
         key = matched[-1][0] if matched else ("items",)
         source.check_limit(key, "keywords to match against", len(names), MAX_MATCHED)
         self._bits = {name: 1 << index for index, name in enumerate(names)}
         self._refuse_misplaced(held)
         self._warn(held, matched)
+        self._warn_of_misplaced(held)
+        self._warn_of_defence_names()
 
     def bits(self, keywords: Iterable[str]) -> tuple[int, int]:
         """The two parts of a `KeywordField`."""
@@ -82,13 +90,15 @@ class Vocabulary:
                 for keyword in vars(entry).get(field) or ():
                     yield (*key, field), keyword
 
-    def _in_bonuses(self) -> Iterator[tuple[Key, str]]:
+    def _in_matchups(self) -> Iterator[tuple[Key, str]]:
+        return ((key, bonus.against) for key, bonus in self._bonuses() if bonus.against)
+
+    def _bonuses(self) -> Iterator[tuple[Key, Bonus]]:
         for key, entry in self._entries():
             for field in ("bonus", "defence"):
                 if not isinstance(given := vars(entry).get(field) or 0, int):
                     for bonus in parse_all(given, may_be_named=True):
-                        if bonus.against:
-                            yield (*key, field), bonus.against
+                        yield (*key, field), bonus
 
     def _refuse_misplaced(self, held: list[tuple[Key, str]]) -> None:
         for key, keyword in held:
@@ -96,6 +106,28 @@ class Vocabulary:
                 raise self._source.error(key, f"a hazard cannot have {keyword}.")
             if key[0] != "attacks" and includes(_OWN_TO_ATTACKS, keyword):
                 raise self._source.error(key, f"only an entry of [attacks] can have {keyword}.")
+
+    def _warn_of_misplaced(self, held: list[tuple[Key, str]]) -> None:
+        for key, keyword in held:
+            place = key[0], key[-1]
+            if place == ("items", "keywords") and includes(_OF_BEARERS, keyword):
+                problem = f'does nothing for the bearer here. Write grants = ["{keyword}"].'
+                self._source.warn(key, f"'{keyword}' {problem}")
+            is_on_sheet = place in (("characters", "keywords"), ("profiles", "keywords"))
+            if is_on_sheet and includes(_PASSING_STATES, keyword):
+                hint = ' To begin off guard, write starts = "unready".'
+                problem = f"'{keyword}' comes and goes in play, but here it never ends."
+                self._source.warn(key, problem + hint * (normal(keyword) == "unready"))
+
+    def _warn_of_defence_names(self) -> None:
+        """A misspelt name adds to the bonus that it was meant to compete with."""
+        names: dict[str, str] = {}
+        for key, bonus in self._bonuses():
+            if bonus.name and normal(bonus.name) not in names:
+                if guess := nearest(bonus.name, names.values(), cutoff=0.8):
+                    problem = f"'{bonus.name}' is a new name, so it adds to '{guess}'."
+                    self._source.warn(key, f"{problem} Did you mean '{guess}'?")
+                names[normal(bonus.name)] = bonus.name
 
     def _warn(self, held: list[tuple[Key, str]], matched: list[tuple[Key, str]]) -> None:
         known = _BUILT_IN | {keyword for _, keyword in held}
