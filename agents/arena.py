@@ -14,6 +14,7 @@ from salle.envs.records import Array, Doubles, Floats, Ints, Mask, zeros
 Watcher = Callable[[Floats, Mask, Ints], None]  # the first agent's observations, masks and actions
 
 _PAIRS_AT_ONCE = 2048
+_SMALL_GAME = 1000  # seats times the size of an observation
 _AGENTS = 1 << 40  # a key that no row has, so that agents' luck is apart from the games'
 
 
@@ -27,6 +28,7 @@ def play_pairs(
 ) -> Array:
     """A `Result` for each pair and side: in column `s`, the first agent is on side `s`."""
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
+    pairs_at_once = max(1, int(pairs_at_once / effort_of(game) ** 0.5))  # to bound the memory
     for first in range(0, pairs, pairs_at_once):
         for side in range(2):
             size = min(pairs_at_once, pairs - first)
@@ -35,6 +37,11 @@ def play_pairs(
             luck = derive(seed, _AGENTS, side, numbers)
             results[first : first + size, side] = _play_out(games, agents, side, luck, watch)
     return results
+
+
+def effort_of(game: Game) -> int:
+    """About how many small games of two seats take as long to play as one of these."""
+    return max(1, len(game.seats) * game.layout.size // _SMALL_GAME)
 
 
 def scores_of(results: Array) -> Doubles:

@@ -55,11 +55,11 @@ class Unfolded(NamedTuple):
     def __call__(self, percept: Percept) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values."""
         with torch.autocast(self.first.device.type, torch.bfloat16, self.low_precision):
-            inputs, embedded = self._read(percept)
+            inputs, tables = self._read(percept)
             hidden = torch.addmm(self.first_bias, inputs, self.first).relu_()
             hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
-        sizes = [percept.prospects.shape[1], *(sum(r.columns.shape) for r in self.readers), 1]
+        sizes = [percept.prospects.shape[1], *(rows.shape[2] for rows in tables), 1]
         logits, worths, *queries, values = torch.split(
             outputs, [outputs.shape[1] - sum(sizes), *sizes], 1
         )
@@ -67,23 +67,20 @@ class Unfolded(NamedTuple):
             bonuses = (worths[:, :, None] * percept.prospects).sum(1)
             logits = logits.scatter_add(1, percept.options, bonuses)
         if queries:
-            logits = torch.cat([logits, *map(point, percept.rows, embedded, queries)], 1)
+            logits = torch.cat([logits, *map(point, tables, queries)], 1)
         return logits, values[:, 0]
 
-    def _read(self, percept: Percept) -> tuple[Tensor, list[Tensor | None]]:
-        """The first layer's inputs, and the rows of each table that has embeddings."""
-        embedded = [
-            reader(rows) if len(reader.bias) else None
-            for reader, rows in zip(self.readers, percept.rows, strict=True)
-        ]
+    def _read(self, percept: Percept) -> tuple[Tensor, list[Tensor]]:
+        """The first layer's inputs, and the rows to point at."""
+        tables = [reader(rows) for reader, rows in zip(self.readers, percept.rows, strict=True)]
         pooled = [
             torch.bmm(shares, rows).flatten(1)
-            for shares, rows in zip(percept.pools, embedded, strict=True)
-            if rows is not None
+            for shares, rows in zip(percept.pools, tables, strict=True)
+            if shares.shape[1]
         ]
         if not pooled:
-            return percept.inputs, embedded
-        return torch.cat([percept.inputs.to(pooled[0].dtype), *pooled], 1), embedded
+            return percept.inputs, tables
+        return torch.cat([percept.inputs.to(pooled[0].dtype), *pooled], 1), tables
 
     def frozen(self) -> "Unfolded":
         """A copy that further training does not touch."""

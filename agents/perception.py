@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from importlib import import_module
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor
@@ -33,6 +33,11 @@ class Percept(NamedTuple):
     rows: tuple[Tensor, ...] = ()  # for each table: games by its rows by its columns
     pools: tuple[Tensor, ...] = ()  # for each table: games by its pools by each row's share
 
+    def narrowed(self) -> "Percept":
+        """With its tables in bfloat16, which halves the cost of keeping and shuffling them."""
+        rows, pools = (tuple(part.bfloat16() for part in each) for each in (self.rows, self.pools))
+        return self._replace(rows=rows, pools=pools)
+
     def parts(self) -> list[Tensor]:
         return [self.inputs, self.options, self.prospects, *self.rows, *self.pools]
 
@@ -51,6 +56,7 @@ class Perception(ABC):
     all_planes: ClassVar[tuple[str, ...]]
     prospects: ClassVar[tuple[str, ...]]
     tables: ClassVar[tuple[Table, ...]] = ()  # in the order of their actions
+    tuning: ClassVar[dict[str, Any]] = {}  # the trainer's settings that differ for this family
 
     # What these rules show. The rest would always be zero.
     scalars: list[str]

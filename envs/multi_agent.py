@@ -161,7 +161,7 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         for agent in actions:
             require_choice("agent", agent, self.agents)
         # All are checked before any is played, so that an illegal one changes nothing.
-        checked = {agent: self._check(agent, actions, pending) for agent in self.agents}
+        checked = {agent: self._check(agent, actions) for agent in self.agents}
         for seat in pending:
             self.position.step(checked[self.possible_agents[seat]][0], seat)
         infos = {agent: self._table.info(checked[agent][1]) for agent in self.agents}
@@ -175,11 +175,11 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         self._masks = {agent: seen["action_mask"].copy() for agent, seen in observations.items()}
         return observations
 
-    def _check(self, agent: str, actions: dict[str, Any], pending: list[int]) -> tuple[int, bool]:
+    def _check(self, agent: str, actions: dict[str, Any]) -> tuple[int, bool]:
         """The action to play, and whether it is a substitute."""
-        if agent not in actions and self._seats[agent] in pending:
-            raise InputError(f"{agent} must act, but has no action.")
         action, mask = actions.get(agent, WAIT), self._masks[agent]
+        if agent not in actions and mask[WAIT + 1 :].any():
+            raise InputError(f"{agent} must act, but has no action.")
         if self.game.allows(action, mask):
             return int(action), False
         if not self._table.substitutes:

@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from salle.agents.arena import play_pairs
+from salle.agents.arena import effort_of, play_pairs
 from salle.agents.loading import bot_names, load
-from salle.envs.errors import InputError
 from salle.envs.games import GameSource, load_game
 from salle.envs.storage import write_atomically
 from salle.eval.findings import findings
@@ -16,6 +15,7 @@ from salle.eval.self_play import self_play
 DEFAULT_MINUTES = 3.0
 _TRAINING_SHARE = 0.85
 _GAMES_A_MINUTE, _FEWEST_GAMES, _MOST_GAMES = 3000, 400, 10_000
+_FEWEST_LARGE_GAMES = 50
 
 
 def study(
@@ -32,17 +32,19 @@ def study(
     `minutes` covers training and scoring together; `steps` fixes the training instead. `games` is
     the number played against each bot, and in self-play. Other options are those of `train`.
     """
-    from salle.eval.report import render  # these two are slow to import, and `match` needs neither
+    from salle.eval.report import render  # these are slow to import, and `match` needs none
     from salle.training import train
+    from salle.training.folders import REPORT_FILES
+    from salle.training.run import Budget
 
     game = load_game(game)
     if minutes is None and steps is None and not resume:
         minutes = DEFAULT_MINUTES
-    if minutes is not None and not 0 < minutes < float("inf"):
-        raise InputError(f"--minutes must be above 0, not {minutes}.")
+    Budget.of(steps, minutes)
     if games is None:
         affordable = int(_GAMES_A_MINUTE * minutes) if minutes else _MOST_GAMES
         games = min(_MOST_GAMES, max(_FEWEST_GAMES, affordable))
+        games = max(_FEWEST_LARGE_GAMES, games // effort_of(game))
     pairs = pairs_in(games)
 
     share = None if minutes is None else minutes * _TRAINING_SHARE
@@ -61,6 +63,7 @@ def study(
         "training": {key: value for key, value in run.items() if key != "rules"},
         **provenance(game, seed),
     }
-    write_atomically(folder / "report.json", json.dumps(report, indent=1))
-    write_atomically(folder / "report.html", render(game, report))
+    page, figures = REPORT_FILES
+    write_atomically(folder / figures, json.dumps(report, indent=1))
+    write_atomically(folder / page, render(game, report))
     return report

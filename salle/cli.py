@@ -15,8 +15,9 @@ BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 _NAMES = """\
 GAME is a built-in game (see `salle rules`) or your own rules file.
-AGENT is a bot (random, greedy, tactician, aggressive, defensive), a policy file,
-a run folder, or module:object for an object of your own with act(observation)."""
+AGENT is a bot, a policy file, a run folder, or module:object for an object of
+your own with act(observation). The bots are random, greedy and tactician; in the
+duel aggressive and defensive; in the skirmish brawler, wrestler, archer, defender."""
 
 
 def build_parser() -> ArgumentParser:
@@ -68,14 +69,16 @@ def build_parser() -> ArgumentParser:
 
     rules = command("rules", "list the built-in games, or check one and print it in full")
     rules.add_argument("game", metavar="GAME", nargs="?")
-    rules.add_argument("--out", metavar="DIR", help="write rules.toml and cards.csv to edit")
+    rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
 
     bench = command("bench", "measure speed beside other libraries", takes_rules=False)
     bench.add_argument(
         "figures",
         metavar="FIGURE",
         nargs="*",
-        help="start, batch, pettingzoo, self-play, sb3 (the default five), study, strength, or all",
+        help="start, batch, pettingzoo, self-play, sb3, skirmish-batch, skirmish-pettingzoo, "
+        "skirmish-scale (the default eight); study, strength, skirmish-start, skirmish-strength; "
+        "or all",
     )
     bench.add_argument("--seconds", type=float, default=1.5, help="for each turn (1.5)")
     bench.add_argument("--rounds", type=int, default=5, help="turns for Salle and the peer (5)")

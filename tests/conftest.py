@@ -8,6 +8,11 @@ def duel():
     return load_game("duel")
 
 
+@pytest.fixture(scope="session")
+def tavern():
+    return load_game("skirmish")
+
+
 @pytest.fixture
 def in_tmp(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

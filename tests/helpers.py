@@ -5,6 +5,7 @@ import numpy as np
 from salle.envs import Position, built_in_games
 
 DUELS = [name for name in built_in_games() if name.startswith("duel")]
+SCENARIOS = [name for name in built_in_games() if name.startswith("skirmish:")]
 
 # Nobody can be hurt or leave, so every game runs to the cut-off.
 HARMLESS = {

@@ -27,6 +27,17 @@ def test_an_example_runs(language, code, in_tmp):
         exec(code, {})
 
 
+def test_every_key_and_ruled_keyword_of_a_scenario_is_in_the_reference():
+    from salle.envs.skirmish import settings, terms
+
+    reference = (ROOT / "docs/scenarios.md").read_text("utf-8")
+    tables = "Side Character Zone Edge Item Trait Attack Hazard Rulings".split()
+    keys = [key for table in tables for key in getattr(settings, table).model_fields]
+    assert [key for key in keys if f"`{key}`" not in reference] == []
+    rules = (reference + (ROOT / "docs/skirmish.md").read_text("utf-8")).upper().replace("-", "_")
+    assert [keyword.name for keyword in terms.Keyword if keyword.name not in rules] == []
+
+
 def test_every_key_of_a_rules_file_is_in_the_reference(duel):
     reference = (ROOT / "docs/rule-files.md").read_text("utf-8")
     settings = duel.settings

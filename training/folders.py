@@ -49,7 +49,6 @@ def check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
 @contextmanager
 def claim(folder: Path, resume: bool, overwrite: bool) -> Iterator[None]:
     """Hold the folder for one process. The lock dies with the process."""
-    check_folder(folder, resume, overwrite)
     lock = FileLock(folder / ".lock", timeout=0)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -59,6 +58,7 @@ def claim(folder: Path, resume: bool, overwrite: bool) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"{folder}: cannot be used as a run folder ({error.strerror}).") from None
     try:
+        check_folder(folder, resume, overwrite)
         if overwrite:
             _clear(folder)
         yield

@@ -12,6 +12,8 @@ from salle.envs.chance import derive
 from salle.envs.game import Game
 from salle.training.run import Run
 
+_MOST_CELLS = 1 << 27  # of observations kept for one round, so that a large scenario fits in memory
+
 
 class Learner(ABC):
     """Improves a run's network. All that must survive a kill is kept in the run, not here."""
@@ -23,7 +25,8 @@ class Learner(ABC):
         self.network = run.network
         self.optimiser = run.optimiser
         self.device: torch.device = run.network.scalars.device
-        self.games_each = max(2, self.settings.games // len(self.games))
+        cells = max(g.layout.size * (self.settings.horizon + len(g.seats)) for g in self.games)
+        self.games_each = max(2, min(self.settings.games, _MOST_CELLS // cells) // len(self.games))
         self.prepare()
 
     @abstractmethod

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from salle.agents.arena import play_pairs, scores_of
+from salle.agents.arena import effort_of, play_pairs, scores_of
 from salle.agents.loading import POLICY_FILE, YARDSTICK, load
 from salle.agents.policy import save_policy
 from salle.envs.chance import derive
@@ -15,6 +15,7 @@ from salle.training.monitor import Monitor
 from salle.training.run import Run
 
 _CURVE_POINTS = 12
+_FEWEST_PAIRS = 5
 _CURVE_KEY = 1 << 42  # the curve's games are apart from training's, and from a match's on this seed
 
 
@@ -54,8 +55,8 @@ def _point_of(progress: float) -> int:
 def _score(run: Run, monitor: Monitor) -> None:
     """Add a point to the learning curve, at a cost of a few percent of the budget."""
     wanted = run.budget.steps // 25_000 if run.budget.steps else 250 * (run.budget.minutes or 0)
-    pairs = min(2000, max(100, int(wanted)))
     game = run.games[0]
+    pairs = max(_FEWEST_PAIRS, min(2000, max(100, int(wanted))) // effort_of(game))
     players = run.policy(), load(YARDSTICK, game)
     score = scores_of(play_pairs(game, players, pairs, derive(run.seed, _CURVE_KEY))).mean()
     run.curve.append(

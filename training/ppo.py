@@ -35,7 +35,9 @@ class PPO(Learner):
             size = self.games_each
             games = Versus(game, size, opponents, seed) if opponents else Batch(game, size, seed)
             perception, luck = perception_of(game, self.device), self.seed_for("actions", index)
-            self._rollouts.append(Rollout(games, perception, settings.horizon, luck))
+            self._rollouts.append(
+                Rollout(games, perception, settings.horizon, luck, self._low_precision)
+            )
         self._steps = len(self.games) * self.games_each * settings.horizon
 
     @contextmanager

@@ -24,10 +24,18 @@ class Samples(NamedTuple):
 
 
 class Rollout:
-    def __init__(self, games: Batch | Versus, perception: Perception, horizon: int, seed: int):
+    def __init__(
+        self,
+        games: Batch | Versus,
+        perception: Perception,
+        horizon: int,
+        seed: int,
+        low_precision: bool = False,
+    ):
         self.games = games
         self.perception = perception
         self.horizon = horizon
+        self._low_precision = low_precision
         self._device = perception.catalogue.device
         self._luck = np.random.default_rng(seed)
         self._sides = np.array(games.game.side_of_seat)
@@ -61,6 +69,7 @@ class Rollout:
     def _show(self) -> tuple[Tensor, ...]:
         """The parts of each game's percept, then its mask."""
         percept = self.perception(self._tensor(self.games.observation))
+        percept = percept.narrowed() if self._low_precision else percept
         return *percept.parts(), self._tensor(self.games.action_mask)
 
     def _step(self, network: Unfolded) -> None:

@@ -1,11 +1,13 @@
 """A training run: everything that a checkpoint holds."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 from salle.agents.agent import Agent
 from salle.agents.network import Network
 from salle.agents.policy import Policy
+from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.training.optimiser import Optimiser
 from salle.training.settings import Settings
@@ -17,6 +19,18 @@ class Budget:
 
     steps: int | None = None
     minutes: float | None = None
+
+    @classmethod
+    def of(cls, steps: int | None, minutes: float | None) -> "Budget | None":
+        """From a user's options, checked. None if neither is given."""
+        if steps is None and minutes is None:
+            return None
+        if steps is not None and minutes is not None:
+            raise InputError("Give --steps or --minutes, not both.")
+        for name, amount in (("steps", steps), ("minutes", minutes)):
+            if amount is not None and not 0 < amount < math.inf:
+                raise InputError(f"--{name} must be above 0, not {amount}.")
+        return cls(None if steps is None else math.ceil(steps), minutes)
 
 
 @dataclass

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from salle.agents.perception import perception_of
+from salle.envs.games import GameSource, load_game
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -18,6 +21,11 @@ class Settings:
     width: int = 128
     low_precision: bool | None = None  # bfloat16 hidden layers; None: where the hardware has them
     checkpoint_seconds: float = 10.0
+
+    @classmethod
+    def for_game(cls, game: GameSource) -> "Settings":
+        """The defaults, with whatever was found to suit the game's family better."""
+        return cls(**perception_of(load_game(game)).tuning)
 
     def learning_rate_at(self, progress: float) -> float:
         return self.learning_rate * (1 - progress)

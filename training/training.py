@@ -1,7 +1,6 @@
 """`train`: from a user's arguments to a finished run."""
 
 import copy
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -55,7 +54,7 @@ def train(
         raise InputError("Name one or more games of a single family.")
     if trainer is not None:
         require_choice("trainer", trainer, TRAINERS)
-    budget = _budget(steps, minutes)
+    budget = Budget.of(steps, minutes)
     opponents = [load(each, games[0]) for each in _listed(opponent)]
     folder = Path(out) if out else default_folder(games, resume)
     check_folder(folder, resume, overwrite)
@@ -70,7 +69,7 @@ def train(
     else:
         if trainer == "sb3" and not opponents:
             opponents = [load(name, games[0]) for name in bot_names(games[0])]
-        settings, seed = settings or Settings(), check_seed(seed or 0)
+        settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
         network = _first_network(games[0], init, settings, seed).to(_device(device))
         budget = budget or Budget(minutes=DEFAULT_MINUTES)
         run = Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
@@ -91,17 +90,6 @@ def _listed(one_or_many: Any) -> list[Any]:
     if one_or_many is None:
         return []
     return list(one_or_many) if isinstance(one_or_many, list | tuple) else [one_or_many]
-
-
-def _budget(steps: int | None, minutes: float | None) -> Budget | None:
-    if steps is None and minutes is None:
-        return None
-    if steps is not None and minutes is not None:
-        raise InputError("Give --steps or --minutes, not both.")
-    for name, amount in (("steps", steps), ("minutes", minutes)):
-        if amount is not None and not 0 < amount < math.inf:
-            raise InputError(f"--{name} must be above 0, not {amount}.")
-    return Budget(None if steps is None else math.ceil(steps), minutes)
 
 
 def _device(name: str) -> torch.device:

@@ -17,13 +17,13 @@ from salle.envs.skirmish.view import View
 
 TACTICIAN = Temper(
     kill=1.5,
-    focus=1.0,
+    focus=2.0,
     teamwork=1.0,
     knock=0.35,
     disarm=0.25,
     grab=0.25,
     parry=0.4,
-    guard=0.7,
+    guard=0.45,
     shooting=1.0,
     advance=0.3,
     distance=0.0,
@@ -45,9 +45,9 @@ TEMPERS = {
     # Grabs, throws and disarms.
     "wrestler": TACTICIAN._replace(grab=0.9, disarm=0.9, knock=0.6, shooting=0.5),
     # Shoots, and slips out of a melee to shoot again.
-    "archer": TACTICIAN._replace(shooting=1.5, distance=1.2, advance=0.1),
+    "archer": TACTICIAN._replace(shooting=1.5, distance=2.5, advance=0.1),
     # Lets the foe come, guards its ground and parries.
-    "defender": TACTICIAN._replace(guard=0.7, parry=1.2, advance=0.03),
+    "defender": TACTICIAN._replace(guard=1.0, parry=1.6, advance=0.03),
 }
 
 

@@ -1,6 +1,7 @@
 """What a network is shown of a skirmish: every column that is not just the number of something."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -27,6 +28,15 @@ class SkirmishPerception(Perception):
     all_scalars = _shown(columns_of(Facts))
     all_planes = PLANES
     prospects = ()
+    tuning: ClassVar[dict[str, Any]] = {
+        "games": 512,
+        "horizon": 32,
+        "minibatch": 2048,
+        "learning_rate": 3e-3,
+        "entropy": 0.05,
+        "trace_decay": 0.8,
+        "value_weight": 2.0,
+    }
     tables = tuple(
         Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))
         for name, row in TABLES.items()

@@ -103,8 +103,8 @@ def _post(state: State, rules: Rules, view: View, seat: int) -> Bits:
     if not zones and prize != NONE:
         is_lying = state.items[prize].holder == NONE
         zones = bit(state.items[prize].zone if is_lying else theirs.carry_to)
-    if not zones and theirs.reach != NONE and rules.zones[here].steps[theirs.reach] <= 1:
-        zones = bit(theirs.reach)
+    if not zones and theirs.reach != NONE:
+        zones = bit(theirs.reach) | rules.zones[theirs.reach].neighbours
     return int(zones or bit(here))
 
 

@@ -41,6 +41,7 @@ _URGENT = 6.0
 _STAND = 1.0
 _IDLE = 0.02  # better than waiting, and worse than anything else
 _EFFORT = 0.1  # of a Run, so that it is not used for one step
+_BACKTRACKING = 4.0  # multiplies the ground that a Charge gives up
 _TURNS_OF_USE = 4  # over which a better weapon pays
 
 
@@ -166,7 +167,7 @@ def _score_way(
         return best
     risk = delay(state, rules, temper, seat, me.status.zone, zone, verb)
     if outlook.is_on_mission or gain < -2:
-        return best / (1 + risk) + outlook.drive * gain
+        return best / (1 + risk) + outlook.drive * gain * (_BACKTRACKING if gain < 0 else 1.0)
     return best / (1 + risk) - 0.3 * risk
 
 

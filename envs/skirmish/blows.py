@@ -7,7 +7,17 @@ from salle.envs.records import Bits
 from salle.envs.skirmish.dice import chances
 from salle.envs.skirmish.forms import knocked_penalty, water_penalty
 from salle.envs.skirmish.rulebook import Bonuses, Rules
-from salle.envs.skirmish.sets import Keywords, bit, has, is_empty, meet, plus, union, within
+from salle.envs.skirmish.sets import (
+    KeywordField,
+    Keywords,
+    bit,
+    has,
+    is_empty,
+    meet,
+    plus,
+    union,
+    within,
+)
 from salle.envs.skirmish.sight import is_unready
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
@@ -38,7 +48,8 @@ class Blow(NamedTuple):
 
 @rule
 def weapon_kind(rules: Rules, weapon: int) -> int:
-    return BARE_HANDS if weapon in (UNARMED, NONE) else int(rules.kind_of[weapon])
+    kind = rules.kind_of[max(0, weapon)]
+    return int(kind if weapon >= 0 else BARE_HANDS)
 
 
 @rule
@@ -47,8 +58,7 @@ def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, ver
     form = state.characters[seat].form
     manner, arm = rules.attacks[attack].boost, rules.kinds[weapon_kind(rules, weapon)].boost
     base = union(union(manner.keywords, arm.keywords), union(form.keywords, rules.verbs[verb]))
-    if has(base, Keyword.BODY):
-        base = union(base, rules.sheets[seat].body)
+    base = _embodied(base, rules.sheets[seat].body)
     keywords, boosts, extra = base, 0, manner.devastating + arm.devastating
     targets = max(1, manner.multi_target, arm.multi_target)
     repeats = max(1, manner.multi_attack, arm.multi_attack)
@@ -60,8 +70,7 @@ def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, ver
             extra += kind.boost.devastating
             targets = max(targets, kind.boost.multi_target)
             repeats = max(repeats, kind.boost.multi_attack)
-    if boosts and has(keywords, Keyword.BODY):
-        keywords = union(keywords, rules.sheets[seat].body)
+    keywords = _embodied(keywords, rules.sheets[seat].body)
     if has(manner.keywords, WRESTLING | Keyword.PARRY):
         targets = 1
     if has(manner.keywords, Keyword.PARRY):
@@ -71,6 +80,12 @@ def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, ver
     always_close = charging or has(manner.keywords, WRESTLING)
     keywords = _with_its_shape(keywords, always_close, injuries, targets, repeats)
     return Blow(seat, attack, weapon, charging, keywords, boosts, injuries, targets, repeats)
+
+
+@rule
+def _embodied(keywords: Keywords, body: KeywordField) -> Keywords:
+    with_body = union(keywords, body)
+    return with_body if has(keywords, Keyword.BODY) else keywords
 
 
 @rule
@@ -102,8 +117,7 @@ def matchups(bonuses: Bonuses, against: Keywords) -> int:
     total = 0
     for index in range(bonuses.count):
         matchup = bonuses.matchups[index]
-        if meet(matchup.against, against) != (matchup.negated != 0):
-            total += matchup.amount
+        total += matchup.amount * (meet(matchup.against, against) != (matchup.negated != 0))
     return total
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from salle.envs.layout import BOUND
 from salle.envs.skirmish import settings as keys
 from salle.envs.skirmish import vocabulary as words
 from salle.envs.skirmish.bonuses import Bonus, parse_all
@@ -22,9 +21,6 @@ from salle.envs.skirmish.terms import (
 from salle.envs.skirmish.vocabulary import Vocabulary, includes, normal
 
 _MAX_BLOW = 250  # times the most repeats, this is the greatest power that an observation holds
-_EXTRA_BLOWS = 2  # in a turn, besides the declared attack: an off hand's and a free one
-_PERILS_MET = 3  # zones whose hazards one can meet in a turn
-_MAX_FALL = 20  # over an edge
 _QUICKER_TO_WEAR = ("Skimpy", "Partial", "Light")
 
 
@@ -75,32 +71,15 @@ class Catalogue:
         attacks = [settings.attacks[name] for name in self.attacks]
         shared = sum(sorted(item.devastating for item in charms)[-MAX_CARRIED:])
         shared += 1 + max(attack.devastating for attack in attacks)
-        repeats = max(each.multi_attack for each in (*attacks, *charms))
-        strongest = max(arm.devastating for arm in arms)
-        worst_blow, in_a_turn = 0, [0, 0]
-        for member in members:
-            traits = [settings.traits[name] for name in member.sheet["traits"]]
-            injuries = shared + sum(trait.devastating for trait in traits)
-            own_repeats = max([repeats, *(trait.multi_attack for trait in traits)])
-            worst_blow = max(worst_blow, injuries + strongest)
-            in_a_turn[member.side] += _EXTRA_BLOWS * (injuries + strongest) + max(
-                (injuries + arm.devastating) * max(own_repeats, arm.multi_attack) for arm in arms
-            )
+        innate = max(
+            sum(settings.traits[name].devastating for name in member.sheet["traits"])
+            for member in members
+        )
+        worst_blow = shared + innate + max(arm.devastating for arm in arms)
         if worst_blow > _MAX_BLOW:
             key = max(self._abilities, key=lambda key: self._abilities[key].devastating)
             problem = f"one blow could deal {worst_blow} injuries, and the most is {_MAX_BLOW}."
             raise self._source.error((*key, "devastating"), f"with all else in play, {problem}")
-        perils = _PERILS_MET * max(
-            sum(1 + settings.hazards[name].devastating for name in set(self._hazards_in(zone)))
-            for zone in settings.zones
-        )
-        total = max(in_a_turn) + perils + len(settings.zones) + _MAX_FALL
-        if total > BOUND and not settings.rulings.damage_cap:
-            raise self._source.error(
-                ("rulings", "damage_cap"),
-                f"without it one character could take {total} injuries in a turn, and the most "
-                f"is {BOUND:.0f}. Lower devastating or multi_attack, or have fewer characters.",
-            )
 
     def item_kind(self, name: str) -> int:
         return 1 + self.items.index(name)

@@ -13,7 +13,7 @@ from salle.envs.skirmish.paths import check_on, move_keywords
 from salle.envs.skirmish.perils import ground_under, hazard_odds
 from salle.envs.skirmish.reach import can_wield, foes_in_sight, targets_of, weapon_at
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import has, size_of, union, within
+from salle.envs.skirmish.sets import has, lowest, size_of, union, within
 from salle.envs.skirmish.slots import is_active, kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
@@ -62,7 +62,7 @@ def _place_character(rules: Rules, view: View, other: int) -> None:
     facts, row, sheet = view.facts, view.characters[other], rules.sheets[other]
     here, zone = view.characters[facts.seat].status.zone, view.zones[row.status.zone]
     row.me, row.own_side = other == facts.seat, sheet.side == rules.sheets[facts.seat].side
-    row.here = row.seen and row.status.zone == here
+    row.here = row.seen & (row.status.zone == here)
     row.staleness = min(_STALE, facts.turn - row.seen_on)
     row.steps = rules.zones[here].steps[row.status.zone]
     row.social_defence, row.trooper = sheet.social_defence, has(sheet.keywords, Keyword.TROOPER)
@@ -70,8 +70,8 @@ def _place_character(rules: Rules, view: View, other: int) -> None:
     row.prize = within(hunters.to_defeat | hunters.to_kill, other)
     if row.status.fate != Fate.STANDING:
         return
-    row.ally, row.foe = row.own_side and not row.me, not row.own_side
-    row.foe_here = row.foe and row.here
+    row.ally, row.foe = row.own_side & (row.me == 0), not row.own_side
+    row.foe_here = row.foe & row.here
     row.injuries_left = sheet.max_injuries - row.status.injuries
     row.last_injury = row.injuries_left == 1
     party = facts.mine if row.own_side else facts.theirs
@@ -80,38 +80,37 @@ def _place_character(rules: Rules, view: View, other: int) -> None:
     party.here += row.here
     party.in_sight += row.seen
     if row.seen or not zone.seen:  # otherwise it has plainly gone elsewhere
-        row.rank = zone.allies if row.own_side else zone.foes
+        row.rank = zone.allies * row.own_side + zone.foes * row.foe
         zone.allies += row.own_side
         zone.foes += row.foe
-        zone.weak_foes += row.foe and row.last_injury
-        zone.guards += row.foe and row.moment.guarding
+        zone.weak_foes += row.foe & row.last_injury
+        zone.guards += row.foe & row.moment.guarding
 
 
 @rule
 def _count_company(rules: Rules, view: View, other: int) -> None:
     row = view.characters[other]
     zone = view.zones[row.status.zone]
-    if row.injuries_left:
-        row.friends_near = max(0, (zone.allies if row.own_side else zone.foes) - 1)
-        row.enemies_near = zone.foes if row.own_side else zone.allies
-    if row.foe and row.seen:
-        row.paired = row.rank == view.characters[view.facts.seat].rank % zone.foes
+    is_ours = row.ally | (row.me & (row.injuries_left > 0))
+    row.friends_near = max(0, zone.allies * is_ours + zone.foes * row.foe - 1)
+    row.enemies_near = zone.foes * is_ours + zone.allies * row.foe
 
 
 @rule
 def _weigh_threat(state: State, rules: Rules, view: View, foe: int) -> None:
     row, seat = view.characters[foe], view.facts.seat
-    row.grappling_me = row.status.holding == seat or view.characters[seat].status.holding == foe
+    row.paired = row.rank == view.characters[seat].rank % view.zones[row.status.zone].foes
+    row.grappling_me = (row.status.holding == seat) | (view.characters[seat].status.holding == foe)
     blow = blow_of(state, rules, foe, BASIC_ATTACK, row.bearing.weapon, Move.ATTACK)
     row.threat = odds_of(state, rules, blow, seat)
-    row.threat_now = row.threat if row.here or row.bearing.shoots else 0
-    row.lethal_threat = row.threat if _is_lethal(view, blow, seat) else 0
+    row.threat_now = row.threat * (row.here | row.bearing.shoots)
+    row.lethal_threat = row.threat * _is_lethal(view, blow, seat)
 
 
 @rule
 def _is_lethal(view: View, blow: Blow, target: int) -> bool:
-    takes_out = blow.injuries > 0 and has(blow.keywords, TAKES_OUT)
-    return takes_out or blow.injuries >= max(1, view.characters[target].injuries_left)
+    takes_out = (blow.injuries > 0) & has(blow.keywords, TAKES_OUT)
+    return bool(takes_out | (blow.injuries >= max(1, view.characters[target].injuries_left)))
 
 
 @rule
@@ -139,12 +138,12 @@ def _describe_items(state: State, rules: Rules, view: View) -> None:
         row.in_hand, row.active = row.placed.slot == Slot.HAND, is_active(state, rules, item)
         row.weapon, row.shoots = kind.weapon, has(kind.keywords, Keyword.LONG_RANGE)
         row.protection, row.heavy = kind.protection, has(kind.keywords, Keyword.HEAVY)
-        row.prize = rules.kind_of[item] in (rules.sides[0].carry, rules.sides[1].carry)
-        if row.loose:
-            view.zones[row.placed.zone].loose_weapons += kind.weapon and not row.placed.expended
-        else:
-            row.theirs = not view.characters[holder].own_side
-            view.characters[holder].bears_prize |= row.prize
+        number = rules.kind_of[item]
+        row.prize = (number == rules.sides[0].carry) | (number == rules.sides[1].carry)
+        bearer, zone = view.characters[max(0, holder)], view.zones[max(0, row.placed.zone)]
+        zone.loose_weapons += row.loose & kind.weapon & (row.placed.expended == 0)
+        row.theirs = (holder != NONE) & (bearer.own_side == 0)
+        bearer.bears_prize |= (holder != NONE) & row.prize
 
 
 @rule
@@ -176,15 +175,14 @@ def _weigh_blow(state: State, rules: Rules, view: View, blow: Blow, destination:
     targets = targets_of(state, rules, blow, destination)
     if blow.charging:
         targets &= state.occupants[destination]
-    for foe in range(rules.count.characters):
-        if within(foes, foe):
-            row, odds = view.characters[foe], odds_of(state, rules, blow, foe)
-            row.odds = max(row.odds, odds)
-            if within(targets, foe) or not targets:
-                best = max(best, odds)
-            if within(targets, foe):
-                row.odds_now = max(row.odds_now, odds)
-                row.lethal_odds = max(row.lethal_odds, odds * _is_lethal(view, blow, foe))
+    unweighed = foes
+    while unweighed:
+        foe, unweighed = lowest(unweighed), unweighed & (unweighed - 1)
+        row, odds = view.characters[foe], odds_of(state, rules, blow, foe)
+        odds_now = odds * within(targets, foe)
+        row.odds, row.odds_now = max(row.odds, odds), max(row.odds_now, odds_now)
+        row.lethal_odds = max(row.lethal_odds, odds_now * _is_lethal(view, blow, foe))
+        best = max(best, odds_now if targets else odds)
     if blow.weapon == UNARMED:
         view.facts.unarmed_odds = best
     else:

@@ -35,8 +35,8 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
         if _sees_item(state, seat, item):
             assign(thing.placed, state.items[item])
             thing.seen = True
-            if thing.placed.holder != seat:
-                thing.placed.intent = Intent.KEEP
+            intent = thing.placed.intent
+            thing.placed.intent = intent if thing.placed.holder == seat else Intent.KEEP.value
 
 
 @rule
@@ -64,9 +64,8 @@ def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: 
 def _sees_item(state: State, seat: int, item: int) -> bool:
     """What is in a pack shows only to its owner, and to someone standing over the owner's body."""
     placed = state.items[item]
-    if placed.holder == NONE:
-        return sees_zone(state, seat, placed.zone)
     if placed.slot != Slot.PACK or placed.holder == seat:
-        return within(seen_by(state, seat), placed.holder)
+        holders_zone = state.characters[max(0, placed.holder)].status.zone
+        return sees_zone(state, seat, placed.zone if placed.holder == NONE else holders_zone)
     here = state.occupants[state.characters[seat].status.zone]
     return within(here & ~state.board.standing, placed.holder)

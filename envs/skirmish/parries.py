@@ -22,10 +22,10 @@ def is_parrying(state: State, rules: Rules, seat: int) -> bool:
 
 
 @rule
-def roll_parries(state: State, rules: Rules, log: Log) -> Bits:
-    """Cancel the actions of those who are parried. Returns all who made a Parry."""
+def roll_parries(state: State, rules: Rules, log: Log) -> bool:
+    """Cancel the actions of those who are parried. True if anyone's run of parries changed."""
     parriers = _find_parriers(state, rules)
-    hitters, waiting = 0, parriers
+    hitters, waiting, changed = 0, parriers, parriers != 0
     while waiting:
         band = next_band(state, rules, waiting, False)
         lead, waiting = lowest(band), waiting & ~band
@@ -37,6 +37,7 @@ def roll_parries(state: State, rules: Rules, log: Log) -> Bits:
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         order = character.order
+        changed |= character.status.parries > 0
         character.status.parries = character.status.parries + 1 if within(parriers, seat) else 0
         if within(parriers, seat):
             use_up(state, rules, log, seat, order.weapon)
@@ -46,7 +47,7 @@ def roll_parries(state: State, rules: Rules, log: Log) -> Bits:
         if within(cancelled, seat) and order.live and order.verb != Move.STAND:
             order.live = False
             tell(state, log, Happening.PARRIED, seat, order.verb, 0, 0)
-    return parriers
+    return changed
 
 
 @rule

@@ -28,9 +28,8 @@ def is_loose(slot: int) -> bool:
 @rule
 def is_active(state: State, rules: Rules, item: int) -> bool:
     placed = state.items[item]
-    if placed.holder == NONE or not placed.on:
-        return False
-    return within(kind_of(rules, item).active_slots, placed.slot)
+    fits = within(kind_of(rules, item).active_slots, max(0, placed.slot))
+    return fits & (placed.holder != NONE) & (placed.on != 0)
 
 
 @rule

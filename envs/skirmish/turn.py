@@ -2,7 +2,12 @@
 
 from salle.envs.compiling import rule
 from salle.envs.events import Log
-from salle.envs.skirmish.attacking import coup_de_grace, make_attacks, note_approaches
+from salle.envs.skirmish.attacking import (
+    coup_de_grace,
+    make_attacks,
+    note_approaches,
+    with_orders_to,
+)
 from salle.envs.skirmish.blows import blow_of
 from salle.envs.skirmish.effects import end_broken_grabs, is_moving, land_effects, take_falls
 from salle.envs.skirmish.equipping import equip_everyone
@@ -65,17 +70,24 @@ def reveal_step(state: State, rules: Rules, log: Log) -> None:
 @rule
 def parry_step(state: State, rules: Rules, log: Log) -> None:
     _draw_weapons(state, rules, log, True)
-    roll_parries(state, rules, log)
+    if roll_parries(state, rules, log):
+        refresh(state, rules)
 
 
 @rule
 def attack_step(state: State, rules: Rules, log: Log) -> None:
     """All that is done standing still. Every attack is rolled before any effect lands."""
     _draw_weapons(state, rules, log, False)
+    is_quiet = True
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if order.live and not is_moving(order.verb):
+            is_violent = order.verb == Move.ATTACK or order.verb == Move.COUP_DE_GRACE
+            zone = rules.zones[state.characters[seat].status.zone]
+            is_quiet &= not (is_violent or zone.hazards)
             _begin_action(state, rules, log, seat)
+    if is_quiet:
+        return
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if order.live and order.verb == Move.COUP_DE_GRACE:
@@ -128,16 +140,21 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
         order.live &= order.verb != Move.STAND and order.verb != Move.FOLLOW
     if equip_everyone(state, rules, log) or changed:
         refresh(state, rules)
+    changed = with_orders_to(state, rules, Move.RUN) != 0  # one that is stopped has still tired
     move_everyone(state, rules, log)
-    make_attacks(state, rules, log, Move.CHARGE)
-    make_attacks(state, rules, log, Move.ATTACK)
+    if with_orders_to(state, rules, Move.CHARGE) | with_orders_to(state, rules, Move.ATTACK):
+        make_attacks(state, rules, log, Move.CHARGE)
+        make_attacks(state, rules, log, Move.ATTACK)
+        changed = True
     for seat in range(rules.count.characters):
         character = state.characters[seat]
+        changed |= character.flux.falling > 0
         if character.order.live:
             character.order.live = False
             tell(state, log, Happening.FIZZLE, seat, character.order.verb, 0, 0)
-    take_falls(state, rules, log)
-    land_effects(state, rules, log)
+    if changed:
+        take_falls(state, rules, log)
+        land_effects(state, rules, log)
 
 
 @rule

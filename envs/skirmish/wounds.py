@@ -12,6 +12,7 @@ from salle.envs.skirmish.state import Moment, State, Wound
 from salle.envs.skirmish.terms import NONE, Fate, Happening, Keyword, Move, Slot, Stream
 
 _SEVER_RANK, _KNOCKOUT_RANK = 1 << 12, 1 << 13  # above any count of injuries
+_OVERKILL = 500  # more than anyone can take, and few enough for an observation to hold
 
 
 @rule
@@ -28,8 +29,8 @@ def wound(
     )
     temporary = injuries if keywords & Keyword.TEMPORARY_DAMAGE else 0
     if not rules.rulings.damage_cap:
-        worst.injuries += injuries
-        worst.temporary += temporary
+        worst.injuries = min(_OVERKILL, worst.injuries + injuries)
+        worst.temporary = min(_OVERKILL, worst.temporary + temporary)
         worst.severs += severs
         worst.ko += ko
         worst.kill += kill

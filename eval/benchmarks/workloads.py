@@ -35,12 +35,12 @@ def _repeat(play: Callable[[], int]) -> Workload:
     return timed
 
 
-def batch_engine(game: Game) -> Workload:
-    games, agent = Batch(game, BATCH_SIZE, seed=0), RandomAgent("random", game, seed=0)
+def batch_engine(game: Game, size: int = BATCH_SIZE) -> Workload:
+    games, agent = Batch(game, size, seed=0), RandomAgent("random", game, seed=0)
 
     def play() -> int:
         games.step(agent.act_batch(games.observation, games.action_mask))
-        return BATCH_SIZE
+        return size
 
     return _repeat(play)
 
@@ -50,7 +50,9 @@ def open_spiel(name: str) -> Workload:
 
     game, luck = pyspiel.load_game(name), random.Random(0)
     has_history = game.get_type().provides_information_state_tensor  # hanabi has none
-    tensor = pyspiel.State.information_state_tensor if has_history else pyspiel.State.observation_tensor
+    tensor = (
+        pyspiel.State.information_state_tensor if has_history else pyspiel.State.observation_tensor
+    )
 
     def play() -> int:
         state, steps = game.new_initial_state(), 0

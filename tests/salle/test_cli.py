@@ -7,7 +7,7 @@ import pytest
 
 from salle.cli import main
 from salle.eval import match
-from tests.helpers import DUELS
+from tests.helpers import DUELS, SCENARIOS
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -42,7 +42,8 @@ def test_set_reaches_the_rules(salle):
 
 
 def test_rules_lists_the_games_and_prints_one_that_loads_again(salle):
-    assert [line.split()[0] for line in salle("rules").out.splitlines()] == DUELS
+    listed = [line.split()[0] for line in salle("rules").out.splitlines()]
+    assert listed == [*DUELS, "skirmish", *SCENARIOS]
     Path("mine.toml").write_text(salle("rules duel:ambush").out)
     assert salle("rules mine.toml --json").out == salle("rules duel:ambush --json").out
 

@@ -429,11 +429,3 @@ def test_no_blow_can_outgrow_an_observation():
     message = refusal(mill, charms | {"unarmed.devastating": 10})
     assert message.startswith("--set: items.sack.devastating: ")
     assert message.endswith("one blow could deal 251 injuries, and the most is 250.")
-
-
-def test_without_the_damage_cap_no_turn_can_outgrow_an_observation():
-    crowd, uncapped = "characters.bandit.count=63", "rulings.damage_cap=false"
-    mill(f"{crowd}; {uncapped}; unarmed.devastating=1")
-    mill(f"{crowd}; unarmed.devastating=20")
-    message = refusal(mill, f"{crowd}; {uncapped}; unarmed.devastating=20")
-    assert message.startswith("--set: rulings.damage_cap: without it one character could take")

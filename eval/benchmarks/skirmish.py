@@ -1,0 +1,71 @@
+"""The skirmish's figures."""
+
+import importlib
+import tempfile
+from statistics import median
+
+from salle.agents.loading import bot_names
+from salle.envs.game import Game
+from salle.envs.games import load_game
+from salle.envs.multi_agent import TurnEnv
+from salle.eval.benchmarks import workloads
+from salle.eval.benchmarks.commands import cost_of
+from salle.eval.benchmarks.racing import Figure, Measure, figure, race
+from salle.eval.matches import match
+
+_ROWS = 256  # more of these states and observations than this spill out of a processor's cache
+
+
+def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    pair = workloads.batch_engine(game, _ROWS), workloads.open_spiel("hanabi")
+    return race("tavern batch engine / OpenSpiel hanabi", *pair, seconds, rounds, 10)
+
+
+def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    hanabi = importlib.import_module("pettingzoo.classic.hanabi.hanabi")
+
+    ours, peer = map(workloads.pettingzoo_loop, (TurnEnv(game), hanabi.env()))
+    return race("tavern PettingZoo loop / hanabi", ours, peer, seconds, rounds, 4)
+
+
+def _scale(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    siege = load_game("skirmish:siege")
+    small, large = (workloads.batch_engine(each, _ROWS) for each in (game, siege))
+    growth = siege.layout.size / game.layout.size
+    what = "Cost of a decision, siege / tavern"
+    return race(what, small, large, seconds, rounds, growth, at_most=True)
+
+
+def _start(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    arguments = ["match", game.name, "tactician", "random", "--games", "2"]
+    what = f"salle {' '.join(arguments)}"
+    first = cost_of(*arguments, compile_afresh=True).seconds
+    cost_of(*arguments)
+    later = median(cost_of(*arguments).seconds for _ in range(rounds))
+    return [
+        figure(f"{what}, compiling", first, "s", 120, at_most=True),
+        figure(what, later, "s", 3, at_most=True),
+    ]
+
+
+def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    from salle.training import train
+
+    figures = []
+    with tempfile.TemporaryDirectory() as folder:
+        run = train(game, minutes=10, out=folder, device="cpu")
+        for bot in bot_names(game):
+            result = match(game, folder, bot, games=4000)
+            what = f"Ten minutes of training in tavern, against {bot}"
+            detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
+            figures.append(figure(what, result["score"], "", 0.6) | detail)
+    return figures
+
+
+MEASURES: dict[str, Measure] = {
+    "skirmish-start": _start,
+    "skirmish-batch": _batch,
+    "skirmish-pettingzoo": _pettingzoo,
+    "skirmish-scale": _scale,
+    "skirmish-strength": _strength,
+}

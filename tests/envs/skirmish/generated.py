@@ -1,0 +1,84 @@
+"""Valid scenarios that lean on the edges: odd maps, crowds, and everything in the library."""
+
+import warnings
+
+import numpy as np
+
+from salle.envs import RulesWarning, load_game
+
+OWN = {
+    "items": {
+        "whip": {"kind": "weapon", "keywords": ["Disarm", "Long-Range"], "multi_target": 3},
+        "net": {"kind": "weapon", "keywords": ["Grab", "Undamaging"], "bonus": 3},
+        "cleaver": {"kind": "weapon", "keywords": ["Sever", "KO"], "multi_attack": 2},
+        "anvil": {"kind": "gear", "keywords": ["Heavy"]},
+    },
+    "attacks": {"bite": {"keywords": ["Wrestle", "Knock"], "standard": True}},
+}
+
+
+def generated_scenario(seed):
+    luck, library = np.random.default_rng(seed), load_game("skirmish").settings
+
+    def pick(*options):
+        return options[luck.integers(len(options))]
+
+    def some(names, most):
+        return [str(name) for name in luck.choice(list(names), luck.integers(most + 1))]
+
+    kinds = library["items"] | OWN["items"]
+    portable = [name for name, item in kinds.items() if item["kind"] != "mount"]
+    floors = [f"floor {index}" for index in range(pick(1, 2, 4))]
+    zones = {
+        name: {"hazards": some(library["hazards"], 1), "items": some(kinds, 2)} for name in floors
+    }
+    zones[floors[-1]]["airless"] = pick(False, False, True)
+    edges = {
+        f"way {index}": {
+            "between": floors[index : index + 2],
+            "kind": pick("open", "open", "door", "wall", "climb", "drop"),
+            "blocks_sight": pick(True, False),
+        }
+        for index in range(len(floors) - 1)
+    }
+    if pick(True, False):
+        zones["pool"] = {"terrain": "water", "below": "depths"}
+        zones["depths"] = {"terrain": "underwater"}
+        edges["current"] = {"between": [floors[0], "pool"], "difficulty": 8}
+    if pick(True, False):
+        zones["low air"] = {"terrain": "air", "below": floors[-1]}
+        zones["high air"] = {"terrain": "air", "below": "low air"}
+        zones["ledge"] = {"exits": ["high air"]}
+        edges["rope"] = {"between": ["ledge", floors[0]], "kind": "climb", "height": 2}
+    characters = {
+        f"{side} {index}": {
+            "side": side,
+            "zone": pick(*zones, floors[0], floors[0]),
+            "profile": (profile := pick("standard", "standard", "trooper")),
+            "count": pick(2, 5) if profile == "trooper" else 1,
+            "items": some(portable, 5) + some(["horse", "griffin"], 1) * pick(0, 1),
+            "pack": some(portable, 1) * (profile != "trooper"),
+            "traits": some(library["traits"], 3),
+            "starts": pick("alert", "alert", "newly alert", "unready"),
+        }
+        for side in ("red", "blue")
+        for index in range(pick(1, 2))
+    }
+    rulings = {
+        "damage_cap": pick(True, True, False),
+        "group_attacks": pick(True, True, False),
+        "parry": pick("informed", "blind"),
+        "refund_if_attacked": pick(True, False),
+    }
+    rules = {
+        "extends": "skirmish:library",
+        "max_turns": pick(3, 15),
+        "red": {"banned": pick([], [], ["escape", "move"], ["attack", "torn shirt", "sword"])},
+        "blue": {"hold_out": pick(0, 0, 3), "kill": pick([], ["red 0"])},
+        "zones": zones,
+        "edges": edges,
+        "characters": characters,
+        "rulings": rulings,
+    }
+    with warnings.catch_warnings(action="ignore", category=RulesWarning):
+        return load_game(rules | OWN)
