@@ -31,7 +31,7 @@ def test_every_key_and_ruled_keyword_of_a_scenario_is_in_the_reference():
     from salle.envs.skirmish import settings, terms
 
     reference = (ROOT / "docs/scenarios.md").read_text("utf-8")
-    tables = "Side Character Zone Edge Item Trait Attack Hazard Rulings".split()
+    tables = ["Side", "Character", "Zone", "Edge", "Item", "Trait", "Attack", "Hazard", "Rulings"]
     keys = [key for table in tables for key in getattr(settings, table).model_fields]
     assert [key for key in keys if f"`{key}`" not in reference] == []
     rules = (reference + (ROOT / "docs/skirmish.md").read_text("utf-8")).upper().replace("-", "_")

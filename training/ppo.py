@@ -7,12 +7,14 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor
 
+from salle.agents.loading import YARDSTICK, bot_names, load
 from salle.agents.network import Unfolded, masked_log_probabilities
 from salle.agents.perception import perception_of
 from salle.envs.batching import Batch
 from salle.envs.versus import Versus
 from salle.training.learner import Learner
 from salle.training.rollout import Rollout, Samples
+from salle.training.sparring import Sparring
 
 _METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl")
 
@@ -35,9 +37,13 @@ class PPO(Learner):
             size = self.games_each
             games = Versus(game, size, opponents, seed) if opponents else Batch(game, size, seed)
             perception, luck = perception_of(game, self.device), self.seed_for("actions", index)
-            self._rollouts.append(
-                Rollout(games, perception, settings.horizon, luck, self._low_precision)
-            )
+            rollout = Rollout(games, perception, settings.horizon, luck, self._low_precision)
+            if settings.sparring and isinstance(games, Batch):
+                bots = [load(name, game) for name in bot_names(game)]
+                rollout.sparring = Sparring(
+                    games, bots, settings.sparring, self.seed_for("bots", index)
+                )
+            self._rollouts.append(rollout)
         self._steps = len(self.games) * self.games_each * settings.horizon
 
     @contextmanager
@@ -47,14 +53,15 @@ class PPO(Learner):
             with ThreadPoolExecutor(1) as self._player:
                 self._player.submit(_use_threads, 1).result()
                 _use_threads(max(1, threads - 1))
-                self._playing = self._play()
+                self._playing = self._play(self.run.progress)
                 yield
         finally:
             _use_threads(threads)
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
-        played = self._playing.result()
-        self._playing = self._play()
+        played, is_taught = self._playing.result(), self._is_taught
+        steps = sum(rollout.decisions for rollout in self._rollouts)
+        self._playing = self._play(progress)
         for group in self.optimiser.param_groups:
             group["lr"] = self.settings.learning_rate_at(progress)
 
@@ -64,15 +71,18 @@ class PPO(Learner):
             self.optimiser.zero_grad()
             for rollout, samples in zip(self._rollouts, shares, strict=True):
                 if len(samples.actions) > 1:
-                    loss, metrics = self._loss(self._unfold(rollout), samples, progress)
+                    loss, metrics = self._loss(self._unfold(rollout), samples, progress, is_taught)
                     (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
                     measured.append(metrics)
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient)
             self.optimiser.step()
         means = torch.stack(measured).mean(0).tolist() if measured else []
-        return self._steps, dict(zip(_METRICS, means, strict=False))
+        return steps, dict(zip(_METRICS, means, strict=False))
 
-    def _play(self) -> Future[list[list[Samples]]]:
+    def _play(self, progress: float) -> Future[list[list[Samples]]]:
+        self._is_taught = progress < self.settings.imitation
+        for rollout in self._rollouts:
+            rollout.teacher = load(YARDSTICK, rollout.games.game) if self._is_taught else None
         players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._rollouts]
         minibatches = max(1, self._steps // self.settings.minibatch)
 
@@ -86,7 +96,9 @@ class PPO(Learner):
     def _unfold(self, rollout: Rollout) -> Unfolded:
         return self.network.unfold(rollout.perception, self._low_precision)
 
-    def _loss(self, network: Unfolded, samples: Samples, progress: float) -> tuple[Tensor, Tensor]:
+    def _loss(
+        self, network: Unfolded, samples: Samples, progress: float, is_taught: bool
+    ) -> tuple[Tensor, Tensor]:
         logits, values = network(samples.percept)
         log_probabilities = masked_log_probabilities(logits, samples.masks)
         chosen = log_probabilities.gather(1, samples.actions[:, None]).squeeze(1)
@@ -97,6 +109,8 @@ class PPO(Learner):
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         clipped = ratio.clamp(1 - self.settings.clip, 1 + self.settings.clip)
         policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
+        if is_taught:
+            policy_loss = -chosen.mean()
         value_loss = (values - samples.returns).square().mean()
         entropy = -(log_probabilities.softmax(1) * log_probabilities).sum(1).mean()
 

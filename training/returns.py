@@ -6,6 +6,7 @@ from a seat that knows other things.
 """
 
 from salle.envs.compiling import kernel
+from salle.envs.kernels import NOBODY
 from salle.envs.records import Bools, Floats, Ints
 
 OPEN = -1
@@ -14,13 +15,19 @@ FINAL = -2
 
 @kernel
 def link_decisions(first: int, seats: Ints, latest: Ints, successors: Ints) -> None:
-    """Record a new decision in each game. `latest` holds each game's open one for each seat."""
+    """Record a new decision in each game whose seat is not NOBODY.
+
+    `latest` holds each game's open decision for each seat.
+    """
+    new = first
     for game in range(len(seats)):
-        previous = latest[game, seats[game]]
-        if previous != OPEN:
-            successors[previous] = first + game
-        latest[game, seats[game]] = first + game
-        successors[first + game] = OPEN
+        if seats[game] != NOBODY:
+            previous = latest[game, seats[game]]
+            if previous != OPEN:
+                successors[previous] = new
+            latest[game, seats[game]] = new
+            successors[new] = OPEN
+            new += 1
 
 
 @kernel

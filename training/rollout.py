@@ -6,12 +6,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from salle.agents.agent import sample
+from salle.agents.agent import Agent, sample
 from salle.agents.network import Unfolded, masked_probabilities
 from salle.agents.perception import Percept, Perception
 from salle.envs.batching import Batch
+from salle.envs.kernels import NOBODY
+from salle.envs.records import Ints
 from salle.envs.versus import Versus
 from salle.training.returns import OPEN, estimate_advantages, link_decisions, link_endings
+from salle.training.sparring import Sparring
+
+_ALL = slice(None)
 
 
 class Samples(NamedTuple):
@@ -35,6 +40,9 @@ class Rollout:
         self.games = games
         self.perception = perception
         self.horizon = horizon
+        self.sparring: Sparring | None = None
+        self.teacher: Agent | None = None  # while set, its choices are kept in place of those made
+        self.decisions = 0  # made by the network in the latest `collect`
         self._low_precision = low_precision
         self._device = perception.catalogue.device
         self._luck = np.random.default_rng(seed)
@@ -49,6 +57,7 @@ class Rollout:
     def collect(self, network: Unfolded, trace_decay: float, minibatches: int) -> list[Samples]:
         """Play `horizon` steps, and deal the decisions that can be judged into minibatches."""
         self._keep_open_decisions()
+        self.decisions = 0
         for _ in range(self.horizon):
             self._step(network)
         successors, values = self._successors[: self._size], self._values[: self._size]
@@ -66,30 +75,42 @@ class Rollout:
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)
 
-    def _show(self) -> tuple[Tensor, ...]:
+    def _show(self, rows: Ints | slice = _ALL) -> tuple[Tensor, ...]:
         """The parts of each game's percept, then its mask."""
-        percept = self.perception(self._tensor(self.games.observation))
+        percept = self.perception(self._tensor(self.games.observation[rows]))
         percept = percept.narrowed() if self._low_precision else percept
-        return *percept.parts(), self._tensor(self.games.action_mask)
+        return *percept.parts(), self._tensor(self.games.action_mask[rows])
 
     def _step(self, network: Unfolded) -> None:
         games = self.games
-        new = slice(self._size, self._size + len(games))
-        *percept, masks = shown = self._show()
-        for stored, part in zip(self._shown, shown, strict=True):
-            stored[new] = part
-        logits, values = network(Percept.from_parts(percept))
-        probabilities = masked_probabilities(logits, masks).cpu().numpy()
-        actions = sample(probabilities, self._luck.random(len(games)))
-        self._actions[new] = actions
-        self._log_probabilities[new] = np.log(probabilities[np.arange(len(games)), actions])
-        self._values[new] = values.cpu().numpy()
-        link_decisions(new.start, games.seat, self._latest, self._successors)
+        actions, seats = np.empty(len(games), np.int64), np.full(len(games), NOBODY)
+        rows = self.sparring.play(actions) if self.sparring else _ALL
+        seats[rows] = games.seat[rows]
+        first = self._size
+        actions[rows] = self._decide(network, self._show(rows))
+        if self.teacher:
+            seen = games.observation[rows], games.action_mask[rows]
+            luck = self._luck.random(self._size - first)
+            self._actions[first : self._size] = self.teacher.act_batch(*seen, luck)
+        link_decisions(first, seats, self._latest, self._successors)
         games.step(actions)
         link_endings(
             games.done, games.reward, self._sides, self._latest, self._successors, self._rewards
         )
-        self._size = new.stop
+
+    def _decide(self, network: Unfolded, shown: tuple[Tensor, ...]) -> Ints:
+        *percept, masks = shown
+        count = len(masks)
+        new = slice(self._size, self._size + count)
+        for stored, part in zip(self._shown, shown, strict=True):
+            stored[new] = part
+        logits, values = network(Percept.from_parts(percept))
+        probabilities = masked_probabilities(logits, masks).cpu().numpy()
+        self._actions[new] = actions = sample(probabilities, self._luck.random(count))
+        self._log_probabilities[new] = np.log(probabilities[np.arange(count), actions])
+        self._values[new] = values.cpu().numpy()
+        self._size, self.decisions = new.stop, self.decisions + count
+        return actions
 
     def _keep_open_decisions(self) -> None:
         is_open = self._latest != OPEN

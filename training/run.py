@@ -66,6 +66,9 @@ class Run:
             "rules": [game.settings for game in self.games],
             "trainer": self.trainer,
             "opponents": [agent.name for agent in self.opponents],
+            # How far the bots had a hand in it, which their scores should be read with.
+            "imitation": self.settings.imitation * (self.trainer == "ppo"),
+            "sparring": self.settings.sparring * (not self.opponents),
             "seed": self.seed,
             "steps": self.steps,
             "seconds": self.seconds,

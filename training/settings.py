@@ -21,6 +21,8 @@ class Settings:
     width: int = 128
     low_precision: bool | None = None  # bfloat16 hidden layers; None: where the hardware has them
     checkpoint_seconds: float = 10.0
+    imitation: float = 0.0  # the share of a run, at its start, spent copying the best bot
+    sparring: float = 0.0  # the share of self-play games in which a bot takes one side
 
     @classmethod
     def for_game(cls, game: GameSource) -> "Settings":

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,8 @@ def train(
         if trainer == "sb3" and not opponents:
             opponents = [load(name, games[0]) for name in bot_names(games[0])]
         settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
+        if init is not None:
+            settings = replace(settings, imitation=0.0)  # it would wipe out what the policy knows
         network = _first_network(games[0], init, settings, seed).to(_device(device))
         budget = budget or Budget(minutes=DEFAULT_MINUTES)
         run = Run(games, trainer or "ppo", settings, budget, seed, network, opponents)

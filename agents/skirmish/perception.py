@@ -33,9 +33,11 @@ class SkirmishPerception(Perception):
         "horizon": 32,
         "minibatch": 2048,
         "learning_rate": 3e-3,
-        "entropy": 0.05,
+        "entropy": 0.03,
         "trace_decay": 0.8,
         "value_weight": 2.0,
+        "imitation": 0.08,
+        "sparring": 0.6,
     }
     tables = tuple(
         Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))

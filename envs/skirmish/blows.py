@@ -25,7 +25,6 @@ from salle.envs.skirmish.terms import (
     BASIC_ATTACK,
     FIRST_BARRIER,
     NONE,
-    UNARMED,
     WRESTLING,
     Keyword,
     Move,

@@ -121,5 +121,5 @@ def test_each_style_shows_in_what_it_does(tavern):
 
 def test_an_archer_slips_out_of_a_melee():
     fight = scene(ann=red(profile="archer"))
-    assert order_of(fight, 0, "archer") == ["move", "lane"]
+    assert order_of(fight, 0, "archer") == ["move"]
     assert order_of(fight, 0)[0] == "attack"

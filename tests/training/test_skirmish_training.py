@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from salle import agents
+from salle.agents.policy import FORMAT, describe
+from salle.agents.tensor_files import write_tensors
+from salle.envs import InputError, Position, batch, load_game
+from salle.eval import match, study
+from salle.training import Settings, train
+from salle.training.sparring import Sparring
+from tests.helpers import SCENARIOS, random_actions
+
+SMALL = replace(Settings.for_game("skirmish"), games=16, horizon=16, minibatch=128, width=32)
+
+
+@pytest.fixture(scope="module")
+def pupil(tmp_path_factory):
+    """A short run that only copies the tactician."""
+    folder = tmp_path_factory.mktemp("pupil")
+    settings = replace(SMALL, games=128, minibatch=512, width=64, imitation=1.0, sparring=0.0)
+    train("skirmish", steps=150_000, out=folder, settings=settings)
+    return folder
+
+
+def test_a_short_run_learns_to_beat_random_play(pupil):
+    assert match("skirmish", pupil, "random", games=100)["low"] > 0.8
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_one_policy_plays_every_scenario(pupil, name):
+    policy, seen = agents.load(pupil, name), Position.new(name, 0).observe()
+    probabilities = policy.probabilities(seen)
+    assert probabilities.sum() == pytest.approx(1)
+    assert not probabilities[seen["action_mask"] == 0].any()
+    assert match(name, policy, "random", games=2)["games"] == 2
+
+
+def test_reordering_the_map_changes_no_probability(pupil, tavern):
+    zones = dict(reversed(tavern.settings["zones"].items()))
+    other = load_game(tavern.settings | {"zones": zones})
+    assert other.action_names != tavern.action_names
+    policies, twin = [agents.load(pupil, game) for game in (tavern, other)], Position.new(other, 0)
+    position, luck = Position.new(tavern, 0), np.random.default_rng(0)
+    for _ in range(40):
+        by_name = [
+            dict(zip(each.game.action_names, policy.probabilities(each.observe()), strict=True))
+            for each, policy in zip((position, twin), policies, strict=True)
+        ]
+        assert by_name[0] == pytest.approx(by_name[1], abs=1e-4)
+        action = random_actions(position.observe()["action_mask"][None], luck)[0]
+        position.step(action)
+        twin.step(other.action_names.index(tavern.action_names[action]))
+
+
+def test_a_policy_that_lacks_a_column_loads_with_no_weight_on_it(pupil, tavern, tmp_path):
+    network = agents.load(pupil, tavern).network
+    about, tensors = describe(network, "skirmish"), dict(network.state_dict())
+    characters = about["network"]["tables"][0]
+    characters["columns"] = characters["columns"][1:]
+    for name in ("columns", "raw_keys"):
+        tensors[f"characters_table.{name}"] = tensors[f"characters_table.{name}"][1:]
+    write_tensors(tmp_path / "old.safetensors", "policy", FORMAT, tensors, about)
+    loaded = agents.load(tmp_path / "old.safetensors", tavern).network.characters_table.columns
+    assert not loaded[0].any()
+    assert torch.equal(loaded[1:], network.characters_table.columns[1:])
+
+
+def test_a_policy_is_refused_by_the_other_game(pupil):
+    with pytest.raises(InputError, match="plays the skirmish, not the duel"):
+        agents.load(pupil, "duel")
+
+
+@pytest.mark.parametrize("trainer", ["ppo", "sb3"])
+def test_either_trainer_repeats_itself_on_two_scenarios_and_resumes(trainer, tmp_path):
+    games = ["skirmish:alley", "skirmish:rooftops"]
+
+    def weights(folder, **options):
+        run = train(games, out=tmp_path / folder, trainer=trainer, **options)
+        return run, agents.load(run["out"], games[0]).network.characters_table.columns
+
+    (run, first), (_, second) = (weights(name, steps=600, settings=SMALL) for name in "ab")
+    assert first.any()
+    assert torch.equal(first, second)
+    longer, later = weights("a", steps=run["steps"] + 1, resume=True)
+    assert longer["steps"] > run["steps"]
+    assert not torch.equal(later, first)
+
+
+def test_a_warm_start_is_not_overwritten_by_imitation(pupil, tmp_path):
+    settings = replace(SMALL, imitation=1.0)
+    train("skirmish:alley", out=tmp_path, steps=1, init=pupil, settings=settings)
+    assert train("skirmish:alley", out=tmp_path, steps=2, resume=True)["imitation"] == 0
+
+
+def test_training_copes_with_steps_in_which_only_bots_move(tmp_path):
+    settings = replace(SMALL, games=2, horizon=64, sparring=1.0)
+    assert train("skirmish:gatehouse", out=tmp_path, steps=300, settings=settings)["steps"] >= 300
+
+
+def test_sparring_plays_the_bots_rows_and_favours_the_bot_that_wins(tavern):
+    games, luck = batch(tavern, 64, seed=0), np.random.default_rng(0)
+    bots = [agents.load(name, tavern) for name in ("random", "tactician")]
+    sparring = Sparring(games, bots, share=0.5, seed=0)
+    for _ in range(1500):
+        actions = np.full(64, -1)
+        rows = sparring.play(actions)
+        assert np.array_equal(rows, np.flatnonzero(actions == -1))
+        assert set(range(32, 64)) <= set(rows)
+        actions[rows] = random_actions(games.action_mask[rows], luck)
+        games.step(actions)
+    assert sparring.scores[1] > sparring.scores[0] + 0.1
+
+
+def test_a_study_reports_on_sides_targets_and_zones(tmp_path):
+    report = study("skirmish:rooftops", steps=1, games=20, out=tmp_path, settings=SMALL)
+    played, page = report["self_play"], (tmp_path / "report.html").read_text()
+    assert (list(played["sides"]), played["first_mover"]) == (["red", "blue"], None)
+    assert {row["kind"] for row in played["usage"]} >= {"move", "zone", "character", "item"}
+    assert all(text in page for text in ("wrestler", "chapel roof", "-- Turn 1 --", "sparred"))
