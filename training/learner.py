@@ -12,7 +12,7 @@ from salle.envs.chance import derive
 from salle.envs.game import Game
 from salle.training.run import Run
 
-_MOST_CELLS = 1 << 27  # of observations kept for one round, so that a large scenario fits in memory
+_MOST_CELLS = 1 << 25  # of observations kept for one round, so that a large scenario fits in memory
 
 
 class Learner(ABC):

@@ -1,4 +1,7 @@
-"""Masked PPO with one network for every seat: self-play, or against fixed opponents."""
+"""Masked PPO with one network for every seat: self-play, or against fixed opponents.
+
+A run may begin by imitation, and may mix games against the bots into its self-play.
+"""
 
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor

@@ -22,7 +22,7 @@ class Temper(NamedTuple):
     distance: float  # for a shooter, getting out of a melee
     duty: float  # multiplies progress towards an objective; 0 ignores objectives
     caution: float  # an injury to itself, from a hazard or a fall
-    thrift: float  # above 0, Torn Shirt is kept for the last or the worst injury
+    thrift: float  # above 0, it tears its shirt only to avoid defeat or a lost limb
 
 
 class Outlook(Record):

@@ -49,13 +49,8 @@ class SkirmishPerception(Perception):
         self.scalars, self.planes = list(self.all_scalars), list(self.all_planes)
         layout = game.layout
         self._inputs = _runs(layout.slices[name] for name in self.scalars + self.planes)
-        self._columns, self._flags = (
-            [
-                _runs_of(layout.tables[table.name].columns, getattr(table, part))
-                for table in self.tables
-            ]
-            for part in ("columns", "pools")
-        )
+        self._columns = [_runs_of(layout.tables[t.name].columns, t.columns) for t in self.tables]
+        self._flags = [_runs_of(layout.tables[t.name].columns, t.pools) for t in self.tables]
 
     def __call__(self, observations: Tensor) -> Percept:
         size = len(observations)

@@ -286,6 +286,5 @@ def _score_fetching(
         return 3 * _IDLE
     blow = blow_of(state, rules, seat, BASIC_ATTACK, item, Move.ATTACK)
     gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
-    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * has(
-        blow.keywords, Keyword.LONG_RANGE
-    )
+    shoots = has(blow.keywords, Keyword.LONG_RANGE)
+    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * shoots

@@ -68,15 +68,12 @@ def _claim_best(
 ) -> None:
     weapon = state.characters[ally].bearing.weapon
     blow = blow_of(state, rules, ally, BASIC_ATTACK, weapon, Move.ATTACK)
-    targets, steps = (
-        targets_of(state, rules, blow, NONE),
-        rules.zones[view.characters[ally].status.zone].steps,
-    )
+    targets = targets_of(state, rules, blow, NONE)
+    steps = rules.zones[view.characters[ally].status.zone].steps
     foes, best, most = foes_in_sight(state, rules, ally), NONE, 0.0
     for foe in range(rules.count.characters):
-        if within(targets, foe) or (
-            within(foes, foe) and steps[view.characters[foe].status.zone] == 1
-        ):
+        can_charge = within(foes, foe) and steps[view.characters[foe].status.zone] == 1
+        if within(targets, foe) or can_charge:
             worth = odds_of(state, rules, blow, foe) * _harm(view, temper, outlook, blow, foe)
             worth *= 1.0 if within(targets, foe) else _IF_STILL_THERE
             if worth > most:

@@ -41,10 +41,9 @@ def note_approaches(state: State, rules: Rules) -> None:
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         if within(attackers, seat):
+            here = state.occupants[character.status.zone]
             for target in character.order.targets:
-                if NONE < target < FIRST_BARRIER and within(
-                    state.occupants[character.status.zone], target
-                ):
+                if NONE < target < FIRST_BARRIER and within(here, target):
                     state.characters[target].flux.approached |= bit(seat)
 
 
@@ -103,14 +102,10 @@ def _attack_as_ordered(state: State, rules: Rules, log: Log, band: Bits) -> None
         if target != NONE:
             blow = blow_of(state, rules, lead, attack, weapon, order.verb)
             # What gave an extra attack may have been lost since it was declared.
-            is_due = (
-                nth < blow.repeats if nth < MAX_REPEATS else has(blow.keywords, Keyword.OFF_HAND)
-            )
-            if (
-                is_due
-                and can_strike_with(state, rules, blow)
-                and is_within_reach(state, blow, target)
-            ):
+            has_off_hand = has(blow.keywords, Keyword.OFF_HAND)
+            is_due = nth < blow.repeats if nth < MAX_REPEATS else has_off_hand
+            can_strike = is_due and can_strike_with(state, rules, blow)
+            if can_strike and is_within_reach(state, blow, target):
                 _aim(state, rules, log, blow, band, target, -penalty)
     for seat in range(lead, rules.count.characters):
         if within(band, seat):

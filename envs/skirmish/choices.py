@@ -114,9 +114,8 @@ def _offer_verbs(state: State, rules: Rules, seat: int, mask: Mask) -> None:
         return
     for attack in range(rules.count.attacks):
         is_too_late = state.board.refund and is_of(rules, attack, Keyword.PARRY)
-        mask[FIRST_ATTACK + attack] = not is_too_late and can_attack(
-            state, rules, seat, attack, NONE
-        )
+        if not is_too_late:
+            mask[FIRST_ATTACK + attack] = can_attack(state, rules, seat, attack, NONE)
     if character.form.grabbers:
         return
     banned = rules.sides[rules.sheets[seat].side].banned_moves
@@ -239,9 +238,9 @@ def _zones_for(state: State, rules: Rules, seat: int, decision: int) -> Bits:
 def scene_of_attack(state: State, seat: int) -> int:
     """The zone in which a declared attack is expected to meet its target."""
     order = state.characters[seat].order
-    return (
-        order.zone if order.verb == Move.CHARGE else state.characters[order.targets[0]].status.zone
-    )
+    if order.verb == Move.CHARGE:
+        return order.zone
+    return state.characters[order.targets[0]].status.zone
 
 
 @rule
@@ -267,9 +266,8 @@ def _is_weapon_for(state: State, rules: Rules, seat: int, decision: int, weapon:
         return False
     if weapon != UNARMED and not is_in_hand(state, rules, seat, order.weapon):
         hands = kind_of(rules, order.weapon).bulk + kind_of(rules, weapon).bulk
-        if slot_of(state, seat, weapon) == Slot.HAND and hands > capacity(
-            state, rules, seat, Slot.HAND
-        ):
+        is_held = slot_of(state, seat, weapon) == Slot.HAND
+        if is_held and hands > capacity(state, rules, seat, Slot.HAND):
             return False  # drawing the first weapon would drop this one
     blow = blow_of(state, rules, seat, BASIC_ATTACK, weapon, order.verb)
     return targets_of(state, rules, blow, order.zone) != 0

@@ -36,6 +36,7 @@ from salle.envs.skirmish.view import Party, View
 
 _STALE = 8  # turns
 _LAST_TURNS = 5
+_MOST_HARM = 20
 _ABOUT_WEAPONS = ABOUT_WEAPONS | 1 << Decision.DRAW
 
 
@@ -188,9 +189,8 @@ def _weigh_blow(state: State, rules: Rules, view: View, blow: Blow, destination:
     else:
         thing = view.items[blow.weapon]
         thing.odds = best
-        thing.harm = best * min(
-            FAR, blow.injuries * blow.repeats * min(blow.targets, size_of(foes))
-        )
+        victims = min(blow.targets, size_of(foes))
+        thing.harm = best * min(_MOST_HARM, blow.injuries * blow.repeats * victims)
 
 
 @rule

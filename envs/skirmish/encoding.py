@@ -26,8 +26,8 @@ _UNITS = {
 }
 # Columns that number something, such as a zone. They serve to decode, and mean nothing by size.
 _CODES = re.compile(
-    r"seat|turn|stage|decision|ending|seen_on|damage|bearing\.weapon|order\..*|status\.(zone|fate|holding)"
-    r"|moment\.(shielding|ties)|placed\.(holder|zone|slot|layer|intent)"
+    r"seat|turn|stage|decision|ending|seen_on|damage|bearing\.weapon|order\..*"
+    r"|status\.(zone|fate|holding)|moment\.(shielding|ties)|placed\.(holder|zone|slot|layer|intent)"
 )
 _ATTACK_KEYWORDS = (
     *(Keyword.UNDAMAGING, Keyword.ESCAPE, Keyword.KNOCK, Keyword.PARRY, Keyword.DISARM),
@@ -73,6 +73,7 @@ def _start_of(part: str) -> int:
 
 
 _SCALES = _scales_of_view()
+# The parts of a view, in the order of an observation: the facts, the planes and the tables.
 _STARTS = tuple(map(_start_of, ("facts", *PLANES, *TABLES)))
 _WIDTHS = (
     len(word_names(Facts)),
@@ -127,8 +128,13 @@ def decode(row: Floats, rules: Rules, view: View) -> None:
 @rule
 def _size_of_part(rules: Rules, part: int) -> int:
     count, actions = rules.count, rules.offset.characters
-    rows = (count.characters, count.zones, count.items, count.barriers)
-    first_table = len(_STARTS) - len(rows)
-    return _WIDTHS[part] * (
-        rows[part - first_table] if part >= first_table else actions if part else 1
+    rows = (
+        np.int16(1),
+        actions,
+        actions,
+        count.characters,
+        count.zones,
+        count.items,
+        count.barriers,
     )
+    return int(_WIDTHS[part] * rows[part])

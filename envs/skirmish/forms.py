@@ -47,10 +47,8 @@ def is_wet(rules: Rules, zone: int) -> bool:
 @rule
 def water_penalty(state: State, rules: Rules, seat: int) -> int:
     character = state.characters[seat]
-    flounders = is_wet(rules, character.status.zone)
-    return rules.rulings.water_penalty * (
-        flounders and not has(character.form.keywords, Keyword.SWIM)
-    )
+    swims = has(character.form.keywords, Keyword.SWIM)
+    return rules.rulings.water_penalty * (is_wet(rules, character.status.zone) and not swims)
 
 
 @rule

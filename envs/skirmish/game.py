@@ -64,9 +64,8 @@ class Skirmish(Game):
 
     def view(self, observation: Observation) -> SkirmishView:
         rows, masks = self.split(observation)
-        return readable(
-            self._decode(rows[0])[0], self.rules[0], self.names, masks[0], self.action_names
-        )
+        view = self._decode(rows[0])[0]
+        return readable(view, self.rules[0], self.names, masks[0], self.action_names)
 
     def sample_state(self, observation: Floats, states: Array) -> None:
         views = self._decode(observation)
@@ -80,17 +79,13 @@ class Skirmish(Game):
     def _choose_for_earlier_seats(self, states: Array, observer: int) -> None:
         """They have chosen already, in secret, so any legal choice may have been theirs."""
         luck = np.random.default_rng(int(states[0].chance.seed))
-        row, mask = (
-            np.empty(self.layout.size, np.float32),
-            np.empty(len(self.action_names), np.int8),
-        )
-        logs, scratch = zeros(Log), zeros(View)
+        row, logs, scratch = np.empty(self.layout.size, np.float32), zeros(Log), zeros(View)
+        mask = np.empty(len(self.action_names), np.int8)
         while (seat := first_pending(states[0])) != observer:
             self.kernels.observe(states, self.rules, scratch, seat, row, mask)
+            action = int(luck.choice(np.flatnonzero(mask)))
             states["lockstep"] = True  # so that only this choice is played
-            self.kernels.act(
-                states, self.rules, logs, seat, int(luck.choice(np.flatnonzero(mask))), mask
-            )
+            self.kernels.act(states, self.rules, logs, seat, action, mask)
             states["lockstep"] = False
             states[0].pending[seat] = states[0].characters[seat].order.decision != Decision.NOTHING
 

@@ -41,11 +41,8 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
 
 @rule
 def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: View) -> None:
-    row, character, memory = (
-        view.characters[other],
-        state.characters[other],
-        state.characters[seat].memory,
-    )
+    row, character = view.characters[other], state.characters[other]
+    memory = state.characters[seat].memory
     row.words[:] = 0
     row.seen, row.seen_on = within(seen_by(state, seat), other), memory.of[other].seen_on
     if row.seen:

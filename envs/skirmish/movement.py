@@ -42,9 +42,8 @@ def move_everyone(state: State, rules: Rules, log: Log) -> None:
             if not movers:
                 break
             if part == _ENTERING:
-                movers = _make_checks(
-                    state, rules, log, _stop_at_barriers(state, rules, log, movers)
-                )
+                movers = _stop_at_barriers(state, rules, log, movers)
+                movers = _make_checks(state, rules, log, movers)
             if part == _ARRIVING:
                 _arrive(state, rules, log, movers, leg)
             elif not _meet_obstacles(state, rules, log, movers, part):
@@ -211,9 +210,8 @@ def _arrive(state: State, rules: Rules, log: Log, movers: Bits, leg: int) -> Non
             keywords = move_keywords(state, rules, seat, origin, zone, verb)
             if verb == Move.CHARGE:
                 attack, weapon = character.order.attack, character.order.weapon
-                keywords = union(
-                    keywords, blow_of(state, rules, seat, attack, weapon, Move.ATTACK).keywords
-                )
+                blow = blow_of(state, rules, seat, attack, weapon, Move.ATTACK)
+                keywords = union(keywords, blow.keywords)
             climbs = rules.zones[origin].passages[zone].way == Way.CLIMB
             for nth in range(2):
                 traveller = partner_of(state, seat) if nth else seat

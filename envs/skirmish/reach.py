@@ -183,9 +183,8 @@ def best_in_hand(state: State, rules: Rules, seat: int, attack: int, target: int
         weapon = weapon_at(state, seat, index)
         blow = blow_of(state, rules, seat, attack, weapon, Move.MOVE)
         if can_strike_with(state, rules, blow) and not has(blow.keywords, Keyword.ONE_USE):
-            worth = odds_of(state, rules, blow, target) * (
-                blow.injuries if target >= FIRST_BARRIER else 1
-            )
+            damage = blow.injuries if target >= FIRST_BARRIER else 1
+            worth = odds_of(state, rules, blow, target) * damage
             if worth > most:
                 best, most = weapon, worth
     return best

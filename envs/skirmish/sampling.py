@@ -144,7 +144,8 @@ def read_view(row: Floats, rules: Rules, view: View) -> bool:
     facts, count = view.facts, rules.count
     if not (0 <= facts.seat < count.characters and 0 <= facts.stage <= Stage.BLOCK):
         return False
-    if not (0 <= facts.decision <= Decision.DRIVE and view.characters[facts.seat].seen):
+    me = view.characters[facts.seat]
+    if not (me.seen and 0 <= facts.decision == me.order.decision <= Decision.DRIVE):
         return False
     for seat in range(count.characters):
         status, carried = view.characters[seat].status, 0

@@ -167,17 +167,14 @@ def _tug(state: State, rules: Rules, blow: Blow, victim: int) -> None:
     order, zone = state.characters[blow.seat].order, state.characters[victim].status.zone
     is_declared = blow.attack == order.attack and is_of(rules, blow.attack, Keyword.DISARM)
     item = _item_to_take(state, rules, victim, order.gear if is_declared else NONE)
-    if item == NONE or (
-        is_declared and victim == order.targets[0] and _differ(rules, item, order.gear)
-    ):
+    is_as_named = is_declared and victim == order.targets[0]
+    if item == NONE or (is_as_named and _differ(rules, item, order.gear)):
         return
     can_land = is_declared and within(landings_from(state, rules, blow.seat, zone), order.landing)
     landing, tug = order.landing if can_land else zone, state.tugs[item]
     tug.pulls += 1
     state.board.tugged = True
-    if tug.pulls == 1 or (
-        tug.landing != landing and throw(state, Stream.LOT, blow.seat, tug.pulls) == 0
-    ):
+    if tug.landing != landing and throw(state, Stream.LOT, blow.seat, tug.pulls) == 0:
         tug.landing = landing
 
 

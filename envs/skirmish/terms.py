@@ -238,7 +238,6 @@ class Happening(IntEnum):
     """The kinds of event. `words.py` shows what each puts in its fields."""
 
     TURN = 0
-    DECLARE = auto()
     ATTACK = auto()
     JOIN = auto()
     ROLL = auto()

@@ -22,15 +22,13 @@ def next_band(state: State, rules: Rules, waiting: Bits, on_the_way: bool) -> Bi
     others = waiting & state.characters[lead].form.fellows & ~band
     if others and rules.rulings.group_attacks:
         for seat in range(lead + 1, rules.count.characters):
-            if (
-                size < rules.rulings.group_size
-                and within(others, seat)
-                and (
-                    _same_way(state, rules, lead, seat)
-                    if on_the_way
-                    else _same_attack(state, rules, lead, seat)
-                )
-            ):
+            if size == rules.rulings.group_size or not within(others, seat):
+                continue
+            if on_the_way:
+                joins = _same_way(state, rules, lead, seat)
+            else:
+                joins = _same_attack(state, rules, lead, seat)
+            if joins:
                 band, size = band | bit(seat), size + 1
     return int(band)
 

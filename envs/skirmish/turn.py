@@ -61,7 +61,6 @@ def reveal_step(state: State, rules: Rules, log: Log) -> None:
             tell(state, log, Happening.RELEASE, seat, character.status.holding, 0, 0)
             character.status.holding, order.releases, changed = NONE, False, True
         if order.live:
-            tell(state, log, Happening.DECLARE, seat, order.verb, order.attack, order.weapon)
             character.moment.guarding = False  # a refund that is taken ends the Guard
     if make_free_shifts(state, rules, log) or changed:
         refresh(state, rules)

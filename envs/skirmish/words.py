@@ -93,7 +93,6 @@ def describe(event: Event, names: Names) -> str:
 
     lines: dict[Happening, Callable[[], str]] = {
         Happening.TURN: lambda: f"-- Turn {amount} --",
-        Happening.DECLARE: lambda: "",  # subject: the verb; amount and detail as for ATTACK
         Happening.ATTACK: lambda: _attack(event, names),
         Happening.JOIN: lambda: f"{_count(amount, 'trooper joins', 'troopers join')} {who}.",
         Happening.ROLL: lambda: f"  {roll('a hit', 'a miss')}",

@@ -22,11 +22,8 @@ def wound(
     """Note one attack's injuries, special ones by their keywords, for the Block phase."""
     moment = state.characters[victim].moment
     worst = moment.worst
-    severs, ko, kill = (
-        keywords & Keyword.SEVER != 0,
-        keywords & Keyword.KO != 0,
-        keywords & Keyword.KILL != 0,
-    )
+    severs = keywords & Keyword.SEVER != 0
+    ko, kill = keywords & Keyword.KO != 0, keywords & Keyword.KILL != 0
     temporary = injuries if keywords & Keyword.TEMPORARY_DAMAGE else 0
     if not rules.rulings.damage_cap:
         worst.injuries = min(_OVERKILL, worst.injuries + injuries)

@@ -81,8 +81,12 @@ def test_stock_maskable_ppo_trains_and_evaluates_with_no_illegal_move(policy, fl
     assert set(rewards) <= {-1, -0.5, 0.5, 1}
 
 
-def test_dummy_and_subprocess_vector_envs_agree():
-    makers = [partial(gymnasium.make, "salle:salle/Duel-v0", opponent="random")] * 2
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("Duel", {"opponent": "random"}), ("Skirmish", {"rules": "skirmish:alley"})],
+)
+def test_dummy_and_subprocess_vector_envs_agree(name, options):
+    makers = [partial(gymnasium.make, f"salle:salle/{name}-v0", **options)] * 2
     records = []
     for env in (DummyVecEnv(makers), SubprocVecEnv(makers, start_method="spawn")):
         env.seed(3)

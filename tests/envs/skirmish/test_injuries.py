@@ -55,7 +55,7 @@ def test_effects_land_after_every_attack_is_rolled(first, second):
     assert scene().turn(**orders, dice=[HIT, HIT]).rolls == [(HIT, 0, 5)] * 2
 
 
-def test_a_standing_attack_hits_its_target_where_the_turn_began():
+def test_walking_away_does_not_dodge_an_attack():
     fight = scene().turn(ann=PUNCH_BOB, bob="run, lane, square", dice=[HIT])
     assert (fight.bob.zone, fight.bob.injuries) == ("square", 1)
 

@@ -92,7 +92,7 @@ def test_a_sampled_position_looks_the_same_and_can_be_played_out(name):
 
 
 @pytest.mark.parametrize("name", ["skirmish:alley", "skirmish:rooftops", 1, 2])
-def test_a_mask_bit_is_set_exactly_when_the_action_is_accepted(name):
+def test_the_mask_offers_all_that_is_accepted_and_no_more(name):
     for step, position in enumerate(random_positions(scenario(name), games=1, lockstep=True)):
         for seat in position.pending[:1] if step % 12 == 0 else []:
             for action, offered in enumerate(position.observe(seat)["action_mask"]):
@@ -118,8 +118,7 @@ def test_every_verb_decision_and_kind_of_event_occurs_and_has_words():
                 played.add(game.action_names[action])
                 position.step(action)
             happened |= {event.kind for event in position.events}
-            told = sum(event.kind != Happening.DECLARE for event in position.events)
-            assert len(position.transcript()) == told
+            assert len(position.transcript()) == len(position.events)
     tavern = load_game("skirmish")
     assert happened == set(Happening)
     assert set(Decision) - asked == {Decision.NOTHING}

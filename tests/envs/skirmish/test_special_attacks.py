@@ -111,7 +111,7 @@ def test_a_rider_has_its_mounts_movement_until_a_knock_unseats_it():
     assert fight.turn(bob="equip, pony, put on").bob.has("mount") == ["pony"]
 
 
-def test_disarm_names_a_held_or_worn_item_and_a_zone_within_a_throw():
+def test_a_disarm_offers_what_is_in_hand_or_on_and_then_a_landing():
     bob = blue(items=[BLADE, SHIRT, clothing("cap", slots="hat")], pockets=[SLING])
     fight = scene(bob=bob)
     assert fight.ann.choices("disarm, unarmed, bob") == {"blade", "shirt", "cap"}
@@ -162,7 +162,7 @@ def test_a_weapon_with_wrestle_can_be_used_when_grabbed():
     assert fight.turn(bob="attack, spur, ann", dice=[HIT]).ann.injuries == 1
 
 
-def test_a_grab_needs_a_free_hand_and_holds_one_victim():
+def test_one_empty_hand_makes_one_grab():
     assert "grab" not in scene(ann=red(items=[BLADE, SLING])).ann.choices()
     assert "grab" not in with_bob_held(cat=blue()).ann.choices()
 

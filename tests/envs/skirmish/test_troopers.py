@@ -142,7 +142,7 @@ def test_multi_target_multiplies_devastating_against_a_group():
     assert fight.turn(ann="attack, scythe, bob", dice=[HIT]).down("bob") == 6
 
 
-def test_separate_attacks_on_a_group_fill_separate_troopers():
+def test_two_attackers_fell_two_troopers():
     fight = scene(cat=red(), bob=blues(3)).turn(ann=PUNCH_BOB, cat=PUNCH_BOB, dice=[HIT, HIT])
     assert fight.down("bob") == 2
 

@@ -76,7 +76,7 @@ def test_projectiles_go_neither_into_nor_out_of_the_depths():
 @pytest.mark.parametrize(
     "load", [{"items": [armour("iron suit", "Heavy")]}, {"pack": [ANVIL]}], ids=["worn", "packed"]
 )
-def test_a_heavy_item_sinks_its_carrier_one_zone_a_turn(load):
+def test_the_heavily_laden_go_down_a_zone_at_each_start(load):
     fight = lake(ann=red(**load)).turn(ann="move, lake", bob="move, lake")
     assert (fight.ann.zone, fight.bob.zone) == ("depths", "lake")
     assert fight.turn().ann.zone == "bed"
