@@ -42,10 +42,6 @@ class Agent(ABC):
         """The same player under other rules of its game."""
         return type(self)(self.name, game, seed)
 
-    def varied(self, luck: np.random.Generator) -> "Agent":
-        """A player like this one but with other habits, where there is such a thing."""
-        return self
-
     @abstractmethod
     def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints: ...
 

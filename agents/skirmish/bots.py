@@ -49,10 +49,6 @@ TEMPERS = {
     # Lets the foe come, guards its ground and parries.
     "defender": TACTICIAN._replace(guard=1.0, parry=1.6, advance=0.03),
 }
-# What a varied bot may weigh otherwise, with the odds that it gives that up altogether.
-_HABITS = dict.fromkeys(("kill", "focus", "shooting", "advance"), 0.0)
-_HABITS |= dict.fromkeys((*_NO_TRICKS, "distance"), 0.4)
-_SPREAD = 0.5
 
 
 class Skirmisher(MixedAgent):
@@ -63,15 +59,6 @@ class Skirmisher(MixedAgent):
 
     def for_game(self, game: Game, seed: int | None = None) -> "Skirmisher":
         return Skirmisher(self.name, game, seed, self._temper)
-
-    def varied(self, luck: np.random.Generator) -> "Skirmisher":
-        habits = {
-            name: getattr(self._temper, name)
-            * luck.lognormal(0, _SPREAD)
-            * (luck.random() > dropped)
-            for name, dropped in _HABITS.items()
-        }
-        return Skirmisher(f"varied {self.name}", self.game, None, self._temper._replace(**habits))
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)

@@ -37,7 +37,7 @@ class SkirmishPerception(Perception):
         "trace_decay": 0.8,
         "value_weight": 2.0,
         "imitation": 0.08,
-        "sparring": 0.45,
+        "sparring": 0.6,
     }
     tables = tuple(
         Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))

@@ -119,13 +119,6 @@ def test_each_style_shows_in_what_it_does(tavern):
         assert rate(bot, *actions) > 1.2 * rate("tactician", *actions)
 
 
-def test_a_varied_bot_plays_otherwise_and_still_well(tavern):
-    luck, bot = np.random.default_rng(0), agents.load("tactician", tavern)
-    scores = [match(tavern, bot.varied(luck), "greedy", games=60)["score"] for _ in range(6)]
-    assert len(set(scores)) > 1
-    assert np.mean(scores) > 0.7
-
-
 def test_an_archer_slips_out_of_a_melee():
     fight = scene(ann=red(profile="archer"))
     assert order_of(fight, 0, "archer") == ["move"]

@@ -111,20 +111,7 @@ def test_sparring_plays_the_bots_rows_and_favours_the_bot_that_wins(tavern):
         assert set(range(32, 64)) <= set(rows)
         actions[rows] = random_actions(games.action_mask[rows], luck)
         games.step(actions)
-    assert sparring.scores[1] > sparring.scores[0] + 0.05
-
-
-def test_sparring_replaces_a_guest_once_it_is_beaten(tavern):
-    games, tactician = batch(tavern, 128, seed=0), agents.load("tactician", tavern, seed=0)
-    sparring = Sparring(games, [agents.load("greedy", tavern)], share=1.0, seed=0)
-    regular, *guests = sparring.bots
-    for _ in range(600):
-        actions = np.empty(len(games), int)
-        rows = sparring.play(actions)
-        actions[rows] = tactician.act_batch(games.observation[rows], games.action_mask[rows])
-        games.step(actions)
-    assert sparring.bots[0] is regular
-    assert not set(guests) & set(sparring.bots)
+    assert sparring.scores[1] > sparring.scores[0] + 0.1
 
 
 def test_a_study_reports_on_sides_targets_and_zones(tmp_path):
