@@ -5,10 +5,12 @@ all that it calls, and once for each mix of integer types. That takes minutes fo
 hundreds of functions. Here a function is only translated, once, and the kernel is optimised whole.
 """
 
+import inspect
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from numba import typeof
 from numba.core import codegen, compiler, imputils, registry, types
 from numba.core.typing import signature, templates
 
@@ -59,10 +61,14 @@ def make_callable(function: Callable[..., Any], inline: bool) -> None:
         key = staticmethod(function)
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
-            if keywords:
-                raise TypeError(f"Compiled code passes {function.__name__} arguments by position.")
-            widened = tuple(map(_widened, arguments))
-            return signature(translated(widened).signature.return_type, *widened)
+            parameters = inspect.signature(function)
+            given = parameters.bind(*arguments, **keywords).arguments
+            widened = tuple(
+                _widened(given[name] if name in given else typeof(parameter.default))
+                for name, parameter in parameters.parameters.items()
+            )
+            call = signature(translated(widened).signature.return_type, *widened)
+            return call.replace(pysig=parameters)  # by which Numba puts the values in that order
 
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
         compiled = translated(call.args)

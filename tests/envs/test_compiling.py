@@ -2,6 +2,10 @@ import os
 import subprocess
 import sys
 
+import numba
+
+from salle.envs.compiling import rule
+
 PROGRAM = """
 from salle.envs.compiling import kernel
 from callee import answer
@@ -38,6 +42,15 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
     result = run(tmp_path, tmp_path / "program.py" / "cache")
     assert result.stdout.split() == ["7", "0"]
     assert "SALLE_CACHE_DIR" in result.stderr
+
+
+def test_a_rule_takes_keywords_and_defaults_and_suits_plain_numba_too():
+    @rule
+    def digits(hundreds, tens=2, units=3):
+        return 100 * hundreds + 10 * tens + units
+
+    calls = numba.njit(lambda: (digits(1), digits(1, units=9), digits(units=4, hundreds=7)))
+    assert calls() == (123, 129, 724)
 
 
 def test_environments_and_bots_do_not_load_torch():
