@@ -1,6 +1,7 @@
 """The keys of a scenario file, and what each allows."""
 
 import re
+import unicodedata
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -47,7 +48,7 @@ def _check_trigger(keywords: list[str]) -> list[str]:
 
 
 def _check_text(text: str) -> str:
-    if not "".join(text.split()).isprintable():
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in "".join(text.split())):
         raise ValueError("has a character that cannot be printed")
     return text
 

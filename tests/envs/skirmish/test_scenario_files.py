@@ -429,3 +429,8 @@ def test_no_blow_can_outgrow_an_observation():
     message = refusal(mill, charms | {"unarmed.devastating": 10})
     assert message.startswith("--set: items.sack.devastating: ")
     assert message.endswith("one blow could deal 251 injuries, and the most is 250.")
+
+
+def test_a_description_may_have_joined_emoji():
+    text = "A fencer \U0001f93a\u200d\u2640\ufe0f"
+    assert load_game("skirmish", {"description": text}).settings["description"] == text
