@@ -18,7 +18,16 @@ _symbols: set[str] = set()  # of the functions translated so far
 
 
 class _Unassembled(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code that is only ever linked into a kernel."""
+    """One function's code, which is only ever linked into a kernel."""
+
+    def __init__(self, *arguments: Any):
+        super().__init__(*arguments)
+        self.needs: dict[Any, None] = {}  # all that it calls, however deep, with callers first
+
+    def add_linking_library(self, library: Any) -> None:
+        """Linking now would keep a copy of every callee in every caller: gigabytes in all."""
+        self.needs.pop(library, None)
+        self.needs[library] = None
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -73,7 +82,7 @@ def make_callable(function: Callable[..., Any], inline: bool) -> None:
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
         compiled = translated(call.args)
         _symbols.add(compiled.fndesc.llvm_func_name)
-        context.add_linking_libs([compiled.library])
+        context.add_linking_libs([compiled.library, *compiled.library.needs])
         return context.call_internal(builder, compiled.fndesc, call, values)
 
     templates.infer_global(function, types.Function(Typing))

@@ -240,7 +240,7 @@ def scene_of_attack(state: State, seat: int) -> int:
     order = state.characters[seat].order
     if order.verb == Move.CHARGE:
         return order.zone
-    return state.characters[order.targets[0]].status.zone
+    return int(state.characters[order.targets[0]].status.zone)
 
 
 @rule

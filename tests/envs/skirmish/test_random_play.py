@@ -107,7 +107,7 @@ def test_the_mask_offers_all_that_is_accepted_and_no_more(name):
 
 def test_every_verb_decision_and_kind_of_event_occurs_and_has_words():
     happened, asked, played, luck = set(), set(), set(), np.random.default_rng(0)
-    deadly = load_game("skirmish:alley", {"unarmed.keywords": ["Sever", "KO", "Kill"]})
+    deadly = load_game("skirmish:alley", {"unarmed.keywords": ["Unarmed", "Sever", "KO", "Kill"]})
     for game in [*map(scenario, [*SCENARIOS, *range(60)]), *[deadly] * 10]:
         for episode in range(1 if len(game.seats) > 20 else 4):
             position = Position.new(game, 0, episode, record=True)
