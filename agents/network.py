@@ -45,9 +45,7 @@ class Unfolded(NamedTuple):
     first_bias: Tensor
     second: Tensor
     second_bias: Tensor
-    last: (
-        Tensor  # a column for each action, for each prospect, for each table's query, and the value
-    )
+    last: Tensor  # columns for the actions, the prospects, the tables' queries and the value
     last_bias: Tensor
     low_precision: bool  # bfloat16 in the hidden layers
     readers: tuple[Reader, ...] = ()

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 import torch
 
 from salle.agents.agent import Agent
+from salle.agents.arena import effort_of
 from salle.agents.loading import load
 from salle.envs.chance import derive
 from salle.envs.game import Game
@@ -25,8 +26,12 @@ class Learner(ABC):
         self.network = run.network
         self.optimiser = run.optimiser
         self.device: torch.device = run.network.scalars.device
-        cells = max(g.layout.size * (self.settings.horizon + len(g.seats)) for g in self.games)
-        self.games_each = max(2, min(self.settings.games, _MOST_CELLS // cells) // len(self.games))
+        affordable = [
+            _MOST_CELLS // (game.layout.size * (self.settings.horizon + len(game.seats)))
+            for game in self.games
+            if effort_of(game) > 1
+        ]
+        self.games_each = max(2, min([self.settings.games, *affordable]) // len(self.games))
         self.prepare()
 
     @abstractmethod
