@@ -1,8 +1,9 @@
 """Small tools that many tests share."""
 
 import numpy as np
+import pytest
 
-from salle.envs import Position, built_in_games
+from salle.envs import IllegalActionError, Position, built_in_games
 
 DUELS = [name for name in built_in_games() if name.startswith("duel")]
 SCENARIOS = [name for name in built_in_games() if name.startswith("skirmish:")]
@@ -34,6 +35,18 @@ def random_positions(game, games, seed=0, **options):
         while not position.over:
             position.step(random_action(position.observe()["action_mask"], generator))
             yield position
+
+
+def check_mask(position, seat):
+    """Every action on offer is accepted, and any other is refused and changes nothing."""
+    for action, offered in enumerate(position.observe(seat)["action_mask"]):
+        trial = position.copy()
+        if offered:
+            trial.step(action, seat)
+        else:
+            with pytest.raises(IllegalActionError):
+                trial.step(action, seat)
+            assert trial.state.tobytes() == position.state.tobytes()
 
 
 def same(first, second):

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from salle.envs import IllegalActionError, Position, batch, load_game
+from salle.envs import Position, batch, load_game
 from salle.envs.duel.terms import NO_CARD, Ending, Happened
 from salle.envs.layout import BOUND
-from tests.helpers import DUELS, random_actions, random_positions, same
+from tests.helpers import DUELS, check_mask, random_actions, random_positions, same
 
 EFFECTS = ["stop-hit", "feint", "riposte", "disarm", "draw", "rip-off", "lock-hilts", "none"]
 
@@ -88,14 +88,7 @@ def test_a_mask_bit_is_set_exactly_when_the_action_is_accepted(name, lockstep):
     game = load_game(name)
     for position in random_positions(game, games=2, lockstep=lockstep):
         for seat in position.pending:
-            for action, offered in enumerate(position.observe(seat)["action_mask"]):
-                trial = position.copy()
-                if offered:
-                    trial.step(action, seat)
-                else:
-                    with pytest.raises(IllegalActionError):
-                        trial.step(action, seat)
-                    assert trial.state.tobytes() == position.state.tobytes()
+            check_mask(position, seat)
 
 
 def test_every_kind_of_event_happens_and_has_words():

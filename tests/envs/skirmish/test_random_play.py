@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from salle.envs import IllegalActionError, Position, batch, load_game
+from salle.envs import Position, batch, load_game
 from salle.envs.compiling import kernel
 from salle.envs.layout import BOUND
 from salle.envs.skirmish.forms import refresh
@@ -21,7 +21,7 @@ from salle.envs.skirmish.terms import (
 from salle.eval import match
 from tests.envs.skirmish.generated import generated_scenario
 from tests.envs.skirmish.scripted import SHIRT, blue, red, scene
-from tests.helpers import SCENARIOS, random_actions, random_positions, same
+from tests.helpers import SCENARIOS, check_mask, random_actions, random_positions, same
 
 
 def scenario(name):
@@ -95,14 +95,7 @@ def test_a_sampled_position_looks_the_same_and_can_be_played_out(name):
 def test_the_mask_offers_all_that_is_accepted_and_no_more(name):
     for step, position in enumerate(random_positions(scenario(name), games=1, lockstep=True)):
         for seat in position.pending[:1] if step % 12 == 0 else []:
-            for action, offered in enumerate(position.observe(seat)["action_mask"]):
-                trial = position.copy()
-                if offered:
-                    trial.step(action, seat)
-                else:
-                    with pytest.raises(IllegalActionError):
-                        trial.step(action, seat)
-                    assert trial.state.tobytes() == position.state.tobytes()
+            check_mask(position, seat)
 
 
 def test_every_verb_decision_and_kind_of_event_occurs_and_has_words():
