@@ -25,11 +25,13 @@ def winner(*cuts, rules=()):
     return "Ann" if duel.ann.has_initiative else "Bob"
 
 
+@pytest.mark.rule("Deal")
 def test_each_is_dealt_their_own_max_hand():
     duel = opening({"player_0.max_hand": 5, "player_1.max_hand": 8})
     assert (len(duel.ann.hand), len(duel.bob.hand), duel.ann.view.deck_size) == (5, 8, 39)
 
 
+@pytest.mark.rule("Cut")
 def test_the_winner_of_the_opening_cut_attacks_first():
     winners = set()
     for seed in range(12):
@@ -43,6 +45,7 @@ def test_the_winner_of_the_opening_cut_attacks_first():
     assert winners == {0, 1}
 
 
+@pytest.mark.rule("Tied cut")
 @pytest.mark.parametrize(
     ("higher", "lower"),
     [
@@ -66,6 +69,7 @@ def test_no_line_ranks_below_the_lower_line():
     assert duel.bob.has_initiative
 
 
+@pytest.mark.rule("Edges in the cut")
 @pytest.mark.parametrize(
     "edge",
     [
@@ -94,11 +98,13 @@ def test_each_edge_adds_the_bonus_to_the_one_who_has_it(rules, totals):
     assert [cut.amount for cut in duel.events(Happened.CUT)] == totals
 
 
+@pytest.mark.rule("Second cut")
 def test_a_full_tie_is_cut_again():
     assert winner(TIE, BOB_BY_ONE) == "Bob"
     assert winner(TIE, TIE, BOB_BY_ONE[::-1]) == "Ann"
 
 
+@pytest.mark.rule("Coin")
 @pytest.mark.parametrize(
     ("rules", "ties"), [({}, 3), ({"rulings.cut_ties": 1}, 1), ({"rulings.cut_ties": 0}, 0)]
 )
@@ -124,6 +130,7 @@ def test_the_discards_are_cut_when_the_deck_is_empty():
     assert (duel.state.deck.count, duel.state.discards.count) == (49, 0)
 
 
+@pytest.mark.rule("Cut cards")
 def test_cut_cards_go_back_into_the_deck():
     duel = about_to_cut(TIE, BOB_BY_ONE)
     before = duel.cards_in(duel.state.deck)

@@ -12,6 +12,7 @@ PLAIN_HIT = ("Rapiers middle 6", "Rapiers upper 5")  # for 6; the suits match
 FOLLOWED_UP = ("Rapiers middle 6", "Roses upper 5")
 
 
+@pytest.mark.rule("Rating")
 @pytest.mark.parametrize(
     ("defence", "damage"),
     [
@@ -27,6 +28,7 @@ def test_the_damage_of_a_six(defence, damage):
     assert exchange("Rapiers upper 6", defence, deck=[THREE]).bob.damage == damage
 
 
+@pytest.mark.rule("Follow-up")
 def test_a_rating_of_two_is_enough_to_follow_up():
     assert exchange("Roses upper 6", "Rapiers upper 4", deck=[THREE]).bob.damage == 2 + 3
 
@@ -39,6 +41,7 @@ def test_the_rating_that_follows_up_is_a_setting(least, defence, damage):
     assert exchange("Roses upper 6", defence, deck=[THREE], rules=rules).bob.damage == damage
 
 
+@pytest.mark.rule("Weaker striker")
 @pytest.mark.parametrize(
     ("strength", "card", "added"), [(15, FOUR, 4), (9, FOUR, 3), (2, FOUR, 3), (9, NOTHING, 0)]
 )
@@ -57,6 +60,7 @@ def test_the_follow_up_card_is_discarded_and_its_effect_ignored():
     assert duel.cards_in(duel.state.discards) == [TWO]
 
 
+@pytest.mark.rule("Nothing to turn up")
 @pytest.mark.parametrize(("armour", "damage"), [([], 6), (["cuirass"], 0)])
 def test_with_no_card_to_turn_up_follow_up_and_penetration_count_nothing(armour, damage):
     attack, defence = FOLLOWED_UP
@@ -65,6 +69,7 @@ def test_with_no_card_to_turn_up_follow_up_and_penetration_count_nothing(armour,
     assert duel.play(attack, defence).bob.damage == damage
 
 
+@pytest.mark.rule("Armour")
 @pytest.mark.parametrize(("card", "damage"), [(THREE, 0), (FOUR, 0), (FIVE, 6)])
 def test_armour_stops_everything_unless_the_card_is_higher(card, damage):
     duel = exchange(*PLAIN_HIT, deck=[card, SIX], rules=CUIRASS)
@@ -72,6 +77,7 @@ def test_armour_stops_everything_unless_the_card_is_higher(card, damage):
     assert duel.cards_in(duel.state.discards) == [card]
 
 
+@pytest.mark.rule("Two tries")
 @pytest.mark.parametrize(
     ("cards", "damage"), [([FIVE, TWO], 6 + 6), ([TWO, FIVE], 6 + 6), ([THREE, FOUR], 0)]
 )
@@ -81,6 +87,7 @@ def test_a_follow_up_tests_armour_with_the_higher_of_two_further_cards(cards, da
     assert duel.cards_in(duel.state.discards) == sorted([SIX, *cards])
 
 
+@pytest.mark.rule("Armoured lines")
 @pytest.mark.parametrize("armoured", ["upper", "middle", "lower"])
 @pytest.mark.parametrize("line", ["upper", "middle", "lower"])
 def test_armour_covers_only_the_line_of_the_attack(armoured, line):
@@ -91,6 +98,7 @@ def test_armour_covers_only_the_line_of_the_attack(armoured, line):
     assert len(duel.events(Happened.ARMOUR_CARD)) == (line == armoured)
 
 
+@pytest.mark.rule("Several pieces")
 @pytest.mark.parametrize(("card", "damage"), [(FOUR, 0), (FIVE, 6)])
 def test_of_several_armours_the_best_protects_and_they_do_not_add(card, damage):
     rules = {"player_1.armour": ["buff coat", "cuirass", "helmet"]}
@@ -101,12 +109,14 @@ def test_the_attackers_armour_does_not_protect_the_defender():
     assert exchange(*PLAIN_HIT, deck=[TWO], rules={"player_0.armour": "cuirass"}).bob.damage == 6
 
 
+@pytest.mark.rule("Stopped blow")
 def test_a_hit_that_armour_stops_leaves_the_defender_the_draws_but_is_no_parry():
     attack, defence = "Rapiers middle 3 Lock Hilts", "Rapiers lower 4 Riposte"
     duel = exchange(attack, defence, deck=[TWO, SIX], rules=CUIRASS)
     assert (duel.bob.damage, duel.bob.gained, duel.ann.has_initiative) == (0, [SIX], True)
 
 
+@pytest.mark.rule("Falling")
 @pytest.mark.parametrize(("hit_points", "ending"), [(7, "running"), (6, "killed"), (5, "killed")])
 def test_a_fighter_dies_when_the_damage_reaches_their_hit_points(hit_points, ending):
     duel = exchange(*PLAIN_HIT, rules={"player_1.hit_points": hit_points})
@@ -130,6 +140,7 @@ def test_brawling_damage_is_still_a_wound_for_the_draw():
     assert (duel.bob.damage, duel.bob.gained) == (6, [])
 
 
+@pytest.mark.rule("Brawling")
 @pytest.mark.parametrize(
     ("weapon", "wounds", "bruises", "ending"),
     [

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from salle.envs.games import load_game
 from tests.envs.duel.scripted import opening
 
@@ -40,6 +42,7 @@ DECK = {
 }
 
 
+@pytest.mark.rule("Deck")
 def test_the_default_deck_is_these_52_cards():
     view = opening().ann.view
     cards = [*view.hand, *view.unseen]
@@ -52,6 +55,7 @@ def test_the_default_deck_is_these_52_cards():
     )
 
 
+@pytest.mark.rule("Fighter")
 def test_both_seats_have_the_default_fighter():
     settings = load_game("duel").settings
     expected = {

@@ -15,6 +15,7 @@ def with_bob_disarmed(ann, bob, **options):
     return duel
 
 
+@pytest.mark.rule("Attacking Disarm")
 @pytest.mark.parametrize(
     ("defence", "in_line_only", "in_any_line"),
     [
@@ -41,6 +42,7 @@ def test_no_defence_counts_as_nothing_against_a_disarm(rules):
     assert (duel.bob.disarmed, duel.bob.damage, duel.ann.has_initiative) == (True, 0, True)
 
 
+@pytest.mark.rule("Lock against a Disarm")
 def test_lock_hilts_in_line_evades_a_disarm_of_any_value():
     lock = "Roses upper 3 Lock Hilts"
     rules = {"cards.Wrench": {"suit": "Roses", "line": "upper", "value": 9, "effect": "disarm"}}
@@ -58,6 +60,7 @@ def test_a_disarmed_defender_is_not_wounded_and_so_draws():
     assert (duel.bob.disarmed, len(duel.bob.gained)) == (True, 3)
 
 
+@pytest.mark.rule("Defending Disarm")
 @pytest.mark.parametrize(
     ("attack", "disarmed", "loses_initiative"),
     [
@@ -99,6 +102,7 @@ def test_the_margin_is_a_setting(margin, other, disarms):
     assert exchange(other, DISARM, rules=rules).ann.disarmed == disarms
 
 
+@pytest.mark.rule("Disarm against a stop-hit")
 def test_a_lower_disarm_does_not_stop_a_stop_hit():
     rules = {"cards.Thrust": {"suit": "Roses", "line": "upper", "value": 6, "effect": "stop-hit"}}
     duel = melee(["Rapiers lower 5", DISARM], ["Thrust"], rules=rules)
@@ -113,6 +117,7 @@ def test_a_defender_disarmed_in_a_stop_hit_faces_the_attack_without_a_weapon():
     assert duel.bob.choices == {"take the hit", "desperate defence"}
 
 
+@pytest.mark.rule("Disarmed")
 def test_a_disarmed_defender_must_dodge_and_cannot_parry_or_stop_hit():
     duel = with_bob_disarmed(["Rapiers upper 5"], ["Roses upper 6", STOP_HIT, "Roses Dodge"])
     assert duel.play("Rapiers upper 5").bob.choices == {"Roses Dodge", "desperate defence"}
@@ -125,6 +130,7 @@ def test_a_disarmed_defender_without_a_dodge_takes_the_hit_and_keeps_the_cards()
     assert duel.bob.hand == ["Rapiers upper 6", BOBS_SPARE]
 
 
+@pytest.mark.rule("Rearming")
 @pytest.mark.parametrize(("dodge", "recovers"), [("Rapiers Dodge", True), ("Roses Dodge", False)])
 def test_a_dodge_recovers_the_weapon_only_if_it_wins_the_initiative(dodge, recovers):
     duel = with_bob_disarmed(["Rapiers upper 5"], [dodge]).play("Rapiers upper 5", dodge)
@@ -146,6 +152,7 @@ def test_a_new_cut_recovers_the_weapon_only_if_it_is_won(bobs_cut, recovers):
     assert duel.play("Rapiers Disengage", "re-engage").bob.disarmed != recovers
 
 
+@pytest.mark.rule("Bare hands")
 def test_a_brawler_cannot_be_disarmed_in_defence():
     duel = exchange(DISARM, "Rapiers upper 1 Feint", rules={"player_1.weapon": "fists"})
     assert (duel.bob.disarmed, duel.bob.damage) == (False, 0)

@@ -10,6 +10,7 @@ from tests.envs.duel.scripted import ANNS_SPARE, BOBS_SPARE, exchange, melee
 NO_DESPERATION = {"rulings.desperate_defence": "never"}
 
 
+@pytest.mark.rule("Attack")
 def test_every_lined_card_can_attack_and_calls_its_own_line():
     for card in melee().game.cards:
         if card.line:
@@ -22,6 +23,7 @@ def test_an_attacker_cannot_dodge_wait_flee_or_pass_for_no_reason():
     assert duel.ann.choices == {"Rapiers upper 5", ANNS_SPARE}
 
 
+@pytest.mark.rule("Face down")
 def test_the_attack_lies_face_down_until_the_defence_is_played():
     duel = melee(["Rapiers upper 5"], ["Roses upper 6"]).play("Rapiers upper 5")
     assert duel.bob.view.foe.table is None
@@ -30,6 +32,7 @@ def test_the_attack_lies_face_down_until_the_defence_is_played():
     assert [card.name for card in duel.bob.view.foe.played] == ["Rapiers upper 5"]
 
 
+@pytest.mark.rule("Defence")
 def test_a_defender_must_play_a_card_of_any_line_or_a_dodge():
     bob = ["Roses middle 5", "Roses Dodge", "Roses Intuition", "Roses Disengage"]
     duel = melee(["Rapiers upper 5"], bob).play("Rapiers upper 5")
@@ -42,6 +45,7 @@ def test_one_playable_card_is_enough_to_forbid_taking_the_hit(card):
     assert duel.play("Rapiers upper 5").bob.choices == {card}
 
 
+@pytest.mark.rule("No defence")
 def test_with_nothing_to_play_the_hit_is_at_full_value_and_counts_as_mismatched():
     duel = melee(
         ["Rapiers upper 5", "Rapiers upper 6"],
@@ -56,6 +60,7 @@ def test_with_nothing_to_play_the_hit_is_at_full_value_and_counts_as_mismatched(
     assert duel.ann.has_initiative
 
 
+@pytest.mark.rule("Parry")
 @pytest.mark.parametrize(
     ("attack", "defence", "damage", "loses_initiative"),
     [
@@ -74,17 +79,39 @@ def test_an_equal_card_in_line_parries_and_a_higher_one_takes_the_initiative(
     assert duel.bob.has_initiative == loses_initiative != duel.ann.has_initiative
 
 
+@pytest.mark.rule("Initiative")
+@pytest.mark.parametrize(
+    ("attack", "defence", "keeps"),
+    [
+        pytest.param("Rapiers upper 1 Feint", "Roses upper 4 Disarm", False, id="disarmed"),
+        pytest.param("Rapiers upper 1 Feint", "Roses upper 3 Lock Hilts", False, id="lock"),
+        pytest.param("Rapiers upper 1 Feint", "Rapiers Dodge", False, id="dodge"),
+        pytest.param("Rapiers upper 1 Feint", "Rapiers upper 3 Riposte", False, id="riposte"),
+        pytest.param("Rapiers upper 1 Feint", "Roses upper 6", True, id="feint"),
+        pytest.param("Rapiers upper 5", "Roses upper 6", False, id="higher parry"),
+        pytest.param("Rapiers upper 5", "Roses upper 5", True, id="none"),
+    ],
+)
+def test_the_first_rule_that_applies_settles_the_initiative(attack, defence, keeps):
+    duel = melee([attack], [defence])
+    duel.contest(attacker_wins=False)
+    duel.play(attack, defence)
+    assert duel.ann.has_initiative == keeps != duel.bob.has_initiative
+
+
 def test_the_one_who_won_the_initiative_attacks_in_the_next_pass():
     duel = melee(["Rapiers upper 5", "Roses lower 4"], ["Roses upper 6", "Roses middle 6"])
     duel.play("Rapiers upper 5", "Roses upper 6", "Roses middle 6", "Roses lower 4")
     assert (duel.ann.damage, duel.bob.damage, duel.ann.view.passes) == (6, 0, 2)
 
 
+@pytest.mark.rule("Matched suits")
 def test_matching_suits_give_the_defender_a_card():
     duel = exchange("Rapiers upper 5", "Rapiers upper 6", deck=["Roses lower 4"])
     assert (duel.ann.gained, duel.bob.gained) == ([], ["Roses lower 4"])
 
 
+@pytest.mark.rule("Unmatched suits")
 def test_different_suits_give_the_attacker_a_card():
     duel = exchange("Rapiers upper 5", "Roses upper 6", deck=["Roses lower 4"])
     assert (duel.ann.gained, duel.bob.gained) == (["Roses lower 4"], [])
@@ -101,6 +128,7 @@ def test_a_wound_bars_drawing_for_one_pass_only():
     assert (duel.bob.damage, len(duel.bob.gained)) == (1, 1)
 
 
+@pytest.mark.rule("Draw")
 @pytest.mark.parametrize(
     ("attack", "defence", "draws"),
     [
@@ -116,6 +144,7 @@ def test_a_printed_draw_adds_to_the_suit_draw_unless_its_player_is_wounded(attac
     assert (len(duel.ann.gained), len(duel.bob.gained)) == draws
 
 
+@pytest.mark.rule("Order of draws")
 def test_the_attacker_draws_first_even_when_losing_the_initiative():
     deck = ["Roses lower 4", "Roses lower 5", "Roses lower 6", "Roses middle 5"]
     duel = exchange("Rapiers upper 2 Draw 2", "Roses upper 3 Draw 1", deck=deck)
@@ -123,6 +152,7 @@ def test_the_attacker_draws_first_even_when_losing_the_initiative():
     assert (duel.ann.gained, duel.bob.gained) == (deck[:3], deck[3:])
 
 
+@pytest.mark.rule("Rip-off")
 @pytest.mark.parametrize("defence", ["Rapiers middle 5", "Rapiers upper 5"], ids=["parry", "hit"])
 def test_a_rip_off_takes_a_card_whether_or_not_the_attack_lands(defence):
     attack = "Rapiers middle 2 Rip-off 1"
@@ -143,6 +173,7 @@ def test_a_rip_off_takes_any_card_of_the_hand_with_equal_chance():
         assert duel.odds("Rapiers upper 5", lambda end, card=card: card in end.ann.hand) == chance
 
 
+@pytest.mark.rule("Rip-offs first")
 def test_rip_offs_come_before_draws_so_an_empty_hand_loses_nothing():
     attack, defence = "Rapiers middle 2 Rip-off 1", "Rapiers middle 5"
     duel = melee([attack, "Roses Dodge"], [defence], deck=["Roses lower 4"], spares=False)
@@ -150,6 +181,7 @@ def test_rip_offs_come_before_draws_so_an_empty_hand_loses_nothing():
     assert (duel.ann.hand, duel.bob.hand) == (["Roses Dodge"], ["Roses lower 4"])
 
 
+@pytest.mark.rule("Order of rip-offs")
 def test_the_attacker_rips_off_first_so_the_defender_can_take_the_card_back():
     attack, defence = "Rapiers middle 2 Rip-off 1", "Roses middle 3 Rip-off 1"
     duel = melee([attack], [defence, "Roses upper 6"], deck=["Roses lower 4"], spares=False)

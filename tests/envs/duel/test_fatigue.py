@@ -16,6 +16,7 @@ def tired(ann=(), bob=(), **options):
     return duel
 
 
+@pytest.mark.rule("Fatigue pile")
 def test_intuition_and_disengage_go_on_the_fatigue_pile():
     duel = melee(["Rapiers Disengage", "Rapiers Intuition"], ["Roses Intuition"])
     duel.play("Roses Intuition", "Rapiers Intuition", "Rapiers Disengage", "re-engage")
@@ -29,6 +30,7 @@ def test_discarded_and_turned_up_cards_do_not():
     assert (duel.ann.played, duel.bob.played) == ([ATTACK], ["Roses lower 6"])
 
 
+@pytest.mark.rule("Tiring")
 def test_the_eighth_card_costs_a_point_of_max_hand_and_the_pile_is_discarded():
     ann = [ATTACK, "Rapiers lower 5"]
     duel = melee(ann, [EQUAL_PARRY, "Roses lower 5"], deck=["Roses upper 6", "Roses lower 6"])
@@ -59,6 +61,7 @@ def test_the_discard_after_drawing_is_down_to_the_new_max_hand():
     assert (duel.ann.max_hand, len(duel.ann.hand), duel.ann.view.decision) == (1, 2, "discard")
 
 
+@pytest.mark.rule("Least Max Hand")
 def test_max_hand_never_falls_below_one_and_no_debt_builds_up():
     rules = {"player_0.fatigue": 1, "player_0.max_hand": 2}
     duel = melee([ATTACK], [EQUAL_PARRY], deck=["Roses lower 6"], rules=rules, spares=False)
@@ -68,6 +71,7 @@ def test_max_hand_never_falls_below_one_and_no_debt_builds_up():
     assert duel.play(PASS).ann.max_hand == 2
 
 
+@pytest.mark.rule("Weight of armour")
 @pytest.mark.parametrize(
     ("rating", "armour", "lowered"),
     [(8, ["cuirass"], 6), (8, ["cuirass", "helmet"], 5), (2, ["cuirass", "helmet"], 1)],
@@ -82,6 +86,7 @@ def test_the_lowered_rating_is_the_one_that_tires():
     assert (duel.ann.max_hand, duel.bob.max_hand) == (5, 6)
 
 
+@pytest.mark.rule("Handing over")
 def test_passing_the_initiative_restores_one_point_and_no_cards():
     duel = tired().play(PASS)
     assert (duel.ann.max_hand, duel.bob.max_hand, duel.bob.has_initiative) == (5, 4, True)
@@ -93,12 +98,14 @@ def test_cards_on_the_pile_do_not_allow_passing_until_a_point_is_lost():
     assert PASS in exchange(ATTACK, EQUAL_PARRY, rules={"fighter.fatigue": 1}).ann.choices
 
 
+@pytest.mark.rule("No handing back")
 def test_the_initiative_can_be_passed_back_only_after_another_pass():
     duel = tired([EQUAL_PARRY], [ATTACK]).play(PASS)
     assert duel.bob.choices == {ATTACK, BOBS_SPARE}
     assert PASS in duel.play(ATTACK, EQUAL_PARRY).bob.choices
 
 
+@pytest.mark.rule("Cut-off")
 @pytest.mark.parametrize(
     "actions",
     [[ATTACK, EQUAL_PARRY], [PASS], ["Rapiers Disengage", "re-engage"]],

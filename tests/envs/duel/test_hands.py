@@ -21,6 +21,7 @@ UNLINED = ["Rapiers Dodge", "Rapiers Dodge", "Roses Dodge", "Roses Dodge"]
 
 
 class TestDeck:
+    @pytest.mark.rule("Reshuffle")
     def test_the_discards_are_shuffled_in_when_the_deck_runs_out(self):
         duel = melee([DRAW_2], [EQUAL_PARRY])
         last, *rest = duel.cards_in(duel.state.deck)
@@ -31,6 +32,7 @@ class TestDeck:
         assert (duel.state.deck.count, duel.state.discards.count) == (len(rest) - 2, 0)
         assert duel.ann.played == [DRAW_2]
 
+    @pytest.mark.rule("Short draw")
     def test_fewer_cards_are_drawn_when_there_are_no_discards_either(self):
         duel = melee([DRAW_2], [EQUAL_PARRY], rules={"fighter.fatigue": 99})
         last, *rest = duel.cards_in(duel.state.deck)
@@ -39,6 +41,7 @@ class TestDeck:
 
 
 class TestMaxHand:
+    @pytest.mark.rule("Hand limit")
     def test_everything_is_drawn_and_then_any_cards_may_be_discarded(self):
         rules = {"player_0.max_hand": 3}
         duel = melee([DRAW_2, "Roses Dodge"], [EQUAL_PARRY], deck=FRESH[:3], rules=rules)
@@ -65,6 +68,7 @@ class TestMaxHand:
 
 
 class TestNewHands:
+    @pytest.mark.rule("No attack in hand")
     @pytest.mark.parametrize("new_draw", [4, 2])
     @pytest.mark.parametrize("left", [[], ["Roses Disengage", "Roses Dodge", "Roses Intuition"]])
     def test_an_attacker_with_no_lined_card_swaps_the_hand_for_a_new_draw(self, left, new_draw):
@@ -83,6 +87,7 @@ class TestNewHands:
         duel.ann.record.status.fatigue_lost = duel.bob.record.status.fatigue_lost = 1
         return duel.play(HIGHER_PARRY, EQUAL_PARRY)
 
+    @pytest.mark.rule("Still no attack")
     def test_a_new_hand_with_no_lined_card_gives_up_the_initiative(self):
         duel = self.without_an_attack()
         assert duel.ann.choices == {"pass initiative"}
@@ -93,6 +98,7 @@ class TestNewHands:
         duel = self.without_an_attack().play("pass initiative")
         assert (duel.ann.max_hand, duel.bob.choices) == (5, {ATTACK})
 
+    @pytest.mark.rule("Empty hand")
     def test_an_empty_hand_is_refilled_when_attacked_and_not_before(self):
         duel = melee([ATTACK], deck=FRESH, spares=False).play("wait")
         assert duel.bob.hand == []
@@ -116,6 +122,7 @@ class TestNewHands:
 
 
 class TestDesperateDefence:
+    @pytest.mark.rule("Desperate defence")
     @pytest.mark.parametrize(("rules", "cards"), [({}, 3), ({"rulings.desperate_draw": 5}, 5)])
     def test_even_a_good_hand_can_be_swapped_once_the_line_is_called(self, rules, cards):
         duel = melee([ATTACK], [HIGHER_PARRY], deck=FRESH, rules=rules)
@@ -164,6 +171,7 @@ class TestDesperateDefence:
 
 
 class TestSkill:
+    @pytest.mark.rule("Skilled deal")
     @pytest.mark.parametrize("seat", [0, 1])
     def test_the_better_fighter_is_dealt_more_and_discards_before_the_cut(self, seat):
         duel = opening({"fighter.skill": 1, f"player_{seat}.skill": 3})
@@ -174,6 +182,7 @@ class TestSkill:
         duel.play(better.hand[0])
         assert duel.events(Happened.CUT)
 
+    @pytest.mark.rule("Skilled draws")
     @pytest.mark.parametrize(
         ("attack", "defence", "draws"),
         [
@@ -201,6 +210,7 @@ class TestSkill:
         duel = exchange(ATTACK, "Roses middle 6", deck=["Roses lower 4", *FRESH[:3]], rules=rules)
         assert (duel.bob.damage, duel.ann.gained) == (5 + 4, FRESH[:3])
 
+    @pytest.mark.rule("Face up")
     @pytest.mark.parametrize(
         ("rules", "attack_shown", "stop_hit_shown"),
         [

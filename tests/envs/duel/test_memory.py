@@ -18,6 +18,7 @@ def all_that_bob_gets(duel):
     return np.concatenate([*duel.bob.observation.values()]).tolist(), duel.position.transcript([1])
 
 
+@pytest.mark.rule("Public facts")
 def test_wounds_hand_sizes_and_played_and_turned_up_cards_are_public():
     duel = exchange(ATTACK, "Roses middle 6", deck=["Roses lower 4"])
     assert (duel.ann.view.foe, duel.bob.view.foe) == (duel.bob.view.me, duel.ann.view.me)
@@ -38,6 +39,7 @@ def test_a_face_down_attack_shows_only_its_line_even_through_a_stop_hit(other):
     assert seen(ATTACK) == seen(other)
 
 
+@pytest.mark.rule("Private cards")
 def test_cards_drawn_and_discarded_stay_hidden_from_the_other():
     def seen(drawn, discarded):
         draw = "Roses upper 3 Draw 1"
@@ -54,6 +56,7 @@ def test_a_hand_thrown_away_is_known_to_its_owner_alone():
     assert (duel.ann.known_discards, duel.bob.known_discards) == ([], [BOBS_SPARE, EQUAL_PARRY])
 
 
+@pytest.mark.rule("Seen cards")
 def test_cards_seen_are_remembered_until_played_and_new_ones_are_not_known():
     duel = melee([ATTACK], [INTUITION, EQUAL_PARRY]).play(INTUITION, ATTACK, EQUAL_PARRY)
     assert (len(duel.ann.hand), duel.bob.known) == (2, [ANNS_SPARE])
@@ -85,12 +88,14 @@ def test_a_second_look_does_not_count_cards_twice():
     assert duel.play(INTUITION, "Rapiers Intuition").ann.known == [BOBS_SPARE, EQUAL_PARRY]
 
 
+@pytest.mark.rule("Lost cards")
 def test_a_card_lost_to_a_rip_off_is_remembered_and_the_thief_stops_counting_it():
     attack, defence = "Rapiers middle 2 Rip-off 1", "Rapiers upper 6"
     duel = melee([INTUITION, attack], [defence]).play(INTUITION, attack, defence)
     assert (duel.bob.known, duel.ann.known) == ([BOBS_SPARE], [])
 
 
+@pytest.mark.rule("Doubt")
 @pytest.mark.parametrize("discarded", ["Roses Dodge", ANNS_SPARE, "Roses lower 4"])
 def test_a_hidden_discard_leaves_one_copy_fewer_of_everything_sure(discarded):
     attack, defence = "Roses upper 3 Draw 1", "Rapiers upper 6"
@@ -126,6 +131,7 @@ def test_the_only_card_that_fits_the_call_is_still_known_after_a_desperate_defen
     assert (duel.bob.known, duel.bob.known_discards) == ([ATTACK], [ANNS_SPARE])
 
 
+@pytest.mark.rule("Known discards")
 def test_a_reshuffle_wipes_the_memory_of_the_discards_but_not_of_the_hand():
     duel = melee([ATTACK], [INTUITION, "Roses middle 6"])
     duel.move(duel.cards_in(duel.state.deck)[1:], duel.state.discards)

@@ -25,6 +25,7 @@ def ann_hits(*deck, rules=(), distance="long"):
     return standoff(rules, distance, HIT, deck).play("fire", "close")
 
 
+@pytest.mark.rule("Long range")
 @pytest.mark.parametrize("seat", [0, 1])
 def test_one_missile_weapon_opens_the_duel_at_long_range_loaded_and_without_hands(seat):
     duel = opening({f"player_{seat}.missile_weapon": "crossbow"})
@@ -33,6 +34,7 @@ def test_one_missile_weapon_opens_the_duel_at_long_range_loaded_and_without_hand
     assert (armed.choices, unarmed.choices) == ({"fire", "close"}, {"close"})
 
 
+@pytest.mark.rule("Secret choice")
 @pytest.mark.parametrize("first", [0, 1])
 def test_the_choice_is_secret_until_both_have_made_it(first):
     def seen_by_the_other(move):
@@ -46,6 +48,7 @@ def test_the_choice_is_secret_until_both_have_made_it(first):
     assert seen_by_the_other("fire") == seen_by_the_other("close")
 
 
+@pytest.mark.rule("Reloading")
 def test_a_fired_weapon_stays_empty_until_a_round_is_spent_reloading():
     duel = standoff({"missiles.closing_rounds": 9}, dice=MISS * 2).play("fire", "fire")
     assert duel.ann.choices == duel.bob.choices == {"reload", "close"}
@@ -53,6 +56,7 @@ def test_a_fired_weapon_stays_empty_until_a_round_is_spent_reloading():
     assert (duel.ann.choices, duel.bob.choices) == ({"fire", "close"}, {"reload", "close"})
 
 
+@pytest.mark.rule("Closing")
 @pytest.mark.parametrize(
     ("moves", "distance"),
     [
@@ -77,6 +81,7 @@ def test_how_often_the_range_shortens_by_itself_is_a_setting():
     assert duel.play("fire", "fire").ann.view.distance == "medium"
 
 
+@pytest.mark.rule("Meeting")
 def test_at_melee_range_hands_are_dealt_the_deck_is_cut_and_wounds_remain():
     duel = ann_hits("Roses upper 5", distance="short")
     assert (len(duel.ann.hand), len(duel.bob.hand), duel.bob.damage) == (6, 6, 5)
@@ -85,6 +90,7 @@ def test_at_melee_range_hands_are_dealt_the_deck_is_cut_and_wounds_remain():
     assert not {"fire", "reload", "close"} & (duel.ann.choices | duel.bob.choices)
 
 
+@pytest.mark.rule("Aim")
 @pytest.mark.parametrize(
     ("distance", "rules", "throws"),
     [
@@ -107,6 +113,7 @@ def test_the_exact_chance_that_a_shot_hits(distance, rules, throws):
     assert duel.odds("close", lambda end: end.ending == "killed") == Fraction(throws, 36)
 
 
+@pytest.mark.rule("Shot damage")
 @pytest.mark.parametrize(
     ("deck", "damage"),
     [
@@ -132,6 +139,7 @@ def test_a_brawlers_shot_kills():
     assert (duel.ending, duel.position.rewards) == ("killed", (1, -1))
 
 
+@pytest.mark.rule("Line of a shot")
 @pytest.mark.parametrize("armoured", ["upper", "middle", "lower"])
 @pytest.mark.parametrize(
     ("deck", "line"),
@@ -147,6 +155,7 @@ def test_the_first_card_gives_the_line_and_no_line_is_the_middle(armoured, deck,
     assert (ann_hits(*deck, rules=rules).bob.damage == 0) == (line == armoured)
 
 
+@pytest.mark.rule("Shot follow-up")
 @pytest.mark.parametrize(
     ("shot", "damage"), [(["Roses middle 5"], 0), (["Rapiers middle 5", "Roses upper 5"], 10)]
 )
@@ -155,6 +164,7 @@ def test_a_second_damage_card_brings_a_second_card_against_armour(shot, damage):
     assert duel.bob.damage == damage
 
 
+@pytest.mark.rule("Proved armour")
 @pytest.mark.parametrize(
     ("armour", "distance", "damage"),
     [
@@ -172,6 +182,7 @@ def test_unproved_armour_stops_shots_at_long_range_only(armour, distance, damage
     assert duel.bob.damage == damage
 
 
+@pytest.mark.rule("First shot")
 @pytest.mark.parametrize(
     ("rules", "rewards"),
     [
@@ -193,6 +204,7 @@ def test_the_slower_fighter_fires_back_if_only_wounded():
     assert (duel.ann.damage, duel.bob.damage) == (5, 6)
 
 
+@pytest.mark.rule("Shots together")
 @pytest.mark.parametrize(
     "rules", [{}, {"player_0.missile_weapon": "crossbow", "player_0.new_draw": 6}]
 )
@@ -210,12 +222,14 @@ def test_a_group_wins_if_both_fall_and_it_has_another_member(group, rewards):
     assert duel.play("fire", "fire").position.rewards == rewards
 
 
+@pytest.mark.rule("Stepping up loaded")
 def test_the_member_who_steps_up_has_a_loaded_weapon():
     rules = {"fighter.hit_points": 5, "player_1.count": 2}
     duel = standoff(rules, dice=HIT + MISS, deck=["Roses upper 5"]).play("fire", "fire")
     assert (duel.bob.members, duel.bob.choices) == (1, {"fire", "close"})
 
 
+@pytest.mark.rule("Missile round")
 @pytest.mark.parametrize(("rules", "passes"), [({}, 10), ({"missiles.round_passes": 3}, 3)])
 def test_a_missile_round_lasts_ten_passes_or_as_set(rules, passes):
     assert standoff(rules).play("close", "close").ann.view.passes == passes

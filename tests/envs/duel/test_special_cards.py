@@ -16,6 +16,7 @@ ANN_WINS_CUT = ("Roses lower 6", "Roses lower 4")
 
 
 class TestFeintAndRiposte:
+    @pytest.mark.rule("Feint")
     def test_a_parried_feint_keeps_the_initiative(self):
         duel = exchange(FEINT, "Roses upper 6")
         assert (duel.ann.has_initiative, duel.bob.damage) == (True, 0)
@@ -26,6 +27,7 @@ class TestFeintAndRiposte:
     def test_a_riposte_beats_a_feint(self):
         assert exchange(FEINT, RIPOSTE).bob.has_initiative
 
+    @pytest.mark.rule("Riposte")
     def test_a_riposte_wins_the_initiative_with_an_equal_parry(self):
         assert exchange("Roses upper 3 Draw 1", RIPOSTE).bob.has_initiative
 
@@ -36,6 +38,7 @@ class TestFeintAndRiposte:
         duel = exchange(attack, RIPOSTE)
         assert (duel.ann.has_initiative, duel.bob.damage) == (True, damage)
 
+    @pytest.mark.rule("Wrong role")
     def test_a_riposte_is_a_plain_attack(self):
         assert exchange(RIPOSTE, "Roses upper 5").bob.has_initiative
         assert exchange(RIPOSTE, "Roses upper 3 Draw 1").ann.has_initiative
@@ -49,11 +52,13 @@ class TestFeintAndRiposte:
 
 
 class TestDodge:
+    @pytest.mark.rule("Dodge")
     @pytest.mark.parametrize("line", ["upper", "middle", "lower"])
     @pytest.mark.parametrize("dodge", ["Rapiers Dodge", "Roses Dodge"])
     def test_a_dodge_stops_any_attack(self, line, dodge):
         assert exchange(f"Rapiers {line} 6", dodge).bob.damage == 0
 
+    @pytest.mark.rule("Matched Dodge")
     @pytest.mark.parametrize("attack", ["Rapiers upper 6", FEINT])
     def test_in_the_same_suit_it_wins_the_initiative_and_a_card(self, attack):
         duel = exchange(attack, "Rapiers Dodge", deck=["Roses lower 4"])
@@ -82,6 +87,7 @@ class TestLockHilts:
         assert duel.ann.gained == sorted([*self.BOBS, "Roses lower 4"])
         assert duel.bob.hand == []
 
+    @pytest.mark.rule("Lock Hilts")
     @pytest.mark.parametrize("attack", ["Rapiers upper 6", FEINT])
     def test_a_defender_who_wins_takes_the_initiative_and_two_cards(self, attack):
         duel = self.locked(attack, attacker_wins=False)
@@ -110,6 +116,7 @@ class TestLockHilts:
         assert duel.bob.damage == 2
         assert not duel.events(Happened.CONTEST)
 
+    @pytest.mark.rule("Contest of strength")
     @pytest.mark.parametrize("strength", [10, 7, 21])
     def test_the_contest_is_strength_and_two_dice_with_ties_thrown_again(self, strength):
         leads = [strength - 10 + a + b - c - d for a, b, c, d in product(range(1, 7), repeat=4)]
@@ -122,6 +129,7 @@ class TestLockHilts:
 
 
 class TestIntuition:
+    @pytest.mark.rule("Defender's look")
     def test_the_defender_is_asked_before_the_attack_and_sees_the_hand(self):
         duel = melee(["Rapiers upper 5"], [INTUITION, "Roses upper 6"])
         assert duel.position.pending == [1]
@@ -130,6 +138,7 @@ class TestIntuition:
         assert (duel.bob.known, duel.ann.known) == (duel.ann.hand, [])
         assert (duel.ann.view.decision, duel.ann.view.passes) == ("attack", 0)
 
+    @pytest.mark.rule("Intuition")
     def test_the_attacker_sees_the_hand_and_then_attacks_in_the_same_pass(self):
         duel = melee([INTUITION, "Rapiers upper 5"], ["Roses upper 6"]).play(INTUITION)
         assert duel.ann.known == duel.bob.hand
@@ -169,6 +178,7 @@ class TestDisengage:
     def test_it_offers_a_new_engagement_or_flight(self):
         assert melee([DISENGAGE]).play(DISENGAGE).ann.choices == {"re-engage", "flee"}
 
+    @pytest.mark.rule("Flight")
     @pytest.mark.parametrize(
         ("rules", "reward"), [({}, -0.5), ({"rulings.flee_reward": -0.25}, -0.25)]
     )
@@ -182,8 +192,13 @@ class TestDisengage:
         duel.play("Rapiers upper 5", "Roses upper 6", DISENGAGE, "flee")
         assert duel.position.rewards == (0.5, -0.5)
 
-    def test_re_engaging_keeps_both_hands(self):
-        duel = melee([DISENGAGE, "Roses Dodge"], ["Roses upper 6"]).play(DISENGAGE, "re-engage")
+    @pytest.mark.rule("Re-engaging")
+    def test_re_engaging_cuts_again_keeps_both_hands_and_restores_a_point(self):
+        duel = melee([DISENGAGE, "Roses Dodge"], ["Roses upper 6"])
+        duel.ann.record.status.fatigue_lost = 2
+        duel.stack_cuts(ANN_WINS_CUT[::-1])
+        duel.play(DISENGAGE, "re-engage")
+        assert (duel.bob.has_initiative, duel.ann.max_hand) == (True, 5)
         assert duel.ann.hand == [ANNS_SPARE, "Roses Dodge"]
         assert duel.bob.hand == [BOBS_SPARE, "Roses upper 6"]
 

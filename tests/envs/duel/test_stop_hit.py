@@ -14,6 +14,7 @@ def stop_hit(answer, defence=EQUAL_PARRY, **options):
     return melee([ATTACK, answer], [STOP_HIT, defence], **options).play(ATTACK, STOP_HIT)
 
 
+@pytest.mark.rule("Stop-hit")
 def test_the_attacker_must_first_defend_in_the_stop_hits_own_line():
     duel = stop_hit("Roses Dodge")
     assert (duel.ann.view.decision, duel.ann.view.foe.called_line) == ("answer", "upper")
@@ -21,6 +22,7 @@ def test_the_attacker_must_first_defend_in_the_stop_hits_own_line():
     assert duel.ann.choices == {"Roses Dodge", ANNS_SPARE, "desperate defence"}
 
 
+@pytest.mark.rule("After a stop-hit")
 def test_the_defender_then_faces_the_first_attack_still_face_down():
     duel = stop_hit("Roses Dodge").play("Roses Dodge")
     assert (duel.bob.view.decision, duel.bob.view.foe.called_line) == ("defend", "lower")
@@ -28,6 +30,7 @@ def test_the_defender_then_faces_the_first_attack_still_face_down():
     assert duel.bob.choices == {EQUAL_PARRY, BOBS_SPARE, "desperate defence"}
 
 
+@pytest.mark.rule("Stop-hit damage")
 @pytest.mark.parametrize(
     ("answer", "damage"),
     [
@@ -53,11 +56,13 @@ def test_an_attacker_who_survives_still_lands_the_blow():
     assert (duel.ann.damage, duel.bob.damage) == (3, 5)
 
 
+@pytest.mark.rule("Felled by a stop-hit")
 def test_an_attacker_killed_by_it_strikes_no_blow():
     duel = stop_hit("Rapiers middle 6", rules={"fighter.hit_points": 3}).play("Rapiers middle 6")
     assert (duel.ending, duel.position.rewards, duel.bob.damage) == ("killed", (-1, 1), 0)
 
 
+@pytest.mark.rule("Wounded")
 def test_an_attacker_wounded_by_it_neither_draws_nor_rips_off():
     attack, answer = "Rapiers lower 2 Draw 2", "Rapiers middle 2 Rip-off 1"
     duel = melee([attack, answer], [STOP_HIT, EQUAL_PARRY])
@@ -73,6 +78,7 @@ def test_an_attacker_wounded_by_it_takes_no_cards_for_winning_a_lock():
     assert (duel.ann.has_initiative, duel.ann.gained) == (True, [])
 
 
+@pytest.mark.rule("Main exchange")
 @pytest.mark.parametrize(
     "answer", ["Rapiers upper 6", "Roses upper 6", "Rapiers upper 3 Riposte", "Rapiers Dodge"]
 )
@@ -87,6 +93,7 @@ def test_a_stop_hit_that_lands_does_not_win_the_initiative():
     assert stop_hit("Rapiers middle 6").play("Rapiers middle 6", EQUAL_PARRY).ann.has_initiative
 
 
+@pytest.mark.rule("Cards for an answer")
 def test_a_draw_on_the_answer_waits_for_the_end_of_the_pass():
     duel = stop_hit("Roses upper 3 Draw 1").play("Roses upper 3 Draw 1")
     assert duel.ann.gained == []
@@ -106,6 +113,7 @@ def test_a_stop_hit_card_is_a_plain_answer():
     assert (duel.ann.damage, duel.bob.view.decision) == (0, "defend")
 
 
+@pytest.mark.rule("One stop-hit a pass")
 def test_the_defenders_second_stop_hit_card_is_a_plain_defence():
     second = "Rapiers lower 3 Stop-hit"
     duel = stop_hit("Roses Dodge", second).play("Roses Dodge", second)
@@ -125,6 +133,7 @@ def test_a_stop_hit_card_is_a_plain_attack_and_can_be_stop_hit():
     assert melee([STOP_HIT], [other]).play(STOP_HIT, other).ann.view.decision == "answer"
 
 
+@pytest.mark.rule("No lock on a stop-hit")
 def test_lock_hilts_is_a_plain_answer():
     lock = "Roses upper 3 Lock Hilts"
     rules = {"cards.Thrust": {"suit": "Roses", "line": "upper", "value": 5, "effect": "stop-hit"}}
