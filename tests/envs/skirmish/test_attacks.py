@@ -8,6 +8,7 @@ from tests.envs.skirmish.scripted import (
     MISS,
     PUNCH_BOB,
     SLING,
+    TROOPER,
     able_to,
     attack,
     blue,
@@ -23,11 +24,13 @@ FLURRY = weapon("flail", multi_attack=3)
 OFF_HAND = able_to("Off-Hand")
 
 
+@pytest.mark.rule("Close range")
 def test_a_close_attack_reaches_only_enemies_in_the_same_zone():
     fight = scene(cat=blue("lane"), dan=red())
     assert fight.ann.choices("attack, unarmed") == {"bob"}
 
 
+@pytest.mark.rule("Long range")
 @pytest.mark.parametrize(
     ("zone", "bonus"), [("yard", 0), ("lane", 0), ("square", -1), ("gate", -2)]
 )
@@ -36,12 +39,14 @@ def test_long_range_takes_one_off_for_each_zone_beyond_the_first(zone, bonus):
     assert fight.turn(ann="attack, sling, bob", dice=[MISS]).roll.bonus == bonus
 
 
+@pytest.mark.rule("Line of fire")
 def test_long_range_needs_sight():
     edges = {"bend": edge("open", "lane", "square", blocks_sight=True)}
     fight = scene(ann=red(items=[SLING]), bob=blue("lane"), cat=blue("square"), edges=edges)
     assert fight.ann.choices("attack, sling") == {"bob"}
 
 
+@pytest.mark.rule("Weapon attack")
 def test_a_weapon_gives_its_bonus_only_to_attacks_made_with_it():
     fight = scene(ann=red(items=[weapon("blade", bonus=2)]))
     bonuses = [
@@ -51,18 +56,21 @@ def test_a_weapon_gives_its_bonus_only_to_attacks_made_with_it():
     assert bonuses == [2, 0]
 
 
+@pytest.mark.rule("Basic attack")
 def test_devastating_adds_injuries_and_stacks():
     ann = red(items=[weapon("sledge", devastating=2)], traits=[trait("huge", devastating=1)])
     fight = scene(ann=ann, bob=blue(max_injuries=9))
     assert fight.turn(ann="attack, sledge, bob", dice=[HIT]).bob.injuries == 4
 
 
+@pytest.mark.rule("Undamaging")
 def test_an_undamaging_attack_deals_no_injuries_of_any_kind():
     fight = scene(ann=red(items=[weapon("reaper", "Sever", "Kill", devastating=2)]))
     bob = fight.turn(ann="knock, reaper, bob", dice=[HIT]).bob
     assert (bob.injuries, bob.conditions) == (0, ("knocked",))
 
 
+@pytest.mark.rule("One-Use")
 def test_a_one_use_weapon_is_expended_by_a_miss():
     fight = scene(ann=red(items=[weapon("bottle", "One-Use")]))
     fight.turn(ann="attack, bottle, bob", dice=[MISS])
@@ -81,6 +89,7 @@ def test_a_close_multi_target_attack_spares_allies_and_other_zones():
     assert (fight.bob.injuries, fight.cat.injuries, fight.dan.injuries) == (1, 0, 0)
 
 
+@pytest.mark.rule("Multi-Target")
 def test_a_ranged_multi_target_attack_spreads_to_the_nearest_at_their_own_range():
     ann = red(items=[weapon("volley", "Long-Range", multi_target=2)])
     fight = scene(ann=ann, bob=blue("gate"), cat=blue("lane"), dan=blue("square"))
@@ -89,6 +98,7 @@ def test_a_ranged_multi_target_attack_spreads_to_the_nearest_at_their_own_range(
     assert (fight.cat.injuries, fight.dan.injuries) == (0, 1)
 
 
+@pytest.mark.rule("Multi-Attack")
 def test_multi_attack_rolls_each_attack_at_a_target_of_its_own():
     fight = scene(ann=red(items=[FLURRY]), cat=blue(), dan=blue())
     fight.turn(ann="attack, flail, dan, cat, bob", dice=[HIT, HIT, MISS])
@@ -107,17 +117,27 @@ def test_multi_attack_repeats_the_whole_of_a_multi_target_attack():
     assert (fight.bob.injuries, fight.cat.injuries) == (1, 1)
 
 
+@pytest.mark.rule("Highest source")
+def test_of_two_sources_of_more_targets_or_attacks_only_the_higher_counts():
+    whirl = weapon("whirl", multi_target=2, multi_attack=3)
+    ann = red(items=[whirl], traits=[trait("frenzy", multi_target=3, multi_attack=2)])
+    fight = scene(ann=ann, bob=blue(count=12, **TROOPER))
+    assert fight.turn(ann="attack, whirl, bob, bob, bob", dice=[HIT] * 3).down("bob") == 3 * 3
+
+
 def test_an_off_hand_attack_needs_an_ability():
     fight = scene(ann=red(items=[BLADE, SLING])).turn(ann="attack, blade, bob", dice=[MISS])
     assert fight.ann.was_offered("off_hand_weapon") is None
 
 
-def test_an_off_hand_attack_is_one_more_with_another_weapon_at_a_penalty():
+@pytest.mark.rule("Off-Hand")
+@pytest.mark.parametrize(("rulings", "penalty"), [({}, 2), ({"off_hand_penalty": 3}, 3)])
+def test_an_off_hand_attack_is_one_more_with_another_weapon_at_a_penalty(rulings, penalty):
     ann = red(items=[BLADE, SLING], traits=OFF_HAND)
-    fight = scene(ann=ann, cat=blue("lane"), rulings={"off_hand_penalty": 3})
+    fight = scene(ann=ann, cat=blue("lane"), rulings=rulings)
     fight.turn(ann="attack, blade, bob, sling, cat", dice=[HIT, HIT])
     assert fight.ann.was_offered("off_hand_weapon") == {"wait", "unarmed", "sling"}
-    assert [roll.bonus for roll in fight.rolls] == [0, -3]
+    assert [roll.bonus for roll in fight.rolls] == [0, -penalty]
     assert (fight.bob.injuries, fight.cat.injuries) == (1, 1)
 
 
@@ -127,6 +147,7 @@ def test_the_off_hand_attack_beside_a_special_attack_is_a_basic_one():
     assert (fight.bob.injuries, fight.bob.conditions) == (1, ())
 
 
+@pytest.mark.rule("Lapsed attack")
 def test_an_item_that_is_dropped_gives_no_off_hand_attack():
     ann = red(items=[BLADE, weapon("poniard", grants=["Off-Hand"])])
     fight = scene(ann=ann, cat=blue())
@@ -143,6 +164,7 @@ def test_drawing_a_weapon_does_not_drop_the_one_named_for_the_off_hand(kept):
     assert fight.ann.has("hand") == sorted(["club", kept])
 
 
+@pytest.mark.rule("Enhancements")
 @pytest.mark.parametrize(
     ("enhances", "bonuses"), [("basic", [2, 0]), ("special", [0, 2]), ("any", [2, 2])]
 )
@@ -160,6 +182,7 @@ def test_an_ability_can_need_a_keyword_on_the_attack():
     assert fight.turn(ann="attack, blade, bob", dice=[MISS]).roll.bonus == 0
 
 
+@pytest.mark.rule("Weapons in special attacks")
 def test_a_special_attack_keeps_its_weapons_bonus_and_range():
     fight = scene(ann=red(items=[weapon("bolas", "Long-Range", bonus=3)]), bob=blue("square"))
     fight.turn(ann="knock, bolas, bob", dice=[3])

@@ -46,8 +46,10 @@ def defence_of(**sheet):
     return roll.defence, {cover for n, cover in enumerate(COVERS) if roll.bonus >> n & 1}
 
 
+@pytest.mark.rule("Slots")
 @pytest.mark.parametrize(
-    ("slot", "count"), [("hat", 1), ("shoes", 2), ("main", 1), ("cloak", 1), ("hand", 2)]
+    ("slot", "count"),
+    [("hat", 1), ("shoes", 2), ("main", 1), ("cloak", 1), ("hand", 2), ("gloves", 1)],
 )
 def test_a_standard_character_has_its_slots_and_four_pockets_and_four_places_in_a_pack(slot, count):
     ann = scene(ann=red(items=[gear("thing", slots=slot, size=1)] * (count + 8))).ann
@@ -59,10 +61,12 @@ def test_a_pair_of_shoes_fills_both_feet():
     assert "put on" not in fight.ann.choices("equip, clogs")
 
 
+@pytest.mark.rule("Large items")
 def test_a_two_handed_weapon_fills_both_hands():
     assert yard_with(BLADE, ann=red(items=[PIKE])).ann.choices("equip, blade") == {"to pocket"}
 
 
+@pytest.mark.rule("Active slots")
 @pytest.mark.parametrize(("place", "defence"), [("pockets", 7), ("pack", 5)])
 def test_an_item_works_in_its_active_slot_and_never_in_the_pack(place, defence):
     assert scene(ann=red(**{place: [gear("amulet", defence=2)]})).ann.defence == defence
@@ -75,6 +79,7 @@ def test_an_item_for_the_hand_does_nothing_in_a_pocket(place, defence):
     )
 
 
+@pytest.mark.rule("Stacks")
 def test_stackable_items_share_a_slot_up_to_their_limit():
     ann = scene(ann=red(items=[gear("dart", stack=3)] * 4, slots={"pocket": 1})).ann
     assert (len(ann.has("pocket")), ann.has("pack")) == (3, ["dart"])
@@ -88,12 +93,14 @@ def test_equip_adds_to_a_stack_in_a_full_slot():
     assert fight.turn(ann="equip, dart, to pocket").ann.has("pocket") == ["dart", "dart"]
 
 
+@pytest.mark.rule("Slotless items")
 def test_slotless_items_work_and_take_no_room():
     ring = gear("ring", slots="slotless", defence=1)
     ann = scene(ann=red(items=[ring] * 6, slots={"pocket": 0, "pack": 0})).ann
     assert ann.defence == 11
 
 
+@pytest.mark.rule("Free drop")
 def test_dropping_from_hands_and_pockets_is_free():
     ann = red(items=[BLADE, SHIRT], pockets=[CLUB], pack=[SLING])
     fight = scene(ann=ann, rulings={"free_drops": 2})
@@ -107,6 +114,7 @@ def test_the_rulings_limit_the_free_drops_of_one_declaration():
     assert "drop" not in fight.ann.choices("drop, blade")
 
 
+@pytest.mark.rule("Drawing to strike")
 def test_an_attack_draws_its_weapon_from_a_pocket_but_not_from_the_pack():
     fight = scene(ann=red(items=[SLING], pockets=[BLADE], pack=[CLUB]))
     assert fight.ann.choices("attack") == {"unarmed", "sling", "blade"}
@@ -114,12 +122,14 @@ def test_an_attack_draws_its_weapon_from_a_pocket_but_not_from_the_pack():
     assert (fight.ann.has("hand"), fight.bob.injuries) == (["blade", "sling"], 1)
 
 
+@pytest.mark.rule("Making room")
 def test_drawing_to_attack_drops_what_is_in_the_way():
     fight = scene(ann=red(items=[BLADE, CLUB], pockets=[PIKE]))
     fight.turn(ann="attack, pike, bob", dice=[HIT])
     assert (fight.ann.has("hand"), fight.ground("yard")) == (["pike"], ["blade", "club"])
 
 
+@pytest.mark.rule("Free draw")
 def test_the_newly_alert_fill_their_empty_hands_for_free():
     fight = scene(ann=red(starts="newly alert", pockets=[BLADE, CLUB, SLING]))
     fight.turn(ann="blade, club, move, lane")
@@ -134,17 +144,20 @@ def test_the_free_draw_comes_once_in_the_first_turn_after_becoming_alert():
     assert draws == [(None, None), ({"wait", "blade"}, None), (None, None)]
 
 
+@pytest.mark.rule("Equip")
 def test_equip_moves_an_item_between_hand_and_pocket():
     fight = scene(ann=red(items=[BLADE]))
     assert fight.turn(ann="equip, blade, to pocket").ann.has("pocket") == ["blade"]
     assert fight.turn(ann="equip, blade, to hand").ann.has("hand") == ["blade"]
 
 
+@pytest.mark.rule("Swap")
 def test_equip_swaps_a_held_item_for_a_pocketed_one():
     ann = scene(ann=red(items=[PIKE], pockets=[BLADE])).turn(ann="equip, blade, to hand, pike").ann
     assert (ann.has("hand"), ann.has("pocket")) == (["blade"], ["pike"])
 
 
+@pytest.mark.rule("Picking up")
 @pytest.mark.parametrize("slot", ["hand", "pocket"])
 def test_equip_takes_an_item_from_ones_own_zone(slot):
     fight = scene(zones=road(yard={"items": [BLADE]}, lane={"items": [CLUB]}))
@@ -152,16 +165,31 @@ def test_equip_takes_an_item_from_ones_own_zone(slot):
     assert fight.turn(ann=f"equip, blade, to {slot}").ann.has(slot) == ["blade"]
 
 
+@pytest.mark.rule("Unpacking")
 @pytest.mark.parametrize("slot", ["hand", "pocket"])
 def test_equip_takes_an_item_out_of_the_pack(slot):
     ann = scene(ann=red(pack=[BLADE])).turn(ann=f"equip, blade, to {slot}").ann
     assert (ann.has(slot), ann.has("pack")) == (["blade"], [])
 
 
+@pytest.mark.rule("No packing")
+def test_nothing_can_be_put_into_the_pack():
+    ann = yard_with(CLUB, ann=red(items=[BLADE])).ann
+    assert ann.choices("equip, blade") == {"to pocket"}
+    assert ann.choices("equip, club") == {"to hand", "to pocket"}
+
+
+@pytest.mark.rule("Borrowing")
+def test_equip_takes_an_item_from_an_ally():
+    fight = scene(cat=red(pockets=[BLADE])).turn(ann="equip, blade, to hand")
+    assert (fight.ann.has("hand"), fight.cat.items) == (["blade"], ())
+
+
 def test_nothing_is_picked_up_without_room_for_it():
     assert yard_with(BLADE, ann=red(pockets=[CLUB] * 4)).ann.choices("equip, blade") == {"to hand"}
 
 
+@pytest.mark.rule("Putting on")
 @pytest.mark.parametrize("slot", ["hat", "shoes", "cloak", "tail"])
 def test_hats_shoes_cloaks_and_special_items_go_on_and_off_in_one_turn(slot):
     fight = scene(ann=red(pockets=[gear("finery", slots=slot, defence=1)], slots={"tail": 1}))
@@ -171,6 +199,7 @@ def test_hats_shoes_cloaks_and_special_items_go_on_and_off_in_one_turn(slot):
     assert (ann.has(slot), ann.defence) == ([], 5)
 
 
+@pytest.mark.rule("Dressing time")
 @pytest.mark.parametrize(
     ("make", "keywords", "turns"),
     [
@@ -197,18 +226,21 @@ def test_a_main_item_takes_its_time_and_works_only_from_fully_on_to_fully_off(
     assert (dressing, undressing) == ([5] * (turns - 1) + [6], [6] * (turns - 1) + [5])
 
 
+@pytest.mark.rule("Dressing progress")
 def test_progress_in_dressing_lasts_through_other_actions():
     fight = yard_with(SHIRT).turn(ann="equip, shirt, put on").turn(ann="move, lane")
     assert fight.ann.notes("shirt") == ("1/2 fastened",)
     assert fight.turn(ann="equip, shirt, put on").ann.notes("shirt") == ()
 
 
+@pytest.mark.rule("Helping to undress")
 def test_an_ally_can_help_with_undressing():
     fight = scene(ann=red(items=[SHIRT]), cat=red())
     fight.turn(ann="equip, shirt, take off", cat="equip, shirt, take off", lots=[0])
     assert fight.ground("yard") == ["shirt"]
 
 
+@pytest.mark.rule("Searching a body")
 def test_an_enemy_is_disrobed_and_searched_only_once_it_is_helpless():
     fight = scene(bob=blue(max_injuries=1, items=[SHIRT], pack=[BLADE]), cat=blue("gate"))
     assert "equip" not in fight.ann.choices()
@@ -218,6 +250,7 @@ def test_an_enemy_is_disrobed_and_searched_only_once_it_is_helpless():
     assert stripped == [[], ["shirt"]]
 
 
+@pytest.mark.rule("Conflicts")
 def test_two_hands_on_one_item_have_an_even_chance():
     orders = {"ann": "equip, blade, to hand", "bob": "equip, blade, to hand"}
     fight = yard_with(BLADE)
@@ -233,6 +266,7 @@ def test_changing_an_expended_shirt_brings_torn_shirt_back():
     assert fight.bob.injuries == 0
 
 
+@pytest.mark.rule("Layers")
 @pytest.mark.parametrize(
     ("worn", "defence", "covers"),
     [
@@ -256,16 +290,19 @@ def test_an_upper_layer_comes_off_before_a_lower_one():
     assert scene(ann=red(items=[STEEL, SHIRT], traits=LAYERED)).ann.choices("equip") == {"shirt"}
 
 
+@pytest.mark.rule("Expended clothing")
 def test_expended_armour_4_keeps_its_keywords_and_loses_its_bonus():
     assert defence_of(items=[STEEL], expended=[STEEL]) == (5, {"Metal"})
 
 
+@pytest.mark.rule("Expended penalties")
 @pytest.mark.parametrize("bonuses", [["Armour 4", -1], [3, -1], ["+3 vs Body", "-1 vs Unarmed"]])
 def test_an_expended_item_keeps_its_penalties(bonuses):
     suit = armour("suit", defence=bonuses)
     assert defence_of(items=[suit], expended=[suit])[0] == 4
 
 
+@pytest.mark.rule("Expended layer")
 def test_an_expended_layer_hides_what_is_under_it_until_it_is_taken_off():
     sheet = {"items": [STEEL, cape()], "expended": [cape()]}
     assert defence_of(**sheet) == (5, {"Fur"})

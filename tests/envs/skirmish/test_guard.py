@@ -9,6 +9,7 @@ from tests.envs.skirmish.scripted import (
     PUNCH_ANN,
     PUNCH_BOB,
     SLING,
+    TROOPER,
     blue,
     edge,
     red,
@@ -21,6 +22,7 @@ GUARD = "guard, everything"
 ESCAPE = "escape, unarmed"
 
 
+@pytest.mark.rule("Blocking")
 @pytest.mark.parametrize("post", ["yard", "lane"], ids=["out", "in"])
 @pytest.mark.parametrize(("die", "zone"), [(MISS, "yard"), (HIT, "lane")])
 def test_passing_into_or_out_of_a_guarded_zone_takes_an_escape(post, die, zone):
@@ -28,6 +30,7 @@ def test_passing_into_or_out_of_a_guarded_zone_takes_an_escape(post, die, zone):
     assert (fight.ann.zone, fight.bob.injuries, fight.bob.was_refunded) == (zone, 0, False)
 
 
+@pytest.mark.rule("Free attack")
 def test_a_free_attack_without_escape_hurts_the_guard_but_does_not_pass():
     fight = scene().turn(ann="move, lane, attack, unarmed", bob=GUARD, dice=[HIT])
     assert (fight.ann.zone, fight.bob.injuries) == ("yard", 1)
@@ -54,12 +57,44 @@ def test_a_run_is_checked_on_its_second_edge_too():
     assert fight.turn(ann=f"run, lane, square, {ESCAPE}", bob=GUARD, dice=[MISS]).ann.zone == "lane"
 
 
+@pytest.mark.rule("Several guards")
 @pytest.mark.parametrize(("dice", "zone"), [([HIT, HIT], "lane"), ([HIT, MISS], "yard")])
 def test_each_guard_must_be_escaped(dice, zone):
     fight = scene(cat=blue()).turn(ann=f"move, lane, {ESCAPE}", bob=GUARD, cat=GUARD, dice=dice)
     assert fight.ann.zone == zone
 
 
+@pytest.mark.rule("Group of guards")
+def test_one_escape_passes_a_group_of_guards():
+    fight = scene(bob=blue(count=3, **TROOPER))
+    assert fight.turn(ann=f"move, lane, {ESCAPE}", bob=GUARD, dice=[HIT]).ann.zone == "lane"
+
+
+@pytest.mark.rule("One choice for a move")
+def test_the_free_attack_is_chosen_once_for_the_whole_move():
+    fight = scene(ann=red(items=[weapon("ram", "Escape")]), cat=blue("square"))
+    fight.turn(ann="run, lane, square, attack, ram", bob=GUARD, cat=GUARD, dice=[HIT, HIT])
+    assert (fight.ann.zone, fight.bob.injuries, fight.cat.injuries) == ("square", 1, 1)
+
+
+@pytest.mark.rule("Unseen guard")
+@pytest.mark.parametrize(("die", "zone"), [(MISS, "yard"), (HIT, "lane")])
+def test_a_guard_out_of_sight_is_met_with_an_escape(die, zone):
+    fight = scene(bob=blue("lane"), edges={"curtain": edge("open", blocks_sight=True)})
+    ann = fight.turn(ann="move, lane", bob=GUARD, dice=[die]).ann
+    assert (ann.was_offered("challenge"), ann.zone, fight.bob.injuries) == (None, zone, 0)
+
+
+@pytest.mark.rule("Throws and falls")
+def test_throws_and_falls_ignore_guards():
+    zones = road(sky={"terrain": "air", "below": "lane", "exits": ["yard"]})
+    fight = scene(zones=zones, cat=red(), dan=red("lane"))
+    fight.turn(ann="grab, unarmed, bob", dice=[HIT])
+    fight.turn(ann="throw, unarmed, bob, sky", cat=GUARD, dan=GUARD, dice=[HIT], perils=[MISS])
+    assert (fight.bob.zone, fight.cat.was_refunded) == ("lane", True)
+
+
+@pytest.mark.rule("Stopped Charge")
 @pytest.mark.parametrize(("dice", "injuries"), [([MISS], 0), ([HIT, HIT], 1)])
 def test_a_charge_that_a_guard_stops_loses_its_attack(dice, injuries):
     fight = scene(bob=blue("lane"))
@@ -67,6 +102,7 @@ def test_a_charge_that_a_guard_stops_loses_its_attack(dice, injuries):
     assert fight.bob.injuries == injuries
 
 
+@pytest.mark.rule("Allies pass")
 def test_allies_pass_a_guard_without_triggering_it():
     fight = scene(cat=blue()).turn(bob=GUARD, cat="move, lane")
     assert (fight.cat.zone, fight.bob.was_refunded) == ("lane", True)
@@ -79,10 +115,23 @@ def test_a_guard_who_is_knocked_grabbed_or_parried_stops_nobody(kind):
     assert (fight.ann.zone, fight.bob.was_refunded) == ("lane", False)
 
 
-def test_a_guard_lasts_one_turn():
-    assert scene().turn(bob=GUARD).turn(ann="move, lane").ann.zone == "lane"
+@pytest.mark.rule("Disabled guard")
+@pytest.mark.parametrize("kind", ["knock", "grab"])
+def test_a_guard_who_is_held_down_neither_blocks_nor_shields(kind):
+    fight = scene(ann=red("lane"), cat=red(), dan=blue())
+    charge = "charge, yard, attack, unarmed, dan"
+    fight.turn(ann=charge, bob=GUARD, cat=f"{kind}, unarmed, bob", dice=[HIT, HIT])
+    assert (fight.ann.zone, fight.bob.injuries, fight.dan.injuries) == ("yard", 0, 1)
 
 
+@pytest.mark.rule("Guard")
+def test_a_guard_holds_its_zone_for_one_turn():
+    fight = scene()
+    assert fight.turn(ann="move, lane", bob=GUARD).ann.zone == "yard"
+    assert fight.turn(bob=GUARD).turn(ann="move, lane").ann.zone == "lane"
+
+
+@pytest.mark.rule("Interception")
 @pytest.mark.parametrize(
     ("shielded", "injuries"), [("everything", (1, 0)), ("cat", (1, 0)), ("dan", (0, 1))]
 )
@@ -109,10 +158,18 @@ def test_a_guard_cannot_intercept_a_charge_into_another_zone():
     assert (fight.bob.injuries, fight.cat.injuries) == (1, 0)
 
 
+@pytest.mark.rule("One interception")
 def test_an_attack_is_redirected_once_at_most():
     fight = scene(cat=blue(), dan=blue())
     fight.turn(ann="attack, unarmed, cat", bob="guard, cat", dan="guard, bob", dice=[HIT])
     assert (fight.bob.injuries, fight.cat.injuries, fight.dan.injuries) == (1, 0, 0)
+
+
+@pytest.mark.rule("Direct Parry")
+def test_a_guard_does_not_intercept_a_parry():
+    fight = scene(cat=blue())
+    fight.turn(ann="parry, unarmed, cat", bob=GUARD, cat="move, lane", dice=[HIT])
+    assert (fight.cat.zone, fight.bob.was_refunded) == ("yard", True)
 
 
 @pytest.mark.parametrize(("lot", "injuries"), [(0, (1, 0)), (1, (0, 1))])
@@ -140,12 +197,14 @@ def test_a_guard_can_shield_a_door():
     assert (fight.bob.injuries, fight.ann.view.barriers["door"].damage) == (1, 0)
 
 
+@pytest.mark.rule("Guarded item")
 def test_a_guard_can_keep_an_item_from_being_picked_up():
     fight = scene(zones=road(yard={"items": [BLADE]}))
     fight.turn(ann="equip, blade, to hand", bob="guard, blade")
     assert (fight.ground("yard"), fight.bob.was_refunded) == (["blade"], False)
 
 
+@pytest.mark.rule("Refund")
 def test_an_untriggered_guard_acts_after_everyone_has_moved():
     fight = scene(ann=red("square")).turn(
         ann="move, lane", bob=f"{GUARD}, charge, lane, attack, unarmed, ann", dice=[HIT]
@@ -153,6 +212,7 @@ def test_an_untriggered_guard_acts_after_everyone_has_moved():
     assert (fight.bob.zone, fight.ann.injuries) == ("lane", 1)
 
 
+@pytest.mark.rule("Refunded actions")
 def test_a_refund_cannot_be_spent_on_guard_or_parry():
     assert scene().turn(bob=GUARD).bob.choices() >= {"guard", "parry", "attack"}
     offered = scene().turn(bob=f"{GUARD}, wait").bob.was_offered("verb")
@@ -164,6 +224,7 @@ def test_a_refund_does_not_offer_to_follow_a_victim_who_cannot_lead():
     assert fight.bob.was_offered("verb") & {"follow", "throw"} == {"throw"}
 
 
+@pytest.mark.rule("No refund under attack")
 @pytest.mark.parametrize("refund_if_attacked", [False, True])
 def test_a_guard_who_was_attacked_is_refunded_only_if_the_rulings_say_so(refund_if_attacked):
     fight = scene(rulings={"refund_if_attacked": refund_if_attacked})

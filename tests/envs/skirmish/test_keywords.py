@@ -36,22 +36,26 @@ def defence_against(ann, order, defence):
     return fight.turn(ann=order, dice=[MISS]).roll.defence
 
 
+@pytest.mark.rule("Named character")
 def test_a_named_character_starts_with_three_injuries_to_take_two_energy_and_defence_five():
     ann = scene().ann
     assert (ann.injuries, ann.max_injuries, ann.energy, ann.defence) == (0, 3, 2, 5)
 
 
+@pytest.mark.rule("Attack roll")
 @pytest.mark.parametrize(("die", "injuries"), [(4, 0), (5, 1), (20, 1)])
 def test_a_roll_hits_at_or_above_the_defence_for_one_injury(die, injuries):
     assert scene().turn(ann=PUNCH_BOB, dice=[die]).bob.injuries == injuries
 
 
+@pytest.mark.rule("No criticals")
 @pytest.mark.parametrize(("defence", "die", "injuries"), [(21, 20, 0), (1, 1, 1)])
 def test_no_face_of_the_die_hits_or_misses_by_itself(defence, die, injuries):
     fight = scene(bob=blue(defence=defence)).turn(ann=PUNCH_BOB, dice=[die])
     assert fight.bob.injuries == injuries
 
 
+@pytest.mark.rule("Basic keywords")
 @pytest.mark.parametrize(
     ("keyword", "applies"),
     [("Animal", True), ("Male", True), ("Female", False), ("Plant", False), ("All", True)],
@@ -68,12 +72,22 @@ def test_basic_keywords_are_on_an_attack_with_any_weapon():
     assert defence_against(ann, "attack, blade, bob", "+3 vs Plant") == 8
 
 
+@pytest.mark.rule("Attack keywords")
+@pytest.mark.parametrize("keyword", ["Knock", "Fire", "Plant", "Loud"])
+def test_an_attack_has_the_keywords_of_its_kind_weapon_maker_and_traits(keyword):
+    traits = [trait("roaring", adds=["Loud"])]
+    ann = red(keywords=["Plant"], items=[weapon("torch", "Fire")], traits=traits)
+    assert defence_against(ann, "knock, torch, bob", f"+3 vs {keyword}") == 8
+
+
+@pytest.mark.rule("Body in defence")
 @pytest.mark.parametrize("keyword", ["Body", "Soft", "Flesh"])
 def test_body_keywords_are_on_a_bare_defence_and_not_on_an_armoured_one(keyword):
     assert bonus_against(blue(), f"+2 vs {keyword}") == 2
     assert bonus_against(blue(items=[STEEL]), f"+2 vs {keyword}") == 0
 
 
+@pytest.mark.rule("Body in attack")
 @pytest.mark.parametrize("keyword", ["Unarmed", "Body", "Stone"])
 def test_a_punch_has_the_keywords_of_the_body_and_a_weapon_does_not(keyword):
     ann = red(body=["Stone"], items=[BLADE])
@@ -109,22 +123,26 @@ def test_a_bonus_against_non_something_applies_where_the_keyword_is_missing(keyw
     assert bonus_against(blue(keywords=keywords), "-3 vs Non-Animal") == bonus
 
 
+@pytest.mark.rule("Match-up")
 def test_a_match_up_applies_once_however_many_sources_the_keyword_has():
     bob = blue(keywords=["Soft"], items=[clothing("vest", "Soft", "Partial")])
     assert bonus_against(bob, "+2 vs Soft") == 2
 
 
+@pytest.mark.rule("Adding bonuses")
 def test_different_bonuses_to_an_attack_add():
     blade = weapon("blade", bonus=[1, "+2 vs Soft", "+4 vs Animal", "+8 vs Hard"])
     fight = scene(ann=red(items=[blade], traits=[trait("drilled", bonus=10)]))
     assert fight.turn(ann="attack, blade, bob", dice=[MISS]).roll.bonus == 17
 
 
+@pytest.mark.rule("Named bonuses")
 @pytest.mark.parametrize(("other", "defence"), [("Armour 2", 9), ("Armour 6", 11), ("Cover 2", 11)])
 def test_defence_bonuses_of_one_name_take_the_higher_and_others_add(other, defence):
     assert scene(bob=blue(items=[STEEL, gear("amulet", defence=other)])).bob.defence == defence
 
 
+@pytest.mark.rule("Hazard")
 @pytest.mark.parametrize(
     ("order", "triggers"),
     [
@@ -142,6 +160,7 @@ def test_a_move_sets_off_the_hazards_that_its_keywords_trigger(order, triggers, 
     assert fight.ann.injuries == sprung
 
 
+@pytest.mark.rule("Acting in a hazard")
 @pytest.mark.parametrize(
     ("trigger", "order", "dice"),
     [

@@ -44,6 +44,7 @@ def with_legs_lost(count, legs=2, **given):
     return fight
 
 
+@pytest.mark.rule("Move")
 def test_a_move_goes_to_an_adjacent_zone_and_costs_nothing():
     fight = scene(ann=red("lane"))
     assert fight.ann.choices("move") == {"yard", "square"}
@@ -51,11 +52,13 @@ def test_a_move_goes_to_an_adjacent_zone_and_costs_nothing():
     assert (fight.ann.zone, fight.ann.energy) == ("square", 2)
 
 
+@pytest.mark.rule("Run")
 def test_a_run_goes_two_zones_for_one_energy():
     fight = scene().turn(ann="run, lane, square")
     assert (fight.ann.zone, fight.ann.energy) == ("square", 1)
 
 
+@pytest.mark.rule("Last run")
 def test_there_is_one_run_left_at_no_energy():
     fight = scene(ann=red(max_energy=1)).turn(ann="run, lane, square")
     fight.turn(ann="run, lane, yard")
@@ -63,11 +66,13 @@ def test_there_is_one_run_left_at_no_energy():
     assert "run" not in fight.ann.choices()
 
 
+@pytest.mark.rule("Charge")
 def test_a_charge_moves_one_zone_and_attacks_there_for_no_energy():
     fight = scene(bob=blue("lane")).turn(ann=CHARGE_BOB, dice=[HIT])
     assert (fight.ann.zone, fight.ann.energy, fight.bob.injuries) == ("lane", 2, 1)
 
 
+@pytest.mark.rule("Target of a Charge")
 @pytest.mark.parametrize(("start", "end"), [("lane", "square"), ("square", "lane")])
 def test_a_charge_finds_a_target_who_is_in_its_zone_before_or_after_moving(start, end):
     fight = scene(bob=blue(start)).turn(ann=CHARGE_BOB, bob=f"move, {end}", dice=[HIT])
@@ -79,6 +84,7 @@ def test_a_charge_at_a_target_who_never_comes_is_only_a_move():
     assert (fight.ann.zone, fight.bob.injuries) == ("lane", 0)
 
 
+@pytest.mark.rule("Attack of a Charge")
 def test_a_charge_can_end_in_a_special_attack_but_not_in_a_parry():
     fight = scene(bob=blue("lane", items=[BLADE]))
     assert fight.ann.choices("charge, lane") == {"attack", "knock", "disarm", "grab"}
@@ -97,6 +103,7 @@ def test_a_sweeping_charge_reaches_nobody_in_the_zone_that_its_target_has_gone_t
     assert (fight.bob.injuries, fight.cat.injuries, fight.dan.injuries) == (1, 1, 0)
 
 
+@pytest.mark.rule("Stand")
 def test_stand_ends_the_knocked_state_and_goes_nowhere():
     fight = scene().turn(ann="knock, unarmed, bob", dice=[HIT])
     assert "stand" not in fight.ann.choices()
@@ -104,6 +111,7 @@ def test_stand_ends_the_knocked_state_and_goes_nowhere():
     assert (fight.bob.conditions, fight.bob.zone) == ((), "yard")
 
 
+@pytest.mark.rule("Smashing through")
 @pytest.mark.parametrize("kind", ["door", "wall"])
 @pytest.mark.parametrize(("die", "zone"), [(9, "yard"), (10, "lane")])
 def test_moving_into_a_barrier_gives_one_free_attack_to_smash_through(kind, die, zone):
@@ -111,6 +119,7 @@ def test_moving_into_a_barrier_gives_one_free_attack_to_smash_through(kind, die,
     assert (fight.ann.zone, fight.ann.view.barriers["barrier"].broken) == (zone, zone == "lane")
 
 
+@pytest.mark.rule("Lasting damage")
 def test_damage_to_a_door_lasts_and_a_broken_one_stays_open():
     fight = behind_a("door", max_injuries=2).turn(ann="move, lane", dice=[HIT])
     assert fight.ann.zone == "yard"
@@ -131,6 +140,7 @@ def test_a_charge_through_a_door_attacks_only_if_the_door_gives_way(die, injurie
     assert fight.turn(ann=CHARGE_BOB, dice=[die] + [HIT] * injuries).bob.injuries == injuries
 
 
+@pytest.mark.rule("Smashing weapon")
 def test_a_door_is_smashed_with_the_best_match_up_in_hand():
     ann = red(items=[BLADE, weapon("hatchet", bonus="+4 vs Wood")])
     fight = behind_a("door", ann, keywords=["Wood"]).turn(ann="move, lane", dice=[6])
@@ -142,6 +152,7 @@ def test_an_undamaging_weapon_is_never_the_best_against_a_door():
     assert behind_a("door", ann).turn(ann="move, lane", dice=[HIT]).ann.zone == "lane"
 
 
+@pytest.mark.rule("Attacking a barrier")
 def test_a_door_can_be_attacked_and_has_no_damage_cap():
     fight = behind_a("door", max_injuries=2)
     fight.turn(ann="attack, unarmed, barrier", bob="attack, unarmed, barrier", dice=[HIT, HIT])
@@ -190,6 +201,7 @@ def test_a_flier_does_not_set_off_a_hazard_for_walkers():
     assert (fight.ann.injuries, fight.bob.injuries) == (0, 1)
 
 
+@pytest.mark.rule("Inhibited")
 @pytest.mark.parametrize(
     ("legs", "lost", "inhibited"), [(2, 0, False), (2, 1, True), (4, 1, False), (4, 2, True)]
 )
@@ -198,6 +210,7 @@ def test_losing_half_its_legs_stops_a_character_running_and_charging(legs, lost,
     assert verbs == ({"move"} if inhibited else {"move", "run", "charge"})
 
 
+@pytest.mark.rule("Immobile")
 @pytest.mark.parametrize(("lost", "bonus"), [(1, 0), (2, 2)])
 def test_losing_all_its_legs_puts_immobile_on_a_defence(lost, bonus):
     ann = red(items=[CLEAVER], traits=[trait("cruel", bonus="+2 vs Immobile")])
@@ -210,10 +223,12 @@ def test_an_item_can_slow_a_character_who_has_all_its_legs(state):
     assert fight.ann.choices() & {"move", "run", "charge"} == {"move"}
 
 
+@pytest.mark.rule("Crawling")
 def test_the_immobile_move_if_left_alone():
     assert with_legs_lost(2).turn(bob="move, lane").bob.zone == "lane"
 
 
+@pytest.mark.rule("Interrupted crawl")
 def test_even_a_miss_cancels_the_move_of_the_immobile():
     fight = with_legs_lost(2).turn(ann=PUNCH_BOB, bob="move, lane", dice=[MISS])
     assert fight.bob.zone == "yard"
@@ -225,6 +240,7 @@ def test_a_charge_cancels_the_move_of_the_immobile():
     assert fight.bob.zone == "yard"
 
 
+@pytest.mark.rule("Reach of the Immobile")
 def test_the_immobile_strike_close_only_at_someone_who_acts_on_them_that_turn():
     fight = with_legs_lost(2).turn(bob=PUNCH_ANN)
     assert fight.ann.injuries == 0
@@ -245,6 +261,7 @@ def test_the_immobile_shoot_freely():
     assert fight.turn(bob="attack, sling, ann", dice=[HIT]).ann.injuries == 1
 
 
+@pytest.mark.rule("Lost arm")
 def test_a_severed_arm_takes_a_hand_and_what_no_longer_fits_in_the_other():
     fight = scene(ann=red(items=[CLEAVER]), bob=blue(items=[weapon("pike", size=2)]))
     fight.turn(ann="attack, cleaver, bob", dice=[HIT], limbs=[ARM])
@@ -253,6 +270,7 @@ def test_a_severed_arm_takes_a_hand_and_what_no_longer_fits_in_the_other():
     assert "run" in fight.bob.choices()
 
 
+@pytest.mark.rule("Sever")
 def test_a_sever_is_as_likely_to_take_a_leg_as_an_arm():
     fight = scene(ann=red(items=[CLEAVER]), bob=blue(defence=20))
     odds = fight.odds(lambda end: "inhibited" in end.bob.conditions, ann="attack, cleaver, bob")

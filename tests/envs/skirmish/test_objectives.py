@@ -26,6 +26,7 @@ def result(fight):
     return fight.winner, fight.ending
 
 
+@pytest.mark.rule("Defeat all")
 @pytest.mark.parametrize(
     ("order", "winner"), [({"ann": PUNCH_BOB}, "red"), ({"bob": PUNCH_ANN}, "blue")]
 )
@@ -38,18 +39,21 @@ def test_the_game_goes_on_while_one_enemy_stands():
     assert not scene(bob=blue(**FRAIL), cat=blue()).turn(ann=PUNCH_BOB, dice=[HIT]).position.over
 
 
+@pytest.mark.rule("Defeat a target")
 def test_defeating_a_named_target_wins():
     fight = scene(bob=blue(**FRAIL), cat=blue(**FRAIL), dan=blue(), red={"defeat": ["bob"]})
     assert not fight.turn(ann="attack, unarmed, cat", dice=[HIT]).position.over
     assert result(fight.turn(ann=PUNCH_BOB, dice=[HIT])) == ("red", "target defeated")
 
 
+@pytest.mark.rule("Kill a target")
 def test_an_objective_to_kill_needs_a_coup_de_grace():
     fight = scene(ann=red(items=[weapon("venom", "Kill")]), cat=blue(), red={"kill": ["bob"]})
     assert not fight.turn(ann="attack, venom, bob", dice=[HIT]).position.over
     assert result(fight.turn(ann="coup de grace, bob")) == ("red", "target dead")
 
 
+@pytest.mark.rule("Reach a zone")
 def test_reaching_a_zone_wins_only_for_the_side_that_wants_it():
     fight = scene(red={"reach": "lane"})
     assert not fight.turn(bob="move, lane").position.over
@@ -62,6 +66,7 @@ def test_a_character_who_falls_as_it_arrives_has_not_reached_the_zone():
     assert (fight.ann.zone, fight.position.over) == ("lane", False)
 
 
+@pytest.mark.rule("Carry an item")
 def test_an_item_must_be_carried_to_its_zone():
     zones = road(yard={"items": [SEAL]})
     fight = scene(zones=zones, cat=red("lane"), red={"carry": "seal", "carry_to": "lane"})
@@ -69,6 +74,7 @@ def test_an_item_must_be_carried_to_its_zone():
     assert result(fight.turn(ann="move, lane")) == ("red", "item carried")
 
 
+@pytest.mark.rule("Hold out")
 def test_holding_out_wins_at_the_end_of_the_last_turn():
     fight = scene(blue={"hold_out": 2}, max_turns=2)
     assert not fight.turn().position.over
@@ -80,6 +86,7 @@ def test_a_side_that_falls_on_its_last_turn_has_not_held_out():
     assert result(fight) == ("red", "all defeated")
 
 
+@pytest.mark.rule("Both at once")
 def test_two_objectives_met_in_one_turn_are_a_draw():
     fight = scene(red={"reach": "lane"}, blue={"hold_out": 1}).turn(ann="move, lane")
     assert (*result(fight), fight.position.truncated) == (None, "both at once", False)
@@ -93,6 +100,7 @@ def test_defeating_the_target_while_being_wiped_out_is_a_draw():
     )
 
 
+@pytest.mark.rule("Cut-off")
 def test_a_game_that_runs_out_of_turns_is_a_truncated_draw():
     fight = scene(max_turns=2).turn().turn()
     assert (*result(fight), fight.position.truncated) == (None, "cut off", True)

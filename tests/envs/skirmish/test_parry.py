@@ -27,6 +27,7 @@ def parried(fight):
     return {fight.game.names.roles[event.seat] for event in fight.events(Happening.PARRIED)}
 
 
+@pytest.mark.rule("Parry")
 def test_a_parry_that_hits_cancels_an_attack_and_does_no_harm():
     fight = scene().turn(ann=PUNCH_BOB, bob=parry("ann"), dice=[5])
     assert (fight.ann.injuries, fight.bob.injuries) == (0, 0)
@@ -34,6 +35,13 @@ def test_a_parry_that_hits_cancels_an_attack_and_does_no_harm():
 
 def test_a_parry_that_misses_cancels_nothing():
     assert scene().turn(ann=PUNCH_BOB, bob=parry("ann"), dice=[4, HIT]).bob.injuries == 1
+
+
+@pytest.mark.rule("Plain Parry")
+def test_a_parry_has_none_of_its_weapons_other_effects():
+    fight = scene(ann=red(items=[BLADE]), bob=blue(items=[weapon("hook", "Knock", "Disarm")]))
+    fight.turn(ann=PUNCH_BOB, bob="parry, hook, ann", dice=[HIT])
+    assert (parried(fight), fight.ann.conditions, fight.ann.has("hand")) == ({"ann"}, (), ["blade"])
 
 
 def test_a_parried_attack_lands_only_when_the_parry_misses_and_it_hits():
@@ -66,6 +74,7 @@ def test_a_parry_cancels_a_parry():
     assert (parried(fight), fight.bob.injuries) == ({"bob"}, 1)
 
 
+@pytest.mark.rule("Chain of parries")
 def test_a_parry_counts_again_when_the_parry_against_it_is_cancelled():
     fight = scene(cat=red(), dan=blue())
     fight.turn(ann=PUNCH_BOB, bob=parry("ann"), cat=parry("bob"), dan=parry("cat"), dice=[HIT] * 3)
@@ -80,6 +89,7 @@ def test_two_who_parry_each_other_are_both_cancelled_if_both_hit(dice, cancelled
     assert parried(scene().turn(ann=parry("bob"), bob=parry("ann"), dice=dice)) == cancelled
 
 
+@pytest.mark.rule("Ring of parries")
 def test_all_in_a_cycle_of_parries_are_cancelled():
     orders = {"ann": parry("bob"), "bob": parry("cat"), "cat": parry("dan"), "dan": parry("ann")}
     assert parried(scene(cat=red(), dan=blue()).turn(**orders, dice=[HIT] * 4)) == set(orders)
@@ -91,6 +101,7 @@ def test_a_parry_from_outside_breaks_a_cycle():
     assert parried(fight) == {"bob"}
 
 
+@pytest.mark.rule("Parry fatigue")
 @pytest.mark.parametrize(
     ("rulings", "bonuses"), [({}, [0, -4, -8]), ({"parry_fatigue": 0}, [0, 0, 0])]
 )
@@ -100,6 +111,7 @@ def test_each_parry_in_a_row_is_harder_until_a_turn_without_one(rulings, bonuses
     assert fight.turn().turn(bob=parry("ann"), dice=[MISS]).roll.bonus == 0
 
 
+@pytest.mark.rule("Parry target")
 def test_a_parrier_sees_the_declarations_and_may_then_decline():
     fight = scene(cat=red()).turn(bob="parry, unarmed")
     assert (fight.bob.was_offered("parry"), fight.rolls) == ({"wait", "ann", "cat"}, [])

@@ -39,18 +39,21 @@ def with_bob_held_twice():
     return scene(cat=red()).turn(ann=GRAB_BOB, cat=GRAB_BOB, dice=[HIT, HIT])
 
 
+@pytest.mark.rule("Assassin's target")
 def test_assassinate_is_only_for_the_unready():
     fight = scene(bob=blue(starts="unready"), cat=blue())
     assert fight.ann.choices("assassinate, unarmed") == {"bob"}
     assert "assassinate" not in fight.turn().ann.choices()
 
 
+@pytest.mark.rule("Assassinate")
 def test_assassinate_injures_and_knocks_out_with_no_torn_shirt():
     fight = scene(bob=blue(starts="unready", items=[SHIRT]))
     bob = fight.turn(ann="assassinate, unarmed, bob", dice=[5]).bob
     assert (bob.injuries, bob.fate, bob.was_offered("block")) == (1, "knocked out", None)
 
 
+@pytest.mark.rule("Assassin's bonus")
 @pytest.mark.parametrize(("left", "faces"), [(2, 16), (1, 19)])
 def test_assassinate_has_three_more_against_one_remaining_injury(left, faces):
     fight = scene(bob=blue(starts="unready", max_injuries=left))
@@ -69,18 +72,21 @@ def test_the_unready_take_no_actions():
     assert "attack" in fight.turn().bob.choices()
 
 
+@pytest.mark.rule("Knock")
 @pytest.mark.parametrize(("die", "conditions"), [(4, ()), (5, ("knocked",))])
 def test_a_knock_that_hits_fells_without_injury(die, conditions):
     bob = scene().turn(ann=KNOCK_BOB, dice=[die]).bob
     assert (bob.conditions, bob.injuries) == (conditions, 0)
 
 
+@pytest.mark.rule("Stopped in its tracks")
 @pytest.mark.parametrize("order", [KNOCK_BOB, GRAB_BOB])
 @pytest.mark.parametrize(("die", "zone"), [(HIT, "yard"), (MISS, "lane")])
 def test_a_knock_or_a_grab_that_lands_cancels_a_move(order, die, zone):
     assert scene().turn(ann=order, bob="move, lane", dice=[die]).bob.zone == zone
 
 
+@pytest.mark.rule("Knocked")
 def test_the_knocked_are_immobile_and_roll_at_three_less():
     ann = red(traits=[trait("cruel", bonus=["+1 vs Knocked", "+4 vs Immobile"])])
     fight = scene(ann=ann).turn(ann=KNOCK_BOB, dice=[HIT])
@@ -95,6 +101,7 @@ def test_the_knocked_make_checks_at_three_less():
     assert fight.turn(bob="move, lane", checks=[13]).bob.zone == "lane"
 
 
+@pytest.mark.rule("Sure Stand")
 @pytest.mark.parametrize("kind", ["attack", "knock", "parry", "grab"])
 def test_nothing_cancels_stand(kind):
     fight = scene().turn(ann=KNOCK_BOB, dice=[HIT])
@@ -102,6 +109,7 @@ def test_nothing_cancels_stand(kind):
     assert "knocked" not in fight.bob.conditions
 
 
+@pytest.mark.rule("Mounts")
 def test_a_rider_has_its_mounts_movement_until_a_knock_unseats_it():
     fight = scene(bob=blue(items=[PONY]), zones=road(sky={"terrain": "air", "below": "yard"}))
     assert fight.bob.choices("move") == {"lane", "sky"}
@@ -111,6 +119,7 @@ def test_a_rider_has_its_mounts_movement_until_a_knock_unseats_it():
     assert fight.turn(bob="equip, pony, put on").bob.has("mount") == ["pony"]
 
 
+@pytest.mark.rule("Disarm")
 def test_a_disarm_offers_what_is_in_hand_or_on_and_then_a_landing():
     bob = blue(items=[BLADE, SHIRT, clothing("cap", slots="hat")], pockets=[SLING])
     fight = scene(bob=bob)
@@ -131,6 +140,7 @@ def test_the_victim_of_a_disarm_still_strikes_in_the_same_step():
     assert (fight.ann.injuries, fight.ground("yard")) == (2, ["sledge"])
 
 
+@pytest.mark.rule("Loosened clothing")
 def test_a_disarm_is_one_turn_of_undressing_and_shares_its_progress_with_equip():
     fight = scene(bob=blue(items=[armour("steel suit", defence="Armour 4")]))
     disarm = "disarm, unarmed, bob, steel suit, lane"
@@ -142,6 +152,7 @@ def test_a_disarm_is_one_turn_of_undressing_and_shares_its_progress_with_equip()
     )
 
 
+@pytest.mark.rule("Grab")
 def test_a_grab_marks_both_parties_and_makes_the_victim_immobile():
     ann = red(traits=[trait("cruel", bonus=["+1 vs Grabbed", "+2 vs Immobile"])])
     bob = blue(traits=[trait("slippery", bonus="+4 vs Grabbing")])
@@ -151,27 +162,32 @@ def test_a_grab_marks_both_parties_and_makes_the_victim_immobile():
     assert [roll.bonus for roll in fight.rolls] == [3, 4]
 
 
+@pytest.mark.rule("Grabbed")
 def test_the_grabbed_can_only_wait_escape_or_tear_a_shirt():
     fight = with_bob_held(bob=blue(items=[BLADE, SHIRT]))
     assert fight.bob.choices() == {"wait", "escape"}
     assert fight.turn(ann=PUNCH_BOB, bob="wait, block injury", dice=[HIT]).bob.injuries == 0
 
 
+@pytest.mark.rule("Wrestle")
 def test_a_weapon_with_wrestle_can_be_used_when_grabbed():
     fight = with_bob_held(bob=blue(items=[weapon("spur", "Wrestle")]))
     assert fight.turn(bob="attack, spur, ann", dice=[HIT]).ann.injuries == 1
 
 
+@pytest.mark.rule("Free hand")
 def test_one_empty_hand_makes_one_grab():
     assert "grab" not in scene(ann=red(items=[BLADE, SLING])).ann.choices()
     assert "grab" not in with_bob_held(cat=blue()).ann.choices()
 
 
+@pytest.mark.rule("Wrestling range")
 def test_a_grab_is_close_whatever_the_weapon():
     fight = scene(ann=red(items=[SLING]), cat=blue("lane"))
     assert fight.ann.choices("grab, sling") == {"bob"}
 
 
+@pytest.mark.rule("Escape")
 @pytest.mark.parametrize(("die", "conditions"), [(4, ("grabbed",)), (5, ())])
 def test_an_escape_that_hits_breaks_a_grab_without_injury(die, conditions):
     fight = with_bob_held().turn(bob=ESCAPE_ANN, dice=[die])
@@ -188,12 +204,14 @@ def test_two_who_grab_each_other_are_both_held():
     assert fight.ann.choices() == fight.bob.choices() == {"wait", "escape"}
 
 
+@pytest.mark.rule("Several grabbers")
 def test_each_grabber_must_be_escaped():
     fight = with_bob_held_twice().turn(bob=ESCAPE_ANN, dice=[HIT])
     assert fight.bob.conditions == ("grabbed",)
     assert fight.turn(bob="escape, unarmed, cat", dice=[HIT]).bob.conditions == ()
 
 
+@pytest.mark.rule("Dragging")
 def test_a_grabber_drags_its_victim_at_a_walk():
     fight = with_bob_held()
     assert not fight.ann.choices() & {"run", "charge"}
@@ -201,25 +219,38 @@ def test_a_grabber_drags_its_victim_at_a_walk():
     assert (fight.ann.zone, fight.bob.zone, fight.bob.conditions) == ("lane", "lane", ("grabbed",))
 
 
+@pytest.mark.rule("No dragging on a climb")
+@pytest.mark.parametrize("ends", [("yard", "lane"), ("lane", "yard")], ids=["down", "up"])
+def test_nobody_is_dragged_over_a_climb(ends):
+    fight = with_bob_held(edges={"face": edge("climb", *ends)})
+    assert "move" not in fight.ann.choices()
+    assert fight.ann.choices("release, move") == {"lane"}
+
+
+@pytest.mark.rule("Follow")
 def test_a_grabber_may_let_its_victim_lead():
     fight = with_bob_held().turn(ann="follow", bob="wait, lane")
     assert (fight.ann.zone, fight.bob.zone, fight.bob.conditions) == ("lane", "lane", ("grabbed",))
 
 
+@pytest.mark.rule("Tangle")
 def test_with_several_grabbers_nobody_moves():
     assert not with_bob_held_twice().ann.choices() & {"move", "follow"}
 
 
+@pytest.mark.rule("Release")
 def test_letting_go_costs_no_action():
     fight = with_bob_held().turn(ann="release, run, lane, square")
     assert (fight.ann.zone, fight.bob.zone, fight.bob.conditions) == ("square", "yard", ())
 
 
+@pytest.mark.rule("Fallen grabber")
 def test_a_grab_ends_when_the_grabber_is_defeated():
     fight = with_bob_held(ann=red(max_injuries=1), cat=blue(), dan=red())
     assert fight.turn(cat=PUNCH_ANN, dice=[HIT]).bob.conditions == ()
 
 
+@pytest.mark.rule("Reach of a Throw")
 def test_a_throw_is_only_for_ones_own_victim_and_goes_one_zone_at_most():
     assert "throw" not in scene().ann.choices()
     fight = with_bob_held(cat=blue())
@@ -227,17 +258,20 @@ def test_a_throw_is_only_for_ones_own_victim_and_goes_one_zone_at_most():
     assert fight.ann.choices("throw, unarmed, bob") == {"yard", "lane"}
 
 
+@pytest.mark.rule("Throw")
 @pytest.mark.parametrize(("die", "after"), [(HIT, ("lane", ())), (MISS, ("yard", ("grabbed",)))])
 def test_a_throw_that_hits_moves_its_victim_unhurt_and_ends_all_grabs(die, after):
     bob = with_bob_held_twice().turn(ann="throw, unarmed, bob, lane", dice=[die]).bob
     assert (bob.zone, bob.conditions, bob.injuries) == (*after, 0)
 
 
+@pytest.mark.rule("Escape before Throw")
 def test_an_escape_beats_a_throw_in_the_same_step():
     fight = with_bob_held().turn(ann="throw, unarmed, bob, lane", bob=ESCAPE_ANN, dice=[HIT, HIT])
     assert (fight.bob.zone, fight.bob.conditions) == ("yard", ())
 
 
+@pytest.mark.rule("Thrown into a hazard")
 @pytest.mark.parametrize("zone", ["yard", "lane"])
 def test_being_thrown_into_a_hazard_triggers_it_whatever_its_trigger(zone):
     fight = with_bob_held(zones=road(**{zone: {"hazards": [hazard("ice", trigger=["Run"])]}}))
@@ -246,6 +280,7 @@ def test_being_thrown_into_a_hazard_triggers_it_whatever_its_trigger(zone):
     )
 
 
+@pytest.mark.rule("Thrown off an edge")
 @pytest.mark.parametrize("kind", ["drop", "climb"])
 def test_being_thrown_off_an_edge_is_a_fall(kind):
     fight = with_bob_held(edges={"cliff": edge(kind, height=2)})

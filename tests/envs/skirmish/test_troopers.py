@@ -33,6 +33,14 @@ def conditions(fight):
     return sorted(bob.conditions for bob in fight.all("bob") if bob.standing)
 
 
+@pytest.mark.rule("Trooper")
+def test_a_trooper_falls_at_one_injury_and_has_no_energy():
+    fight = scene(bob=blue(profile="trooper"))
+    assert fight.bob.energy == 0
+    assert not fight.turn(ann=PUNCH_BOB, dice=[HIT]).bob.standing
+
+
+@pytest.mark.rule("Group attack")
 @pytest.mark.parametrize(
     ("count", "bonuses"), [(1, [0]), (2, [1]), (5, [2]), (10, [5]), (14, [5, 2])]
 )
@@ -62,6 +70,7 @@ def test_a_trooper_with_another_target_attack_or_weapon_rolls_by_itself(other):
     assert [roll.bonus for roll in fight.rolls] == [1, 0]
 
 
+@pytest.mark.rule("Identical troopers")
 @pytest.mark.parametrize(
     ("others", "bonuses"),
     [
@@ -88,6 +97,7 @@ def test_troopers_charge_as_a_group():
     assert fight.turn(ann="charge, lane, attack, unarmed, bob", dice=[MISS]).roll.bonus == 2
 
 
+@pytest.mark.rule("Dice for several targets")
 def test_twenty_troopers_in_two_zones_a_leader_and_a_named_character_take_four_dice():
     fight = scene(
         ann=red(items=[weapon("storm", "Long-Range", multi_target=22)]),
@@ -106,12 +116,14 @@ def test_devastating_three_fells_one_trooper_and_overflows_onto_three_more():
     assert fight.turn(ann="attack, sledge, bob_5", dice=[HIT]).down("bob") == 4
 
 
+@pytest.mark.rule("Overflow")
 def test_overflow_fills_one_trooper_at_a_time():
     fight = scene(ann=red(items=[SLEDGE]), bob=blues(3, max_injuries=3))
     fight.turn(ann="attack, sledge, bob", dice=[HIT])
     assert sorted(bob.injuries for bob in fight.all("bob")) == [0, 1, 3]
 
 
+@pytest.mark.rule("Limits of overflow")
 def test_overflow_stays_in_the_zone_and_among_identical_troopers():
     others = {"cat": blues(1, "lane"), "dan": blues(1, items=[SHIRT])}
     fight = scene(ann=red(items=[SLEDGE]), bob=blues(2), **others)
@@ -119,12 +131,14 @@ def test_overflow_stays_in_the_zone_and_among_identical_troopers():
     assert [fight.down(role) for role in ("bob", "cat", "dan")] == [2, 0, 0]
 
 
+@pytest.mark.rule("Overflow of special injuries")
 def test_a_sever_overflows_from_a_fallen_trooper_onto_the_next():
     fight = scene(ann=red(items=[weapon("cleaver", "Sever")]), bob=blues(3))
     fight.turn(ann="attack, cleaver, bob", dice=[HIT], limbs=[ARM])
     assert conditions(fight) == [(), ("arms lost: 1",)]
 
 
+@pytest.mark.rule("Overflow of effects")
 def test_a_disarm_overflows_from_a_fallen_trooper_onto_the_next():
     fight = scene(ann=red(items=[weapon("hook", "Disarm")]), bob=blues(3, items=[BLADE]))
     fight.turn(ann="attack, hook, bob", dice=[HIT])
@@ -137,16 +151,19 @@ def test_a_trooper_reached_by_overflow_has_been_attacked():
     assert (fight.bob_2.conditions, fight.bob_2.was_refunded) == (("knocked",), False)
 
 
+@pytest.mark.rule("Sweeping a group")
 def test_multi_target_multiplies_devastating_against_a_group():
     fight = scene(ann=red(items=[weapon("scythe", multi_target=3, devastating=1)]), bob=blues(8))
     assert fight.turn(ann="attack, scythe, bob", dice=[HIT]).down("bob") == 6
 
 
+@pytest.mark.rule("Separate attacks")
 def test_two_attackers_fell_two_troopers():
     fight = scene(cat=red(), bob=blues(3)).turn(ann=PUNCH_BOB, cat=PUNCH_BOB, dice=[HIT, HIT])
     assert fight.down("bob") == 2
 
 
+@pytest.mark.rule("Margin of a group")
 @pytest.mark.parametrize(("die", "fallen"), [(11, 0), (12, 1), (14, 3), (16, 5), (20, 5)])
 def test_a_group_deals_a_group_its_margin_in_extra_injuries_up_to_its_own_number(die, fallen):
     fight = scene(ann=reds(4), bob=blues(7, defence=14))
@@ -162,12 +179,14 @@ def test_an_undamaging_group_attack_has_no_margin_bonus():
     assert conditions(fight) == [(), ("knocked",)]
 
 
+@pytest.mark.rule("Parrying a group")
 @pytest.mark.parametrize("target", ["ann", "ann_4"])
 def test_one_parry_cancels_a_whole_group_attack(target):
     fight = scene(ann=reds(4)).turn(ann=PUNCH_BOB, bob=f"parry, unarmed, {target}", dice=[HIT])
     assert len(fight.events(Happening.PARRIED)) == 4
 
 
+@pytest.mark.rule("Group Escape")
 @pytest.mark.parametrize(("die", "zone"), [(2, "yard"), (3, "lane")])
 def test_one_escape_takes_a_whole_group_past_a_guard(die, zone):
     fight = scene(ann=reds(4))
@@ -175,6 +194,7 @@ def test_one_escape_takes_a_whole_group_past_a_guard(die, zone):
     assert {ann.zone for ann in fight.all("ann")} == {zone}
 
 
+@pytest.mark.rule("Group Grab")
 def test_a_groups_grab_is_one_grab():
     fight = scene(ann=reds(4)).turn(ann="grab, unarmed, bob", dice=[HIT])
     (grabber,) = fight.bob.choices("escape, unarmed")
