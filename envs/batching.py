@@ -47,7 +47,11 @@ class Batch:
 
     @property
     def side(self) -> Ints:
-        return self._side_of_seat[self.seat]
+        """The side that each row's seat is on now."""
+        sides = self._side_of_seat[self.seat]
+        if self.game.changes_sides:
+            sides ^= self._states["result"]["turned"] >> self.seat & 1
+        return sides
 
     @property
     def reward(self) -> Floats:

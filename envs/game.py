@@ -44,7 +44,8 @@ class Game(ABC):
     rules: Array  # the engine's record of them
     seats: tuple[str, ...]
     sides: tuple[str, str]
-    side_of_seat: tuple[int, ...]
+    side_of_seat: tuple[int, ...]  # at the start
+    changes_sides = False  # whether a seat can; `Result.turned` then says which have
     action_names: tuple[str, ...]
     action_kinds: tuple[str, ...]  # "move", or what the action uses, such as "card"
     layout: Layout

@@ -8,7 +8,7 @@ import numpy as np
 from salle.envs.chance import Chance, mix
 from salle.envs.compiling import Function, kernel, rule
 from salle.envs.events import Log, needs_draining
-from salle.envs.records import Array, FlatRecord, Floats, Ints, Mask, Record, assign
+from salle.envs.records import Array, Bits, FlatRecord, Floats, Ints, Mask, Record, assign
 
 WAIT = 0  # in every game, the action of a seat with nothing to do
 NOBODY = -1
@@ -23,6 +23,7 @@ class Result(Record):
     length: int
     first_side: int  # the side that had the first move, or NOBODY
     reward: float  # to side 0; side 1 gets the opposite
+    turned: Bits  # the seats that are not on the side that they began on
 
 
 class GameState(FlatRecord):

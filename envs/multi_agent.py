@@ -89,7 +89,7 @@ class _Seated:
         return (
             {
                 agent: rewards[side]
-                for agent, side in zip(seats, self.game.side_of_seat, strict=True)
+                for agent, side in zip(seats, position.side_of_seat, strict=True)
             },
             dict.fromkeys(seats, position.over and not truncated),
             dict.fromkeys(seats, truncated),

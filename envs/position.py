@@ -92,6 +92,14 @@ class Position:
         return reward, 0.0 - reward
 
     @property
+    def side_of_seat(self) -> tuple[int, ...]:
+        """As it is now, in a game where seats can change sides."""
+        if not self.game.changes_sides:
+            return self.game.side_of_seat
+        turned = int(self._states["result"]["turned"][0])
+        return tuple(side ^ turned >> seat & 1 for seat, side in enumerate(self.game.side_of_seat))
+
+    @property
     def truncated(self) -> bool:
         return bool(self._states["result"]["truncated"][0])
 

@@ -74,7 +74,7 @@ class SideEnv(gymnasium.Env[Any, Any]):
 
     def _play_opponent(self) -> None:
         position = self._table.position
-        while not position.over and self.game.side_of_seat[position.seat] != self.side:
+        while not position.over and position.side_of_seat[position.seat] != self.side:
             seen = self.game.split(position.observe())
             position.step(self.opponent.act_batch(*seen, self.np_random.random(1))[0])
         if not position.over:

@@ -46,7 +46,9 @@ class Rollout:
         self._low_precision = low_precision
         self._device = perception.catalogue.device
         self._luck = np.random.default_rng(seed)
-        self._sides = np.array(games.game.side_of_seat)
+        # A seat that changes sides counts as another, so its decisions stay with their side.
+        sides = np.array(games.game.side_of_seat)
+        self._sides = np.concatenate([sides, 1 - sides]) if games.game.changes_sides else sides
         self._latest = np.full((len(games), len(self._sides)), OPEN)
         capacity = len(games) * (horizon + len(self._sides))
         self._size = 0
@@ -86,6 +88,9 @@ class Rollout:
         actions, seats = np.empty(len(games), np.int64), np.full(len(games), NOBODY)
         rows = self.sparring.play(actions) if self.sparring else _ALL
         seats[rows] = games.seat[rows]
+        if games.game.changes_sides:
+            has_turned = games.side[rows] != self._sides[games.seat[rows]]
+            seats[rows] += len(games.game.seats) * has_turned
         first = self._size
         actions[rows] = self._decide(network, self._show(rows))
         if self.teacher:

@@ -11,7 +11,8 @@ from salle.envs.compiling import kernel
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.records import Array, Floats, Mask, zeros
-from salle.envs.skirmish.sampling import imagine, read_view
+from salle.envs.skirmish.decoding import read_view
+from salle.envs.skirmish.sampling import imagine
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.view import View
 
@@ -30,24 +31,39 @@ TACTICIAN = Temper(
     duty=1.0,
     caution=1.0,
     thrift=1.0,
+    stealth=1.0,
+    charm=1.0,
+    vigilance=1.0,
 )
+_BLUNT = TACTICIAN._replace(stealth=0.0, charm=0.0)
 _NO_TRICKS = {"knock": 0.0, "disarm": 0.0, "grab": 0.0, "parry": 0.0, "guard": 0.0}
 TEMPERS = {
     # The most injuries now, by the shortest way, with no thought for allies or objectives.
-    "greedy": TACTICIAN._replace(
-        **_NO_TRICKS, kill=0.0, focus=0.0, teamwork=0.0, duty=0.0, caution=0.0, thrift=0.0
+    "greedy": _BLUNT._replace(
+        **_NO_TRICKS,
+        kill=0.0,
+        focus=0.0,
+        teamwork=0.0,
+        duty=0.0,
+        caution=0.0,
+        thrift=0.0,
+        vigilance=0.0,
     ),
     "tactician": TACTICIAN,
     # Closes in whatever it carries, and knocks down whoever is mobbed.
-    "brawler": TACTICIAN._replace(
+    "brawler": _BLUNT._replace(
         **_NO_TRICKS | {"knock": 0.6}, shooting=0.3, advance=0.6, caution=0.3
     ),
     # Grabs, throws and disarms.
-    "wrestler": TACTICIAN._replace(grab=0.9, disarm=0.9, knock=0.6, shooting=0.5),
+    "wrestler": _BLUNT._replace(grab=0.9, disarm=0.9, knock=0.6, shooting=0.5),
     # Shoots, and slips out of a melee to shoot again.
-    "archer": TACTICIAN._replace(shooting=1.5, distance=2.5, advance=0.1),
+    "archer": _BLUNT._replace(shooting=1.5, distance=2.5, advance=0.1),
     # Lets the foe come, guards its ground and parries.
-    "defender": TACTICIAN._replace(guard=1.0, parry=1.6, advance=0.03),
+    "defender": _BLUNT._replace(guard=1.0, parry=1.6, advance=0.03),
+    # Keeps out of sight, steals what it wants, and strikes the Unready.
+    "sneak": TACTICIAN._replace(stealth=2.5, charm=0.0),
+    # Talks its way in, and wins foes over rather than wound them.
+    "charmer": TACTICIAN._replace(stealth=0.0, charm=3.0),
 }
 
 

@@ -23,11 +23,15 @@ class Temper(NamedTuple):
     duty: float  # multiplies progress towards an objective; 0 ignores objectives
     caution: float  # an injury to itself, from a hazard or a fall
     thrift: float  # above 0, it tears its shirt only to avoid defeat or a lost limb
+    stealth: float = 0.0  # multiplies hiding, sneaking and stealing
+    charm: float = 0.0  # multiplies social attacks
+    vigilance: float = 0.0  # raising the alarm; above 0, it also patrols
 
 
 class Outlook(Record):
     seat: int
     is_on_mission: bool  # heading for an objective, and not just for a fight
+    is_late: bool  # for its mission
     drive: float  # what a turn's progress is worth
     turns_to_goal: Annotated[Floats, MAX_ZONES]
     spared: Annotated[Floats, MAX_CHARACTERS]  # the odds that no attack claimed so far hits a foe

@@ -1,5 +1,6 @@
-"""Where a bot wants to be, and how long that takes from each zone."""
+"""How long a bot's goal takes to reach from each zone, and what a move gains."""
 
+from salle.agents.skirmish.goals import hunting_grounds, mission_of, post_of, way_home
 from salle.agents.skirmish.outlook import Outlook, Temper
 from salle.envs.compiling import rule
 from salle.envs.records import Bits
@@ -8,9 +9,10 @@ from salle.envs.skirmish.forms import is_wet
 from salle.envs.skirmish.paths import can_step, check_on, move_keywords
 from salle.envs.skirmish.perils import ground_under, hazard_odds, stays_aloft
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import bit, has, within
+from salle.envs.skirmish.sets import has, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import AIRBORNE, DIE, NONE, Fate, Keyword, Move, Terrain, Way
+from salle.envs.skirmish.terms import AIRBORNE, DIE, NONE, Keyword, Move, Terrain, Way
 from salle.envs.skirmish.view import View
 
 NO_WAY = 99.0
@@ -22,105 +24,24 @@ _SLACK = 3  # spare turns below which a mission comes before a fight
 
 @rule
 def plan_route(state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook) -> None:
-    side = rules.sheets[outlook.seat].side
-    mission = _mission(state, rules, view, outlook.seat) if temper.duty > 0 else 0
+    side = side_of(state, outlook.seat)
+    mission = mission_of(state, rules, view, outlook.seat) if temper.duty > 0 else 0
     goal = mission
     if not goal and temper.duty > 0 and rules.sides[side].hold_out:
-        goal = _post(state, rules, view, outlook.seat)
-    _count_turns(state, rules, temper, outlook, goal or _hunting_grounds(state, rules, view))
+        goal = post_of(state, rules, view, temper, outlook.seat)
+    _count_turns(state, rules, temper, outlook, goal or hunting_grounds(rules, view))
     turns = outlook.turns_to_goal[state.characters[outlook.seat].status.zone]
     if mission and turns >= NO_WAY:
         mission = 0
-        _count_turns(state, rules, temper, outlook, _hunting_grounds(state, rules, view))
-    outlook.is_on_mission, outlook.drive = mission != 0, temper.advance
+        _count_turns(state, rules, temper, outlook, hunting_grounds(rules, view))
+    outlook.is_on_mission, outlook.is_late, outlook.drive = mission != 0, False, temper.advance
     if mission:
-        is_late = view.facts.turns_left < turns + _SLACK + _way_home(rules, view, outlook.seat)
-        pace = _HURRY if is_late or view.characters[outlook.seat].bears_prize else _STROLL
-        is_last_lap = turns <= 2 and _way_home(rules, view, outlook.seat) == 0
+        spare = view.facts.turns_left - turns - way_home(state, rules, view, outlook.seat)
+        outlook.is_late = spare < 0
+        pace = _HURRY if spare < _SLACK or view.characters[outlook.seat].bears_prize else _STROLL
+        is_last_lap = turns <= 2 and way_home(state, rules, view, outlook.seat) == 0
         is_hunt = rules.sides[side].reach == NONE and rules.sides[side].carry == NONE
         outlook.drive = temper.duty * (_STROLL if is_hunt else _FINISH if is_last_lap else pace)
-
-
-@rule
-def _prize_of(rules: Rules, side: int) -> int:
-    for item in range(rules.count.items):
-        if rules.kind_of[item] == rules.sides[side].carry:
-            return item
-    return NONE
-
-
-@rule
-def _whereabouts(state: State, item: int) -> int:
-    placed = state.items[item]
-    return int(
-        placed.zone if placed.holder == NONE else state.characters[placed.holder].status.zone
-    )
-
-
-@rule
-def _way_home(rules: Rules, view: View, seat: int) -> int:
-    """Turns that a prize will take to carry back, once it is fetched."""
-    side = rules.sheets[seat].side
-    prize = _prize_of(rules, side)
-    if prize == NONE or view.characters[seat].bears_prize:
-        return 0
-    return int(1 + rules.zones[view.characters[seat].status.zone].steps[rules.sides[side].carry_to])
-
-
-@rule
-def _mission(state: State, rules: Rules, view: View, seat: int) -> Bits:
-    side = rules.sides[rules.sheets[seat].side]
-    prize = _prize_of(rules, rules.sheets[seat].side)
-    if prize != NONE:
-        bearer = state.items[prize].holder
-        if view.characters[seat].bears_prize:
-            return int(bit(side.carry_to))
-        if bearer == NONE or not within(side.members & state.board.standing, bearer):
-            return int(bit(_whereabouts(state, prize)))
-    zones = 0 if side.reach == NONE else bit(side.reach)
-    for foe in range(rules.count.characters):
-        status = state.characters[foe].status
-        is_left = within(side.to_kill, foe) and status.fate != Fate.DEAD
-        if is_left or within(side.to_defeat & state.board.standing, foe):
-            zones |= bit(status.zone)
-    return int(zones)
-
-
-@rule
-def _post(state: State, rules: Rules, view: View, seat: int) -> Bits:
-    """A side that holds out meets the foes it can see, and otherwise waits where they must come."""
-    side, here = rules.sheets[seat].side, state.characters[seat].status.zone
-    if view.characters[seat].prize:
-        return int(bit(here))
-    zones = 0
-    for foe in range(rules.count.characters):
-        row = view.characters[foe]
-        if row.foe and row.seen and row.bears_prize:
-            return int(bit(row.status.zone))
-        if row.foe and row.seen and row.steps <= 1:
-            zones |= bit(row.status.zone)
-    theirs, prize = rules.sides[1 - side], _prize_of(rules, 1 - side)
-    if not zones and prize != NONE:
-        is_lying = state.items[prize].holder == NONE
-        zones = bit(state.items[prize].zone if is_lying else theirs.carry_to)
-    if not zones and theirs.reach != NONE:
-        zones = bit(theirs.reach) | rules.zones[theirs.reach].neighbours
-    return int(zones or bit(here))
-
-
-@rule
-def _hunting_grounds(state: State, rules: Rules, view: View) -> Bits:
-    """Where foes are or may still be; if it has looked in all such places, the longest unseen."""
-    zones, stalest = 0, 0
-    for foe in range(rules.count.characters):
-        row = view.characters[foe]
-        if row.foe and (row.seen or view.zones[row.status.zone].seen_on <= row.seen_on):
-            is_there = row.seen or not view.zones[row.status.zone].seen
-            zones |= bit(row.status.zone) if is_there else 0
-    for zone in range(rules.count.zones):
-        if view.zones[zone].seen_on < view.zones[stalest].seen_on:
-            stalest = zone
-    return int(zones or bit(stalest))
 
 
 @rule

@@ -1,5 +1,13 @@
 """A bot's score for each legal action, as the best whole order that the action leads to."""
 
+from salle.agents.skirmish.charm import appeal_worth, best_appeal, best_audience
+from salle.agents.skirmish.guile import (
+    alarm_worth,
+    concealing_worth,
+    hiding_worth,
+    sneaking_worth,
+    theft_worth,
+)
 from salle.agents.skirmish.outlook import Outlook, Temper
 from salle.agents.skirmish.routes import delay, plan_route, progress
 from salle.agents.skirmish.worth import (
@@ -13,6 +21,7 @@ from salle.agents.skirmish.worth import (
 )
 from salle.envs.compiling import rule
 from salle.envs.records import Floats, Mask
+from salle.envs.skirmish.audiences import audience_of
 from salle.envs.skirmish.blows import blow_of, odds_of
 from salle.envs.skirmish.equipping import can_place, is_at_hand
 from salle.envs.skirmish.paths import can_step, ends_of_run
@@ -20,20 +29,25 @@ from salle.envs.skirmish.reach import attacks_open_to, foes_in_sight, is_of
 from salle.envs.skirmish.resources import relief_for
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import has, lowest, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.slots import kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
+    ALL_IN_RANGE,
     BASIC_ATTACK,
     DIE,
     FIRST_ATTACK,
     NONE,
     UNARMED,
+    VOICE,
     Decision,
+    Fate,
     Keyword,
     Move,
     Relief,
     Slot,
 )
+from salle.envs.skirmish.verbs import is_moving, is_sleight, is_social
 from salle.envs.skirmish.view import View
 from salle.envs.skirmish.wounds import owed
 
@@ -43,6 +57,18 @@ _IDLE = 0.02  # better than waiting, and worse than anything else
 _EFFORT = 0.1  # of a Run, so that it is not used for one step
 _BACKTRACKING = 4.0  # multiplies the ground that a Charge gives up
 _TURNS_OF_USE = 4  # over which a better weapon pays
+_NEED_A_ROUTE = sum(
+    1 << Decision[name]
+    for name in (
+        "VERB",
+        "DESTINATION",
+        "FURTHER",
+        "CHALLENGE",
+        "CONCEAL",
+        "SOCIAL_ATTACK",
+        "AUDIENCE",
+    )
+)
 
 
 @rule
@@ -58,14 +84,17 @@ def score_actions(
     decision = view.facts.decision
     outlook.seat = view.facts.seat
     leave_to_allies(state, rules, view, temper, outlook)
-    is_travelling = decision == Decision.DESTINATION or decision == Decision.FURTHER
-    if is_travelling or decision == Decision.VERB or decision == Decision.CHALLENGE:
+    if within(_NEED_A_ROUTE, decision):
         plan_route(state, rules, view, temper, outlook)
     offset = rules.offset
     for action in range(1, len(mask)):
         if not mask[action]:
             continue
-        if action == Move.UNARMED or offset.items <= action < offset.barriers:
+        if decision == Decision.AUDIENCE:
+            scores[action] = _score_audience(state, rules, view, temper, outlook, action)
+        elif Move.HIDE <= action < FIRST_ATTACK and action != Move.SNEAK:
+            scores[action] = _score_intrigue(state, rules, view, temper, outlook, action)
+        elif action == Move.UNARMED or offset.items <= action < offset.barriers:
             item = UNARMED if action == Move.UNARMED else action - offset.items
             scores[action] = _score_item(state, rules, view, temper, outlook, item)
         elif action < FIRST_ATTACK:
@@ -85,12 +114,50 @@ def score_actions(
 
 
 @rule
+def _score_audience(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, action: int
+) -> float:
+    order, offset = state.characters[outlook.seat].order, rules.offset
+    blow = blow_of(state, rules, outlook.seat, order.attack, VOICE, order.verb)
+    crowd = action - offset.zones if action >= offset.zones else NONE
+    crowd = ALL_IN_RANGE if action == Move.EVERYTHING else crowd
+    audience = audience_of(state, rules, blow, action - offset.characters, crowd)
+    return appeal_worth(state, rules, view, temper, outlook, blow, audience)
+
+
+@rule
+def _score_intrigue(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, verb: int
+) -> float:
+    if is_social(verb):
+        return best_appeal(state, rules, view, temper, outlook, verb)
+    if verb == Move.HIDE:
+        return hiding_worth(rules, view, temper, outlook) or WORTHLESS
+    if not is_sleight(verb):
+        return alarm_worth(view, temper, verb)
+    best = WORTHLESS
+    for item in range(rules.count.items):
+        best = max(best, _score_sleight(state, rules, view, temper, outlook, verb, item))
+    return best
+
+
+@rule
+def _score_sleight(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, verb: int, item: int
+) -> float:
+    if verb == Move.CONCEAL:
+        return concealing_worth(state, rules, view, temper, outlook, item) or WORTHLESS
+    worth = theft_worth(state, rules, view, temper, outlook.seat, item)
+    return temper.duty * _URGENT * worth or WORTHLESS
+
+
+@rule
 def _score_move(
     state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, move: int
 ) -> float:
     seat, best = outlook.seat, WORTHLESS
     me, order = view.characters[seat], state.characters[seat].order
-    if move == Move.MOVE or move == Move.RUN or move == Move.CHARGE:
+    if is_moving(move):
         for zone in range(rules.count.zones):
             if can_step(state, rules, seat, me.status.zone, zone, move):
                 best = max(best, _score_way(state, rules, view, temper, outlook, move, zone))
@@ -112,7 +179,7 @@ def _score_move(
         return _score_guard(view, temper, seat)
     if move == Move.COUP_DE_GRACE:
         for body in range(rules.count.characters):
-            best = max(best, _score_body(rules, view, temper, seat, body))
+            best = max(best, _score_body(state, rules, view, temper, seat, body))
         return best
     return _STAND if move == Move.STAND or move == Move.EVERYTHING else WORTHLESS
 
@@ -127,10 +194,16 @@ def _score_guard(view: View, temper: Temper, seat: int) -> float:
 
 
 @rule
-def _score_body(rules: Rules, view: View, temper: Temper, seat: int, body: int) -> float:
+def _score_body(
+    state: State, rules: Rules, view: View, temper: Temper, seat: int, body: int
+) -> float:
     row = view.characters[body]
-    is_wanted = within(rules.sides[rules.sheets[seat].side].to_kill, body) and row.here
-    return temper.duty * _URGENT if is_wanted and not row.injuries_left else WORTHLESS
+    is_wanted = within(rules.sides[side_of(state, seat)].to_kill, body) and row.here
+    return (
+        temper.duty * _URGENT
+        if is_wanted and Fate.STANDING < row.status.fate < Fate.DEAD
+        else WORTHLESS
+    )
 
 
 @rule
@@ -154,6 +227,8 @@ def _score_way(
                 best = max(best, _score_run(state, rules, view, temper, outlook, zone, end))
         return best
     gain = progress(state, rules, temper, outlook, zone, NONE, verb)
+    if verb == Move.SNEAK:
+        return sneaking_worth(state, rules, view, temper, outlook, zone, gain)
     if verb == Move.MOVE:
         slips_away = me.bearing.shoots and me.enemies_near > 0 and not view.zones[zone].foes
         if slips_away and gain > -2:
@@ -206,8 +281,10 @@ def _score_attack(
         if attack == rules.escape:
             return 2.0 if outlook.is_on_mission else 0.5
         return 1.0 if attack == BASIC_ATTACK else WORTHLESS
-    zone = state.characters[outlook.seat].order.zone
-    return best_attack(state, rules, view, temper, outlook, attack, zone)
+    order = state.characters[outlook.seat].order
+    if is_social(order.verb):
+        return best_audience(state, rules, view, temper, outlook, order.verb, attack)
+    return best_attack(state, rules, view, temper, outlook, attack, order.zone)
 
 
 @rule
@@ -217,14 +294,17 @@ def _score_target(
     seat, decision, row = outlook.seat, view.facts.decision, view.characters[other]
     order = state.characters[seat].order
     if decision == Decision.BODY:
-        return _score_body(rules, view, temper, seat, other)
+        return _score_body(state, rules, view, temper, seat, other)
     if decision == Decision.SHIELD:
         return 0.0
     if decision == Decision.DRIVE:
         return 1.0 + row.odds / DIE
     if decision == Decision.PARRY:
         stake = 2 * row.wounding + row.hindering + 2 * row.aims_to_finish + row.aims_at_me
-        return row.odds * (stake + 4 * (row.moving and row.bears_prize) + 0.2 * row.order.live)
+        odds = row.social_odds if is_social(order.verb) else row.odds
+        return (
+            row.foe * odds * (stake + 4 * (row.moving and row.bears_prize) + 0.2 * row.order.live)
+        )
     if decision == Decision.OFF_HAND_TARGET:
         blow = blow_of(state, rules, seat, BASIC_ATTACK, order.off_hand_weapon, order.verb)
     else:
@@ -249,14 +329,19 @@ def _score_item(
     row = view.items[item]
     if decision == Decision.ITEM:
         return _score_fetching(state, rules, view, temper, seat, item)
+    if decision == Decision.CONCEAL or decision == Decision.LOOT:
+        return _score_sleight(state, rules, view, temper, outlook, order.verb, item)
+    if decision == Decision.READY:
+        is_second = row.weapon and has(state.characters[seat].form.keywords, Keyword.OFF_HAND)
+        return 1.0 if row.protection > 0 or is_second else WORTHLESS
     if decision == Decision.CHALLENGE_WEAPON:
         return row.odds / DIE
     if decision == Decision.DISARM:
         return 4.0 * row.prize + 2.0 * (row.weapon and row.in_hand) + row.in_hand
     if decision == Decision.DRAW:
-        return (
-            1.0 + row.harm if row.weapon and not view.characters[seat].bearing.armed else WORTHLESS
-        )
+        would_tell = row.placed.concealed and max(temper.stealth, temper.charm) > 0
+        is_wanted = row.weapon and not (view.characters[seat].bearing.armed or would_tell)
+        return 1.0 + row.harm if is_wanted else WORTHLESS
     return 1.0 - row.harm / DIE if decision != Decision.SHIELD else 0.0
 
 
@@ -271,7 +356,7 @@ def _score_fetching(
     if not (is_free and (row.prize or row.weapon) and is_at_hand(state, rules, seat, item)):
         return WORTHLESS
     fits_hand = can_place(state, rules, seat, item, Move.TO_HAND)
-    if rules.kind_of[item] == rules.sides[rules.sheets[seat].side].carry:
+    if rules.kind_of[item] == rules.sides[side_of(state, seat)].carry:
         fits = fits_hand or can_place(state, rules, seat, item, Move.TO_POCKET)
         return temper.duty * _URGENT if fits and not me.bears_prize else WORTHLESS
     foes = foes_in_sight(state, rules, seat)
@@ -280,7 +365,8 @@ def _score_fetching(
         and not row.placed.expended
         and within(kind_of(rules, item).active_slots, Slot.HAND)
     )
-    if me.bearing.armed or me.bearing.spare_weapon or not (fits_hand and is_usable):
+    is_at_ease = view.facts.mine.peaceful and not me.status.alert
+    if me.bearing.armed or me.bearing.spare_weapon or is_at_ease or not (fits_hand and is_usable):
         return WORTHLESS
     if not foes:
         return 3 * _IDLE

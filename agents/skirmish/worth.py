@@ -14,6 +14,7 @@ from salle.envs.skirmish.reach import (
 )
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import has, plus, size_of, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.slots import is_active, kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
@@ -32,7 +33,7 @@ from salle.envs.skirmish.view import View
 
 WORTHLESS = -1.0
 _SEVER = 0.8
-_PRIZE = 2.0  # multiplies harm to a foe who must be stopped
+PRIZE = 2.0  # multiplies harm to a foe who must be stopped
 _ESCAPE = 1.5
 _DROWNING = 3.0
 _IF_APPROACHED = 0.4  # the odds that the foe whom an Immobile bot aims at obliges it
@@ -93,14 +94,28 @@ def _harm(view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int) ->
     row = view.characters[foe]
     if not blow.injuries:
         return 0.0
-    left = row.injuries_left + (row.bearing.shirt and not row.status.unready)
+    can_block = row.bearing.shirt and not is_helpless(view, foe)
+    left = row.injuries_left + can_block
     dealt = blow.injuries
     if has(blow.keywords, TAKES_OUT):
-        dealt += row.injuries_left if row.status.unready or not row.bearing.shirt else 1
+        dealt += 1 if can_block else row.injuries_left
     worth = min(dealt, left * (1 + row.bearing.fellows)) * (1 + temper.focus / left)
     worth += temper.kill * (dealt >= left) + _SEVER * has(blow.keywords, Keyword.SEVER)
     is_prize = temper.duty > 0 and (row.prize or row.bears_prize)
-    return float(worth * outlook.spared[foe] * (_PRIZE if is_prize else 1.0))
+    return float(worth * outlook.spared[foe] * (PRIZE if is_prize else 1.0))
+
+
+@rule
+def is_helpless(view: View, foe: int) -> bool:
+    """Whether a foe could not tear its shirt against the viewer."""
+    row = view.characters[foe]
+    return row.unready != 0 and not is_wary(view, foe)
+
+
+@rule
+def is_wary(view: View, foe: int) -> bool:
+    row = view.characters[foe]
+    return bool(row.wary and row.status.alert and view.facts.alert_torn_shirt)
 
 
 @rule
@@ -136,7 +151,7 @@ def _effects(
     """Hindering a foe pays most when an ally is hitting it anyway."""
     row, me, worth = view.characters[foe], view.characters[blow.seat], 0.0
     mobbed = (2 - outlook.spared[foe]) / (1 + row.bearing.fellows)
-    mobbed *= _PRIZE if temper.duty > 0 and row.bears_prize else 1.0
+    mobbed *= PRIZE if temper.duty > 0 and row.bears_prize else 1.0
     if has(blow.keywords, Keyword.KNOCK) and not row.bearing.immobile:
         is_aloft = stays_aloft(state, foe, AIRBORNE) or row.status.clinging
         height = ground_under(rules, row.status.zone)[1] * is_aloft
@@ -155,13 +170,17 @@ def _effects(
     if has(blow.keywords, Keyword.ESCAPE) and row.status.holding == blow.seat:
         worth += _ESCAPE
     if has(blow.keywords, Keyword.PARRY):
-        is_mortal = row.lethal_threat > 0 and not me.bearing.shirt
-        is_stalling = rules.sides[rules.sheets[blow.seat].side].hold_out > 0 and me.prize
-        stake = (1 + temper.kill * is_mortal + 2 * is_stalling) * row.threat_now / DIE
-        worth += (
-            temper.parry * stake * mobbed * (not row.bearing.immobile) / max(1, me.enemies_near)
-        )
+        worth += mobbed * parry_worth(view, temper, foe)
     return worth
+
+
+@rule
+def parry_worth(view: View, temper: Temper, foe: int) -> float:
+    row, me = view.characters[foe], view.characters[view.facts.seat]
+    is_mortal = row.lethal_threat > 0 and not me.bearing.shirt
+    is_stalling = view.facts.mine.holds_out and me.prize
+    stake = (1 + temper.kill * is_mortal + 2 * is_stalling) * row.threat_now / DIE
+    return float(temper.parry * stake * (not row.bearing.immobile) / max(1, me.enemies_near))
 
 
 @rule
@@ -169,6 +188,8 @@ def worth_of(
     state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int
 ) -> float:
     row, me = view.characters[foe], view.characters[blow.seat]
+    if not row.foe:
+        return _worth_of_finishing(state, rules, temper, blow, foe)
     worth = _harm(view, temper, outlook, blow, foe)
     worth += _effects(state, rules, view, temper, outlook, blow, foe)
     worth *= odds_of(state, rules, blow, foe) / DIE
@@ -184,6 +205,15 @@ def worth_of(
         return worth * _IF_STILL_THERE
     is_stuck = me.bearing.immobile and row.status.holding != blow.seat
     return worth * _IF_APPROACHED if is_stuck else worth
+
+
+@rule
+def _worth_of_finishing(
+    state: State, rules: Rules, temper: Temper, blow: Blow, other: int
+) -> float:
+    """An ally, or someone won over, is attacked only if it must die."""
+    must_die = temper.duty > 0 and within(rules.sides[side_of(state, blow.seat)].to_kill, other)
+    return PRIZE * has(blow.keywords, TAKES_OUT) if must_die else WORTHLESS
 
 
 @rule

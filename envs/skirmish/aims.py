@@ -14,6 +14,7 @@ from salle.envs.skirmish.terms import (
     MAX_ZONES,
     NONE,
     SIDES,
+    VERBS,
     Keyword,
     Move,
     Terrain,
@@ -21,7 +22,7 @@ from salle.envs.skirmish.terms import (
     spelled,
 )
 
-_BANNABLE = {spelled(Move(verb)): verb for verb in range(Move.MOVE, Move.RELEASE + 1)}
+_BANNABLE = {spelled(Move(verb)): verb for verb in VERBS}
 _BANNABLE["torn shirt"] = Move.BLOCK_INJURY
 
 
@@ -65,7 +66,11 @@ class Aims:
             raise self._unreachable(
                 "hold_out", f"the game is cut off after {rules['max_turns']} turns"
             )
-        record["reach"] = record["carry"] = record["carry_to"] = NONE
+        record["peaceful"], zones = given.peaceful, self._source.settings.zones.values()
+        record["off_limits"] = as_bits(
+            index for index, zone in enumerate(zones) if zone.off_limits == SIDES[self._side]
+        )
+        record["reach"] = record["carry"] = record["carry_to"] = record["prize"] = NONE
         starts = {int(rules["sheets"][seat]["start"]["zone"]) for seat in self._members}
         if given.reach != NOTHING:
             record["reach"] = goal = self._map.index(self._key("reach"), given.reach)
@@ -75,6 +80,10 @@ class Aims:
                 raise self._unreachable("reach", f"no way leads to '{given.reach}'")
         if given.carry != NOTHING or given.carry_to != NOTHING:
             self._write_carry(rules, starts)
+        prizes = np.flatnonzero(rules["kind_of"] == record["carry"])
+        goals = record["reach"], record["carry_to"], *rules["items"]["zone"][prizes]
+        record["prize"] = prizes[0] if len(prizes) else NONE
+        record["goals"] = as_bits(zone for zone in goals if zone != NONE)
         record["to_defeat"], record["to_kill"] = (
             self._quarry(rules, starts, key) for key in ("defeat", "kill")
         )
@@ -91,12 +100,13 @@ class Aims:
             warn(self._key("kill"), "cannot be achieved: coup de grace is banned.")
         prizes = rules["items"][rules["kind_of"] == record["carry"]]
         bearers = [seat for seat in prizes["holder"] if seat in self._members]
-        if record["carry"] != NONE and not bearers and spelled(Move.EQUIP) in bans:
-            warn(self._key("carry"), "cannot be achieved: equip is banned, so nobody picks it up.")
+        if record["carry"] != NONE and not bearers and {"equip", "steal"} <= bans:
+            problem = "equip and steal are banned, so nobody picks it up"
+            warn(self._key("carry"), f"cannot be achieved: {problem}.")
         if record["carry_to"] in rules["sheets"]["start"]["zone"][bearers]:
             warn(self._key("carry_to"), "the side starts there with the item, so it wins at once.")
-        if record["reach"] != NONE and {"move", "run", "charge"} <= bans:
-            warn(self._key("reach"), "cannot be achieved: move, run and charge are all banned.")
+        if record["reach"] != NONE and {"move", "run", "charge", "sneak"} <= bans:
+            warn(self._key("reach"), "cannot be achieved: every way of moving is banned.")
 
     def _key(self, key: str) -> Key:
         return SIDES[self._side], key

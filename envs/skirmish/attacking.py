@@ -4,7 +4,7 @@ from salle.envs.compiling import rule
 from salle.envs.events import Log
 from salle.envs.records import Bits
 from salle.envs.skirmish.blows import Blow, blow_of, range_to
-from salle.envs.skirmish.guards import intercept
+from salle.envs.skirmish.guards import intercept, intercept_one_of
 from salle.envs.skirmish.reach import can_strike_with, is_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, lowest, within
@@ -22,6 +22,7 @@ from salle.envs.skirmish.terms import (
     Move,
 )
 from salle.envs.skirmish.troopers import next_band
+from salle.envs.skirmish.witnesses import witness_attack
 
 
 @rule
@@ -49,13 +50,17 @@ def note_approaches(state: State, rules: Rules) -> None:
 
 @rule
 def is_within_reach(state: State, blow: Blow, target: int) -> bool:
-    """The Immobile strike at close range only a grabber, or someone who has acted on them."""
+    """The Immobile strike at close range only an ally, a grabber or an assailant."""
     character = state.characters[blow.seat]
     if target >= FIRST_BARRIER:
         return True
     other = state.characters[target]
+    if within(character.memory.overlooks, target):
+        return False
     if blow.charging:
         return character.status.zone in (other.status.zone, other.flux.began)
+    if other.status.side == character.status.side:
+        return True
     if has(blow.keywords, Keyword.CLOSE_RANGE) and has(character.form.keywords, Keyword.IMMOBILE):
         return (character.flux.approached | character.form.grabbers) & other.form.fellows != 0
     return True
@@ -107,10 +112,16 @@ def _attack_as_ordered(state: State, rules: Rules, log: Log, band: Bits) -> None
             can_strike = is_due and can_strike_with(state, rules, blow)
             if can_strike and is_within_reach(state, blow, target):
                 _aim(state, rules, log, blow, band, target, -penalty)
+    stands = has(
+        blow_of(state, rules, lead, order.attack, order.weapon, order.verb).keywords, Keyword.STAND
+    )
     for seat in range(lead, rules.count.characters):
         if within(band, seat):
             own = state.characters[seat].order
             own.live = False
+            if stands and state.characters[seat].status.knocked:
+                state.characters[seat].status.knocked = False
+                tell(state, log, Happening.STAND, seat, 0, 0, 0)
             use_up(state, rules, log, seat, own.weapon)
             use_up(state, rules, log, seat, own.off_hand_weapon)
 
@@ -126,6 +137,9 @@ def _aim(
         strike_barrier(state, rules, log, blow, band, target, modifier)
         return
     victims = spread(state, rules, blow, target, bit(named) if named < FIRST_BARRIER else 0)
+    if target == named and victims != bit(named):
+        others = intercept_one_of(state, rules, log, blow.seat, victims & ~bit(named))
+        victims = others | bit(named)
     strike(state, rules, log, blow, band, victims, modifier)
 
 
@@ -145,3 +159,5 @@ def coup_de_grace(state: State, rules: Rules, log: Log, seat: int) -> None:
     if intercept(state, rules, log, seat, body) == body:
         state.characters[body].status.fate = Fate.DEAD
         tell(state, log, Happening.COUP_DE_GRACE, seat, body, 0, 0)
+        state.characters[seat].noise.fought = True
+        witness_attack(state, rules, log, bit(seat), body)

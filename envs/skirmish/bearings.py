@@ -31,7 +31,7 @@ def _note_states(state: State, seat: int) -> None:
     bearing.immobile = has(keywords, Keyword.IMMOBILE)
     bearing.climbs, bearing.swims = has(keywords, Keyword.CLIMB), has(keywords, Keyword.SWIM)
     bearing.jumps, bearing.flies = has(keywords, Keyword.JUMP), has(keywords, Keyword.FLY)
-    bearing.glides = has(keywords, Keyword.GLIDE)
+    bearing.glides, bearing.equipped = has(keywords, Keyword.GLIDE), form.equipped
 
 
 @rule
@@ -40,7 +40,7 @@ def _note_gear(state: State, rules: Rules, seat: int) -> None:
     bearing, form = character.bearing, character.form
     for item in form.items[: form.item_count]:
         placed, kind = state.items[item], kind_of(rules, item)
-        shows = placed.slot != Slot.PACK
+        shows = placed.slot != Slot.PACK and not placed.concealed
         bearing.heavy |= shows and has(kind.keywords, Keyword.HEAVY)
         if shows and kind.weapon and not placed.expended:
             is_ready = is_active(state, rules, item)

@@ -6,6 +6,7 @@ from salle.envs.compiling import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.dice import chances
 from salle.envs.skirmish.forms import knocked_penalty, water_penalty
+from salle.envs.skirmish.manners import social_cover, social_modifiers
 from salle.envs.skirmish.rulebook import Bonuses, Rules
 from salle.envs.skirmish.sets import (
     KeywordField,
@@ -19,16 +20,19 @@ from salle.envs.skirmish.sets import (
     within,
 )
 from salle.envs.skirmish.sight import is_unready
-from salle.envs.skirmish.state import State
+from salle.envs.skirmish.state import Form, State
 from salle.envs.skirmish.terms import (
     BARE_HANDS,
-    BASIC_ATTACK,
     FIRST_BARRIER,
+    IGNORES_ALERT,
+    NO_KIND,
     NONE,
+    VOICE,
     WRESTLING,
     Keyword,
     Move,
 )
+from salle.envs.skirmish.verbs import is_social
 
 
 class Blow(NamedTuple):
@@ -43,42 +47,50 @@ class Blow(NamedTuple):
     injuries: int
     targets: int
     repeats: int
+    manner: int  # of a social attack, or 0
 
 
 @rule
 def weapon_kind(rules: Rules, weapon: int) -> int:
     kind = rules.kind_of[max(0, weapon)]
-    return int(kind if weapon >= 0 else BARE_HANDS)
+    return int(kind if weapon >= 0 else NO_KIND if weapon == VOICE else BARE_HANDS)
 
 
 @rule
 def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, verb: int) -> Blow:
     """`verb` is the action that the attack is part of."""
     form = state.characters[seat].form
-    manner, arm = rules.attacks[attack].boost, rules.kinds[weapon_kind(rules, weapon)].boost
-    base = union(union(manner.keywords, arm.keywords), union(form.keywords, rules.verbs[verb]))
+    style, arm = rules.attacks[attack].boost, rules.kinds[weapon_kind(rules, weapon)].boost
+    manner = verb if is_social(verb) else 0
+    base = union(union(style.keywords, arm.keywords), union(form.keywords, rules.verbs[verb]))
     base = _embodied(base, rules.sheets[seat].body)
-    keywords, boosts, extra = base, 0, manner.devastating + arm.devastating
-    targets = max(1, manner.multi_target, arm.multi_target)
-    repeats = max(1, manner.multi_attack, arm.multi_attack)
+    keywords, boosts, extra = base, 0, style.devastating + arm.devastating
+    targets = max(1, style.multi_target, arm.multi_target)
+    repeats = max(1, style.multi_attack, arm.multi_attack)
     for index in range(form.boost_count):
         kind = rules.kinds[form.boosts[index]]
-        fits = kind.enhances_basic if attack == BASIC_ATTACK else kind.enhances_special
-        if fits and (is_empty(kind.needs) or meet(kind.needs, base)):
+        fits = kind.enhances_basic if rules.attacks[attack].basic else kind.enhances_special
+        if (
+            fits
+            and (kind.subtle or not manner)
+            and (is_empty(kind.needs) or meet(kind.needs, base))
+        ):
             keywords, boosts = union(keywords, kind.boost.keywords), boosts | bit(index)
             extra += kind.boost.devastating
             targets = max(targets, kind.boost.multi_target)
             repeats = max(repeats, kind.boost.multi_attack)
     keywords = _embodied(keywords, rules.sheets[seat].body)
-    if has(manner.keywords, WRESTLING | Keyword.PARRY):
+    if has(style.keywords, WRESTLING | Keyword.PARRY):
         targets = 1
-    if has(manner.keywords, Keyword.PARRY):
+    if has(style.keywords, Keyword.PARRY):
         repeats = 1
     injuries = 0 if has(keywords, Keyword.UNDAMAGING) else 1 + extra
     charging = verb == Move.CHARGE
-    always_close = charging or has(manner.keywords, WRESTLING)
+    always_close = charging or has(style.keywords, WRESTLING)
     keywords = _with_its_shape(keywords, always_close, injuries, targets, repeats)
-    return Blow(seat, attack, weapon, charging, keywords, boosts, injuries, targets, repeats)
+    return Blow(
+        seat, attack, weapon, charging, keywords, boosts, injuries, targets, repeats, manner
+    )
 
 
 @rule
@@ -127,10 +139,14 @@ def bonus_against(bonuses: Bonuses, cover: Keywords) -> int:
 
 @rule
 def attack_bonus(state: State, rules: Rules, blow: Blow, target: int) -> int:
-    """All that the attacker adds to the die, but for a group's numbers and an off hand."""
-    seat, cover = blow.seat, cover_of(state, rules, target, blow.seat)
-    character = state.characters[seat]
-    bonus = bonus_against(rules.attacks[blow.attack].boost.bonuses, cover)
+    """All that the attacker adds to the die, but for the numbers on each side and an off hand."""
+    seat, character = blow.seat, state.characters[blow.seat]
+    if blow.manner:
+        cover = social_cover(state, rules, target, seat, blow.keywords)
+        bonus = social_modifiers(state, rules, seat, blow.keywords, target)
+    else:
+        cover, bonus = cover_of(state, rules, target, seat), -water_penalty(state, rules, seat)
+    bonus += bonus_against(rules.attacks[blow.attack].boost.bonuses, cover)
     bonus += bonus_against(rules.kinds[weapon_kind(rules, blow.weapon)].boost.bonuses, cover)
     for index in range(character.form.boost_count):
         if within(blow.boosts, index):
@@ -139,7 +155,7 @@ def attack_bonus(state: State, rules: Rules, blow: Blow, target: int) -> int:
         bonus -= rules.rulings.parry_fatigue * character.status.parries
     if has(blow.keywords, Keyword.LONG_RANGE):
         bonus -= max(0, range_to(state, rules, seat, target) - 1)
-    return bonus - knocked_penalty(state, rules, seat) - water_penalty(state, rules, seat)
+    return bonus - knocked_penalty(state, rules, seat)
 
 
 @rule
@@ -161,17 +177,39 @@ def defence_against(state: State, rules: Rules, target: int, attack: Keywords) -
         return rules.barriers[target - FIRST_BARRIER].defence
     form = state.characters[target].form
     defence = form.defence - water_penalty(state, rules, target)
+    return defence + _wards_against(rules, form, attack, False)
+
+
+@rule
+def social_defence_against(state: State, rules: Rules, target: int, action: Keywords) -> int:
+    form = state.characters[target].form
+    is_alert = has(form.keywords, Keyword.ALERT) and not has(action, IGNORES_ALERT)
+    defence = form.social_defence + rules.rulings.alert_bonus * is_alert
+    return defence + _wards_against(rules, form, action, True)
+
+
+@rule
+def _wards_against(rules: Rules, form: Form, attack: Keywords, social: bool) -> int:
+    total = 0
     for index in range(form.ward_count):
-        bonuses = rules.kinds[form.wards[index]].defence
+        kind = rules.kinds[form.wards[index]]
+        bonuses = kind.social_defence if social else kind.defence
         for matchup in bonuses.matchups[: bonuses.count]:
             applies = meet(matchup.against, attack) != (matchup.negated != 0)
             if applies and (matchup.amount < 0 or not within(form.spent_wards, index)):
-                defence += matchup.amount
-    return defence
+                total += matchup.amount
+    return total
+
+
+@rule
+def defence_from(state: State, rules: Rules, blow: Blow, target: int) -> int:
+    if blow.manner:
+        return social_defence_against(state, rules, target, blow.keywords)
+    return defence_against(state, rules, target, blow.keywords)
 
 
 @rule
 def odds_of(state: State, rules: Rules, blow: Blow, target: int) -> int:
     """How many faces of the die hit."""
-    defence = defence_against(state, rules, target, blow.keywords)
+    defence = defence_from(state, rules, blow, target)
     return chances(attack_bonus(state, rules, blow, target), defence)

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from salle.envs.records import Array, zeros
 from salle.envs.skirmish.aims import Aims, bans_of
@@ -11,6 +14,7 @@ from salle.envs.skirmish.catalogue import Catalogue
 from salle.envs.skirmish.loading import Source
 from salle.envs.skirmish.mapping import Link, Map
 from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.settings import NOTHING
 from salle.envs.skirmish.terms import (
     FIRST_ATTACK,
     FIRST_BARRIER,
@@ -24,11 +28,19 @@ from salle.envs.skirmish.terms import (
     Terrain,
     spelled,
 )
-from salle.envs.skirmish.vocabulary import Vocabulary
+from salle.envs.skirmish.vocabulary import GENDERS, Vocabulary, includes, normal
 
 _NOT_CHOSEN = "zone further attack weapon targets gear place swap landing block challenge"
-_NOT_CHOSEN += " off_hand_weapon off_hand_target challenge_weapon"
-_SHEET_NUMBERS = ("max_injuries", "max_energy", "defence", "social_defence", "legs")
+_NOT_CHOSEN += " off_hand_weapon off_hand_target challenge_weapon audience"
+_SHEET_NUMBERS = (
+    "max_injuries",
+    "max_energy",
+    "defence",
+    "social_defence",
+    "legs",
+    "familiarity",
+    "yells",
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,7 @@ def build(source: Source) -> tuple[Array, Names]:
     first = FIRST_ATTACK + len(catalogue.attacks)
     for name in ("characters", "zones", "items", "barriers"):
         rules["offset"][name], first = first, first + rules["count"][name]
-    _write_most_steps(rules, cast)
+    _write_most_steps(rules)
     return records, _names(cast, ground, catalogue)
 
 
@@ -117,7 +129,11 @@ def _names(cast: Cast, ground: Map, catalogue: Catalogue) -> Names:
 def _write_rulings(rules: Any, source: Source) -> None:
     rulings = source.settings.rulings
     rules["max_turns"] = source.settings.max_turns
-    for name, value in (vars(rulings) | {"blind_parry": rulings.parry == "blind"}).items():
+    flags = {
+        "blind_parry": rulings.parry == "blind",
+        "changes_sides": rulings.social_defeat == "turns",
+    }
+    for name, value in (vars(rulings) | flags).items():
         if name in rules["rulings"].dtype.names:
             rules["rulings"][name] = value
     for name in _NOT_CHOSEN.split():
@@ -135,7 +151,8 @@ def _write_sheets(
     rules["count"]["characters"] = len(cast.members)
     attacks, patterns = source.settings.attacks, dict[bytes, int]()
     standard = sum(attacks[name].standard << index for index, name in enumerate(catalogue.attacks))
-    for record, member in zip(rules["sheets"], cast.members, strict=False):
+    mismatches = _mismatches(source, cast)
+    for seat, (record, member) in enumerate(zip(rules["sheets"], cast.members, strict=False)):
         sheet, traits = member.sheet, sorted(map(catalogue.trait_kind, member.sheet["traits"]))
         record["keywords"] = vocabulary.bits(sheet["keywords"] + ["Trooper"] * sheet["trooper"])
         record["body"] = vocabulary.bits(["Body", *sheet["body"]])
@@ -143,12 +160,41 @@ def _write_sheets(
         record["trait_count"], record["traits"][: len(traits)] = len(traits), traits
         for name in _SHEET_NUMBERS:
             record[name] = sheet[name]
-        record["pattern"] = patterns.setdefault(record.tobytes(), len(patterns))
+        record["counts_as"] = vocabulary.bits(sheet["counts_as"])
+        if any(includes(GENDERS, keyword) for keyword in sheet["counts_as"]):
+            record["gender"] = vocabulary.bits(GENDERS)
+        record["mismatches"][: len(mismatches)] = mismatches[seat]
+        pattern = record.tobytes() + mismatches[:, seat].tobytes()
+        record["pattern"] = patterns.setdefault(pattern, len(patterns))
         start = record["start"]
         start["zone"], start["holding"] = ground.zones.index(member.zone), NONE
         start["energy"] = sheet["max_energy"]
         start["unready"] = sheet["starts"] == "unready"
         start["newly_alert"] = sheet["starts"] == "newly alert"
+        start["alert"] = sheet["starts"] in ("alert", "newly alert")
+        start["side"], start["calmed_by"], start["victor"] = member.side, NONE, NONE
+
+
+def _mismatches(source: Source, cast: Cast) -> Array:
+    """How many ways each character, by column, is the wrong one to seduce each, by row."""
+
+    def keywords_of(sheet: dict[str, Any]) -> set[str]:
+        granted = (source.settings.traits[name].grants for name in sheet["traits"])
+        return set(map(normal, chain(sheet["keywords"], *granted)))
+
+    def count(target: int, seducer: int) -> int:
+        theirs, own = sheets[target], sheets[seducer]
+        if theirs["prefers"]:
+            is_wrong = not keywords[seducer] & set(map(normal, theirs["prefers"]))
+        else:
+            gender = genders & set(map(normal, theirs["counts_as"])) or genders & keywords[target]
+            is_wrong = bool(gender & keywords[seducer])
+        listed = [{normal(theirs[key]), normal(own[key])} for key in ("generation", "species")]
+        return is_wrong + sum(len(pair) == 2 and NOTHING not in pair for pair in listed)
+
+    sheets, genders = [member.sheet for member in cast.members], set(map(normal, GENDERS))
+    keywords, seats = list(map(keywords_of, sheets)), range(len(sheets))
+    return np.array([[count(target, seducer) for seducer in seats] for target in seats], np.int8)
 
 
 def _write_items(rules: Any, cast: Cast, ground: Map, catalogue: Catalogue) -> None:
@@ -162,6 +208,7 @@ def _write_items(rules: Any, cast: Cast, ground: Map, catalogue: Catalogue) -> N
             record = next(records)
             record["holder"], record["zone"] = seat, NONE
             record["slot"], record["expended"] = carried.slot, carried.expended
+            record["concealed"] = carried.concealed
             if carried.slot > Slot.PACK:
                 kind = rules["kinds"][catalogue.item_kind(carried.kind)]
                 record["fastened"] = kind["dressing_turns"]
@@ -175,7 +222,7 @@ def _write_items(rules: Any, cast: Cast, ground: Map, catalogue: Catalogue) -> N
         record["holder"], record["zone"], record["slot"] = NONE, zone, NONE
 
 
-def _write_most_steps(rules: Any, cast: Cast) -> None:
+def _write_most_steps(rules: Any) -> None:
     """Upper bounds on the choices that one character can make in each stage."""
     kinds, sheets, most = rules["kinds"], rules["sheets"], rules["most_steps"]
     boosts = kinds["boost"], rules["attacks"]["boost"]
@@ -190,13 +237,11 @@ def _write_most_steps(rules: Any, cast: Cast) -> None:
     jettisons = can_sink * min(
         heavy[: rules["count"]["items"]].sum(), (slots[Slot.HAND] + slots[Slot.POCKET]) * stack
     )
-    draws = (
-        any(member.sheet["starts"] != "alert" for member in cast.members) * slots[Slot.HAND] * stack
-    )
+    draws = slots[Slot.HAND] * stack
     drives = exists(Keyword.DRIVER) and (rules["zones"]["terrain"] == Terrain.AIR).any()
     most[Stage.START] = jettisons + draws + drives
-    free = 2 * rules["rulings"]["free_drops"] + 1
-    charge = len(("verb", "zone", "attack", "weapon", "item", "landing"))
+    free = 2 * rules["rulings"]["free_drops"] + len(("release", "yell"))
+    charge = len(("verb", "zone", "attack", "weapon", "item", "landing", "another item"))
     targets = max(1, *(boost["multi_attack"].max() for boost in boosts))
     most[Stage.DECLARE] = free + charge + targets + 2 * exists(Keyword.OFF_HAND)
     most[Stage.PARRY], most[Stage.BLOCK] = not rules["rulings"]["blind_parry"], 1

@@ -29,13 +29,21 @@ _USUAL_SLOT = {
     "mount": "mount",
 }
 _STORES = {"items": (Slot.POCKET, Slot.PACK), "pockets": (Slot.POCKET,), "pack": (Slot.PACK,)}
-_LISTS = {"traits": "trait", "items": "item", "pockets": "item", "pack": "item", "expended": "item"}
+_LISTS = {
+    "traits": "trait",
+    "items": "item",
+    "pockets": "item",
+    "pack": "item",
+    "expended": "item",
+    "concealed": "item",
+}
 
 
 class Carried(NamedTuple):
     kind: str
     slot: int
     expended: bool
+    concealed: bool = False
 
 
 @dataclass
@@ -191,6 +199,28 @@ class Cast:
         if expended:
             raise self._source.error((*key, "expended"), f"'{expended[0]}' is not carried.")
         member.carried.sort(key=lambda carried: carried.slot)
+        for name in sheet["concealed"]:
+            self._conceal(member, name)
+
+    def _conceal(self, member: Member, name: str) -> None:
+        problem, layers = "is not carried", sum(each.slot == Slot.MAIN for each in member.carried)
+        for index, each in enumerate(member.carried):
+            if each.kind != name or each.concealed:
+                continue
+            if each.slot in (Slot.HAND, Slot.PACK, Slot.MOUNT):
+                problem = f"is in the {self.slots[each.slot]} slot. It must be pocketed or worn"
+            elif each.slot == Slot.MAIN and layers > 1:
+                problem = "is one of several layers in the main slot"
+            elif each.slot in self.active_slots[name] and self.is_conspicuous(name):
+                problem = "grants keywords or Social Defence, which would show"
+            else:
+                member.carried[index] = each._replace(concealed=True)
+                return
+        raise self._source.error(("characters", member.role, "concealed"), f"'{name}' {problem}.")
+
+    def is_conspicuous(self, name: str) -> bool:
+        item = self._settings.items[name]
+        return bool(item.grants or item.social_defence)
 
     def _warn_of_unusable(self, member: Member) -> None:
         for name in dict.fromkeys(member.sheet["items"]):

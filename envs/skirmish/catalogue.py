@@ -11,16 +11,21 @@ from salle.envs.skirmish.loading import Key, Source
 from salle.envs.skirmish.terms import (
     BARE_HANDS,
     BASIC_ATTACK,
+    MANNERS,
     MAX_ATTACKS,
     MAX_CARRIED,
     MAX_DEFENCE_NAMES,
     MAX_HAZARDS,
     MAX_KINDS,
+    Move,
     Slot,
+    spelled,
 )
 from salle.envs.skirmish.vocabulary import Vocabulary, includes, normal
 
 _MAX_BLOW = 250  # times the most repeats, this is the greatest power that an observation holds
+_PERSUASION = "social attack"
+_BODILY = ("Throw", "Grab", "Escape", "Disarm", "Knock", "Driver", "KO", "Kill", "Sever")
 _QUICKER_TO_WEAR = ("Skimpy", "Partial", "Light")
 
 
@@ -53,8 +58,9 @@ class Catalogue:
         self.attacks = [name for name in attacks if attacks[name].standard or name in taught]
         source.check_limit(("attacks",), "attacks in play", len(self.attacks), MAX_ATTACKS)
         source.warn_of_misspelt("attacks", self.attacks)
-        if not attacks["attack"].standard or not attacks["escape"].standard:
-            raise source.error(("attacks",), "attack and escape stay standard. Ban them instead.")
+        if not all(attacks[name].standard for name in ("attack", "escape", _PERSUASION)):
+            problem = f"attack, escape and {_PERSUASION} stay standard. Ban them instead."
+            raise source.error(("attacks",), problem)
         self.hazards = list(
             dict.fromkeys(name for zone in self._settings.zones for name in self._hazards_in(zone))
         )
@@ -127,12 +133,37 @@ class Catalogue:
 
     def _write_attacks(self, rules: Any) -> None:
         rules["count"]["attacks"], rules["escape"] = len(self.attacks), self.attacks.index("escape")
+        rules["persuasion"] = self.attacks.index(_PERSUASION)
         for index, name in enumerate(self.attacks):
             attack, record = self._settings.attacks[name], rules["attacks"][index]
             self._check_attack(name, attack)
-            manner = words.BASIC if index == BASIC_ATTACK else words.SPECIAL
-            self._write_boost(record["boost"], attack, [*attack.keywords, *manner])
+            record["basic"] = is_basic = index == BASIC_ATTACK or name == _PERSUASION
+            rank = words.BASIC if is_basic else words.SPECIAL
+            self._write_boost(record["boost"], attack, [*attack.keywords, *rank])
+            record["manners"] = sum({1 << manner for manner in self._manners(name, attack)})
+            rules["social_attacks"] |= bool(record["manners"]) << index
             record["only_against"] = self._bits(attack.only_against)
+
+    def _manners(self, name: str, attack: keys.Attack) -> list[Move]:
+        """Those in which a social attack can be made. A normal attack has none."""
+        key, known = ("attacks", name), {spelled(manner): manner for manner in MANNERS}
+        is_social = includes(attack.keywords, "Social")
+        if is_social != (name == _PERSUASION) and name in ("attack", "escape", _PERSUASION):
+            problem = f"'{name}' must {'not ' * is_social}have Social."
+            raise self._source.error((*key, "keywords"), problem)
+        if not is_social:
+            if attack.manners:
+                problem = "is for a social attack. Add Social to its keywords."
+                raise self._source.error((*key, "manners"), problem)
+            return []
+        for keyword in _BODILY:
+            if includes(attack.keywords, keyword):
+                problem = f"a social attack cannot have {keyword}."
+                raise self._source.error((*key, "keywords"), problem)
+        given = [
+            self._source.find((*key, "manners"), "manner", each, known) for each in attack.manners
+        ]
+        return [known[each] for each in given or known]
 
     def _check_attack(self, name: str, attack: keys.Attack) -> None:
         key = ("attacks", name, "keywords")
@@ -183,6 +214,8 @@ class Catalogue:
         if _adds_to_attacks(ability):
             record["enhances_basic"] = ability.enhances != "special"
             record["enhances_special"] = ability.enhances != "basic"
+            record["subtle"] = any(includes(words.SUBTLE, keyword) for keyword in ability.needs)
+        self._write_bonuses(record["social_defence"], parse_all(ability.social_defence))
         defences = parse_all(ability.defence, may_be_named=True)
         self._write_bonuses(record["defence"], defences)
         for bonus in defences:
@@ -207,6 +240,10 @@ class Catalogue:
         record["bulk"], record["stack"] = self._cast.bulk(name), item.stack
         record["covers"] = item.kind in ("armour", "clothing")
         record["dressing_turns"] = self._dressing_turns(name, item)
+        record["armour"], record["disguise"] = item.kind == "armour", item.disguise
+        record["conspicuous"], rulings = self._cast.is_conspicuous(name), self._settings.rulings
+        size = rulings.small_bonus * includes(keywords, "Small")
+        record["conceal"] = item.conceal + size - rulings.big_penalty * includes(keywords, "Big")
         if item.kind == "mount":
             record["mount"], record["grants"] = True, self._bits([*item.grants, "Mounted"])
         if item.kind == "weapon":

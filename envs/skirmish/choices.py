@@ -2,11 +2,14 @@
 
 from salle.envs.compiling import rule
 from salle.envs.records import Bits, Mask
+from salle.envs.skirmish.audiences import appeals_open_to, crowd_of, hearers_of
 from salle.envs.skirmish.blows import Blow, blow_of
+from salle.envs.skirmish.disturbance import bell_for
 from salle.envs.skirmish.equipping import can_equip, can_place, can_swap
 from salle.envs.skirmish.guards import guards_against
 from salle.envs.skirmish.paths import can_set_out, can_step, ends_of_run, is_tangled
 from salle.envs.skirmish.perils import ground_under, is_sinking, is_unsupported, stays_aloft
+from salle.envs.skirmish.pilfering import can_conceal, can_steal
 from salle.envs.skirmish.reach import (
     attacks_open_to,
     barriers_of,
@@ -17,13 +20,15 @@ from salle.envs.skirmish.reach import (
     has_aim,
     is_of,
     landings_from,
+    quarry_of,
     targets_of,
     victim_of,
     weapon_at,
 )
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import bit, has, is_empty, lowest, within
-from salle.envs.skirmish.sight import seen_by
+from salle.envs.skirmish.sets import bit, has, is_empty, lowest, size_of, within
+from salle.envs.skirmish.sides import allies_of, enemies_of, side_of
+from salle.envs.skirmish.sight import seen_by, watchers_of
 from salle.envs.skirmish.slots import (
     can_be_disarmed,
     capacity,
@@ -32,6 +37,7 @@ from salle.envs.skirmish.slots import (
     is_loose,
     kind_of,
     slot_of,
+    space_left,
 )
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
@@ -45,6 +51,7 @@ from salle.envs.skirmish.terms import (
     Move,
     Slot,
 )
+from salle.envs.skirmish.verbs import is_sleight, is_social, is_walking
 from salle.envs.skirmish.wounds import owed
 
 
@@ -53,9 +60,9 @@ def _decisions(names: str) -> Bits:
 
 
 _MAY_DECLINE = _decisions(
-    "NOTHING VERB OFF_HAND_WEAPON PARRY LEAD CHALLENGE BLOCK JETTISON DRAW DRIVE"
+    "NOTHING VERB OFF_HAND_WEAPON READY PARRY LEAD CHALLENGE BLOCK JETTISON DRAW DRIVE"
 )
-_ABOUT_ITEMS = _decisions("DROP DISARM SHIELD ITEM SWAP JETTISON DRAW")
+_ABOUT_ITEMS = _decisions("DROP DISARM SHIELD ITEM SWAP JETTISON DRAW READY CONCEAL LOOT")
 ABOUT_WEAPONS = _decisions("WEAPON OFF_HAND_WEAPON CHALLENGE_WEAPON")
 
 
@@ -70,6 +77,10 @@ def legal_actions(state: State, rules: Rules, seat: int, mask: Mask) -> int:
         _offer_verbs(state, rules, seat, mask)
     elif decision == Decision.CHARGE_ATTACK or decision == Decision.CHALLENGE:
         _offer(mask, FIRST_ATTACK, _attacks_for(state, rules, seat, decision))
+    elif decision == Decision.SOCIAL_ATTACK:
+        _offer(mask, FIRST_ATTACK, appeals_open_to(state, rules, seat, order.verb, False))
+    elif decision == Decision.AUDIENCE:
+        _offer_audiences(state, rules, seat, mask)
     elif decision == Decision.PLACE:
         for place in range(Move.TO_HAND.value, Move.TAKE_OFF.value + 1):
             mask[place] = can_place(state, rules, seat, order.gear, place)
@@ -89,6 +100,19 @@ def _offer(mask: Mask, first: int, members: Bits) -> None:
     while members:
         mask[first + lowest(members)] = True
         members &= members - 1
+
+
+@rule
+def _offer_audiences(state: State, rules: Rules, seat: int, mask: Mask) -> None:
+    """A zone, or all in range, is offered only where no narrower choice is the same."""
+    order = state.characters[seat].order
+    _offer(mask, rules.offset.characters, hearers_of(state, rules, seat, order.attack, order.verb))
+    crowd, zones = crowd_of(state, rules, seat, order.attack, order.verb), 0
+    for zone in range(rules.count.zones):
+        gathered = size_of(crowd & state.occupants[zone])
+        mask[rules.offset.zones + zone] = gathered > 1
+        zones += gathered > 0
+    mask[Move.EVERYTHING.value] = zones > 1
 
 
 @rule
@@ -112,15 +136,61 @@ def _offer_verbs(state: State, rules: Rules, seat: int, mask: Mask) -> None:
     character = state.characters[seat]
     if character.status.unready:
         return
-    for attack in range(rules.count.attacks):
-        is_too_late = state.board.refund and is_of(rules, attack, Keyword.PARRY)
-        if not is_too_late:
+    attacks = attacks_open_to(state, rules, seat)
+    while attacks:
+        attack, attacks = lowest(attacks), attacks & (attacks - 1)
+        if not (state.board.refund and is_of(rules, attack, Keyword.PARRY)):
             mask[FIRST_ATTACK + attack] = can_attack(state, rules, seat, attack, NONE)
     if character.form.grabbers:
         return
-    banned = rules.sides[rules.sheets[seat].side].banned_moves
+    banned = rules.sides[side_of(state, seat)].banned_moves
     for verb in range(Move.MOVE.value, Move.RELEASE.value + 1):
         mask[verb] = not within(banned, verb) and _can_declare(state, rules, seat, verb)
+    for verb in range(Move.HIDE.value, Move.STEAL.value + 1):
+        mask[verb] = not within(banned, verb) and _can_be_stealthy(state, rules, seat, verb)
+    for verb in range(Move.RING.value, Move.YELL.value + 1):
+        mask[verb] = not within(banned, verb) and _can_raise_alarm(state, rules, seat, verb)
+    for verb in range(Move.FRIENDLY.value, Move.DECEPTIVE.value + 1):
+        mask[verb] = (
+            not within(banned, verb) and appeals_open_to(state, rules, seat, verb, True) != 0
+        )
+
+
+@rule
+def _can_be_stealthy(state: State, rules: Rules, seat: int, verb: int) -> bool:
+    if state.characters[seat].order.yells:
+        return False
+    if is_sleight(verb):
+        decision = Decision.CONCEAL if verb == Move.CONCEAL else Decision.LOOT
+        return has_item_for(state, rules, seat, decision)
+    if victim_of(state, seat) != NONE or is_in_plain_sight(state, rules, seat):
+        return False
+    return verb == Move.HIDE or destinations(state, rules, seat, verb, True) != 0
+
+
+@rule
+def is_in_plain_sight(state: State, rules: Rules, seat: int) -> bool:
+    """Whether a character knows that it is watched from too near to hide."""
+    zone = state.characters[seat].status.zone
+    beside = state.occupants[zone] & seen_by(state, seat) & enemies_of(state, seat)
+    is_watched = beside & state.board.standing & watchers_of(state, seat, zone) != 0
+    return is_watched and not rules.rulings.hide_in_plain_sight
+
+
+@rule
+def _can_raise_alarm(state: State, rules: Rules, seat: int, verb: int) -> bool:
+    character = state.characters[seat]
+    if not character.status.alert:
+        return False
+    if verb == Move.RING:
+        return bell_for(state, rules, seat) != NONE
+    if character.order.yells or rules.sheets[seat].yells:
+        return False
+    seen = seen_by(state, seat)
+    friends = seen & allies_of(state, seat) & state.board.standing
+    while friends and state.characters[lowest(friends)].status.alert:
+        friends &= friends - 1
+    return friends | rules.sides[character.status.side].members & ~seen != 0
 
 
 @rule
@@ -148,7 +218,7 @@ def _can_declare(state: State, rules: Rules, seat: int, verb: int) -> bool:
 
 @rule
 def destinations(state: State, rules: Rules, seat: int, verb: int, one_will_do: bool) -> Bits:
-    """The zones that a Move, Run or Charge can go to first."""
+    """The zones that a Move, Sneak, Run or Charge can go to first."""
     status = state.characters[seat].status
     if not can_set_out(state, seat, verb) or (verb == Move.RUN and status.run_spent):
         return 0
@@ -156,7 +226,7 @@ def destinations(state: State, rules: Rules, seat: int, verb: int, one_will_do: 
     while untried and not (zones and one_will_do):
         zone, untried = lowest(untried), untried & (untried - 1)
         is_open = can_step(state, rules, seat, status.zone, zone, verb)
-        if is_open and (verb == Move.MOVE or _leads_on(state, rules, seat, verb, zone)):
+        if is_open and (is_walking(verb) or _leads_on(state, rules, seat, verb, zone)):
             zones |= bit(zone)
     return zones
 
@@ -165,7 +235,7 @@ def destinations(state: State, rules: Rules, seat: int, verb: int, one_will_do: 
 def _leads_on(state: State, rules: Rules, seat: int, verb: int, zone: int) -> bool:
     if verb == Move.RUN:
         return ends_of_run(state, rules, seat, zone) != 0
-    if foes_in_sight(state, rules, seat):
+    if seen_by(state, seat) != bit(seat):
         for attack in range(rules.count.attacks):
             if can_attack(state, rules, seat, attack, zone):
                 return True
@@ -185,6 +255,7 @@ def _attacks_for(state: State, rules: Rules, seat: int, decision: int) -> Bits:
                 and not is_of(rules, attack, Keyword.PARRY | Keyword.THROW)
                 and (not character.form.grabbers or is_of(rules, attack, Keyword.WRESTLE))
                 and can_wield(state, rules, seat, attack, UNARMED)
+                and (is_of(rules, attack, Keyword.ESCAPE) or quarry_of(state, rules, seat) != 0)
             )
         attacks |= bit(attack) if is_legal else 0
     return attacks
@@ -202,16 +273,18 @@ def declared_blow(state: State, rules: Rules, seat: int, off_hand: bool) -> Blow
 def characters_for(state: State, rules: Rules, seat: int, decision: int) -> Bits:
     character = state.characters[seat]
     here = state.occupants[character.status.zone]
-    allies = rules.sides[rules.sheets[seat].side].members
-    off_hand = decision == Decision.OFF_HAND_TARGET
+    allies = allies_of(state, seat)
+    off_hand, order = decision == Decision.OFF_HAND_TARGET, character.order
+    if decision == Decision.PARRY and is_social(order.verb):
+        return hearers_of(state, rules, seat, order.attack, order.verb)
     if off_hand or decision == Decision.TARGET or decision == Decision.PARRY:
         blow = declared_blow(state, rules, seat, off_hand)
         return targets_of(state, rules, blow, character.order.zone)
     if decision == Decision.SHIELD:
-        return int(here & allies & ~bit(seat))
+        return int(here & allies & ~(bit(seat) | state.board.sneaking))
     if decision == Decision.DRIVE:
         ground, _ = ground_under(rules, character.status.zone)
-        return int(foes_in_sight(state, rules, seat) & state.occupants[ground])
+        return int(quarry_of(state, rules, seat) & state.occupants[ground])
     bodies = 0
     if decision == Decision.BODY:
         for other in range(rules.count.characters):
@@ -279,9 +352,9 @@ def has_item_for(state: State, rules: Rules, seat: int, decision: int) -> bool:
     for item in form.items[: form.item_count]:  # the likeliest first
         if _is_item_for(state, rules, seat, decision, item):
             return True
-    if decision == Decision.ITEM:
+    if decision == Decision.ITEM or decision == Decision.LOOT:
         for item in range(rules.count.items):
-            if can_equip(state, rules, seat, item):
+            if _is_item_for(state, rules, seat, decision, item):
                 return True
     return False
 
@@ -291,17 +364,41 @@ def _is_item_for(state: State, rules: Rules, seat: int, decision: int, item: int
     character, placed, slot = state.characters[seat], state.items[item], slot_of(state, seat, item)
     if decision == Decision.ITEM:
         return can_equip(state, rules, seat, item)
+    if decision == Decision.LOOT:
+        return can_steal(state, rules, seat, item)
+    if decision == Decision.CONCEAL:
+        return can_conceal(state, rules, seat, item)
     if decision == Decision.DISARM:
         return placed.holder == character.order.targets[0] and can_be_disarmed(state, item)
     if decision == Decision.SHIELD:
-        return placed.zone == character.status.zone
+        return placed.zone == character.status.zone and not placed.concealed
     if decision == Decision.SWAP:
         return can_swap(state, rules, seat, character.order.gear, item)
     if decision == Decision.DRAW:
         return slot == Slot.POCKET and has_room(state, rules, seat, Slot.HAND, item, NONE)
+    if decision == Decision.READY:
+        return slot == Slot.POCKET and _can_draw_as_well(state, rules, seat, item)
     if decision == Decision.JETTISON:
         return is_loose(slot) and has(kind_of(rules, item).keywords, Keyword.HEAVY)
     return is_loose(slot)
+
+
+@rule
+def _can_draw_as_well(state: State, rules: Rules, seat: int, item: int) -> bool:
+    """Into hands that the declared attack leaves empty, an item that works there."""
+    order, kind = state.characters[seat].order, kind_of(rules, item)
+    if (
+        item == order.weapon
+        or state.items[item].expended
+        or not within(kind.active_slots, Slot.HAND)
+    ):
+        return False
+    spare = space_left(state, rules, seat, Slot.HAND, NONE) - is_of(
+        rules, order.attack, Keyword.GRAB
+    )
+    if not is_in_hand(state, rules, seat, order.weapon):
+        spare -= kind_of(rules, order.weapon).bulk
+    return spare >= kind.bulk
 
 
 @rule
@@ -339,4 +436,4 @@ def faces_a_guard(state: State, rules: Rules, seat: int) -> bool:
     on_the_way = state.occupants[character.status.zone] | state.occupants[character.order.zone]
     if character.order.further != NONE:
         on_the_way |= state.occupants[character.order.further]
-    return guards_against(state, rules, seat, on_the_way & seen_by(state, seat)) != 0
+    return guards_against(state, rules, seat, on_the_way & foes_in_sight(state, rules, seat)) != 0

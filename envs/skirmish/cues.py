@@ -9,14 +9,17 @@ from salle.envs.skirmish.blows import Blow, blow_of, odds_of
 from salle.envs.skirmish.choices import ABOUT_WEAPONS, scene_of_attack
 from salle.envs.skirmish.dice import chances
 from salle.envs.skirmish.forms import is_wet
+from salle.envs.skirmish.intrigue import weigh_intrigue
 from salle.envs.skirmish.paths import check_on, move_keywords
 from salle.envs.skirmish.perils import ground_under, hazard_odds
 from salle.envs.skirmish.reach import can_wield, foes_in_sight, targets_of, weapon_at
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import has, lowest, size_of, union, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.slots import is_active, kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
+    ALL_IN_RANGE,
     BASIC_ATTACK,
     DIE,
     FAR,
@@ -32,11 +35,13 @@ from salle.envs.skirmish.terms import (
     Slot,
     Terrain,
 )
+from salle.envs.skirmish.verbs import is_social
 from salle.envs.skirmish.view import Party, View
 
 _STALE = 8  # turns
 _LAST_TURNS = 5
 _MOST_HARM = 20
+_MOST_HEALTH = 1000  # converts can take a side past its 100
 _ABOUT_WEAPONS = ABOUT_WEAPONS | 1 << Decision.DRAW
 
 
@@ -53,6 +58,7 @@ def add_cues(state: State, rules: Rules, view: View) -> None:
             _describe_declaration(rules, view, other)
     _describe_items(state, rules, view)
     _weigh_own_attacks(state, rules, view)
+    weigh_intrigue(state, rules, view)
     _describe_zones(state, rules, view)
     _describe_game(rules, view)
     _mark_choices(rules, view)
@@ -61,8 +67,8 @@ def add_cues(state: State, rules: Rules, view: View) -> None:
 @rule
 def _place_character(rules: Rules, view: View, other: int) -> None:
     facts, row, sheet = view.facts, view.characters[other], rules.sheets[other]
-    here, zone = view.characters[facts.seat].status.zone, view.zones[row.status.zone]
-    row.me, row.own_side = other == facts.seat, sheet.side == rules.sheets[facts.seat].side
+    own, zone = view.characters[facts.seat].status, view.zones[row.status.zone]
+    row.me, row.own_side, here = other == facts.seat, row.status.side == own.side, own.zone
     row.here = row.seen & (row.status.zone == here)
     row.staleness = min(_STALE, facts.turn - row.seen_on)
     row.steps = rules.zones[here].steps[row.status.zone]
@@ -80,12 +86,14 @@ def _place_character(rules: Rules, view: View, other: int) -> None:
     party.health += row.injuries_left
     party.here += row.here
     party.in_sight += row.seen
-    if row.seen or not zone.seen:  # otherwise it has plainly gone elsewhere
+    if row.seen or not zone.seen:  # otherwise it is hiding, or has gone
         row.rank = zone.allies * row.own_side + zone.foes * row.foe
         zone.allies += row.own_side
         zone.foes += row.foe
         zone.weak_foes += row.foe & row.last_injury
         zone.guards += row.foe & row.moment.guarding
+    else:
+        zone.lurkers += row.foe
 
 
 @rule
@@ -103,6 +111,7 @@ def _weigh_threat(state: State, rules: Rules, view: View, foe: int) -> None:
     row.paired = row.rank == view.characters[seat].rank % view.zones[row.status.zone].foes
     row.grappling_me = (row.status.holding == seat) | (view.characters[seat].status.holding == foe)
     blow = blow_of(state, rules, foe, BASIC_ATTACK, row.bearing.weapon, Move.ATTACK)
+    row.social_defence = state.characters[foe].form.social_defence
     row.threat = odds_of(state, rules, blow, seat)
     row.threat_now = row.threat * (row.here | row.bearing.shoots)
     row.lethal_threat = row.threat * _is_lethal(view, blow, seat)
@@ -120,6 +129,8 @@ def _describe_declaration(rules: Rules, view: View, other: int) -> None:
     order = row.order
     row.moving = order.zone != NONE
     if order.attack != NONE:
+        here = view.characters[view.facts.seat].status.zone
+        row.aims_at_me = (order.audience == ALL_IN_RANGE) | (order.audience == here)
         row.hindering = has(rules.attacks[order.attack].boost.keywords, Keyword.UNDAMAGING)
         row.wounding = not row.hindering
         for target in order.targets:
@@ -139,7 +150,7 @@ def _describe_items(state: State, rules: Rules, view: View) -> None:
         row.in_hand, row.active = row.placed.slot == Slot.HAND, is_active(state, rules, item)
         row.weapon, row.shoots = kind.weapon, has(kind.keywords, Keyword.LONG_RANGE)
         row.protection, row.heavy = kind.protection, has(kind.keywords, Keyword.HEAVY)
-        number = rules.kind_of[item]
+        row.disguise, number = kind.disguise, rules.kind_of[item]
         row.prize = (number == rules.sides[0].carry) | (number == rules.sides[1].carry)
         bearer, zone = view.characters[max(0, holder)], view.zones[max(0, row.placed.zone)]
         zone.loose_weapons += row.loose & kind.weapon & (row.placed.expended == 0)
@@ -154,7 +165,9 @@ def _weigh_own_attacks(state: State, rules: Rules, view: View) -> None:
     character = state.characters[seat]
     order = character.order
     attack, chosen = max(BASIC_ATTACK, order.attack), order.weapon
-    if decision == Decision.OFF_HAND_WEAPON or decision == Decision.OFF_HAND_TARGET:
+    if is_social(order.verb):
+        attack, chosen = BASIC_ATTACK, NONE
+    elif decision == Decision.OFF_HAND_WEAPON or decision == Decision.OFF_HAND_TARGET:
         attack, chosen = BASIC_ATTACK, order.off_hand_weapon
     elif decision == Decision.CHALLENGE or decision == Decision.CHALLENGE_WEAPON:
         attack, chosen = max(BASIC_ATTACK, order.challenge), NONE
@@ -196,7 +209,7 @@ def _weigh_blow(state: State, rules: Rules, view: View, blow: Blow, destination:
 @rule
 def _describe_zones(state: State, rules: Rules, view: View) -> None:
     seat, decision = view.facts.seat, view.facts.decision
-    character, side = state.characters[seat], rules.sheets[seat].side
+    character, side = state.characters[seat], side_of(state, seat)
     here = origin = character.status.zone
     if decision == Decision.FURTHER:
         origin = character.order.zone
@@ -210,6 +223,8 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
         row.air, row.airless, row.light = zone.terrain == Terrain.AIR, zone.airless, zone.light
         row.water, row.hazardous = is_wet(rules, index), zone.hazards != 0
         row.banned = within(rules.sides[side].banned_zones, index)
+        row.off_limits = within(rules.sides[side].off_limits, index)
+        row.guarded_ground = within(rules.sides[1 - side].off_limits, index)
         row.steps_to_goal = 0 if goal == NONE else zone.steps[goal]
         row.steps_to_their_goal = 0 if their_goal == NONE else zone.steps[their_goal]
         row.steps_to_ally = row.steps_to_foe = _STALE
@@ -221,6 +236,8 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
     for index in range(rules.count.barriers):
         obstacle, barrier = view.barriers[index], rules.barriers[index]
         obstacle.next, obstacle.defence = within(barrier.ends, here), barrier.defence
+        obstacle.bell = barrier.bell > 0
+        view.zones[lowest(barrier.ends)].bell |= obstacle.bell and not obstacle.broken
         obstacle.injuries_left = 0 if obstacle.broken else barrier.max_injuries - obstacle.damage
 
 
@@ -257,11 +274,18 @@ def _goal_of(rules: Rules, view: View, index: int) -> int:
     if side.carry != NONE:
         for item in range(rules.count.items):
             if rules.kind_of[item] == side.carry:
+                party = (
+                    view.facts.mine
+                    if view.characters[view.facts.seat].status.side == index
+                    else view.facts.theirs
+                )
+                if party.prize_moved and not view.items[item].seen:
+                    return side.carry_to
                 placed = view.items[item].placed if view.items[item].seen else rules.items[item]
                 if placed.holder == NONE:
                     return int(placed.zone)
                 bearer = view.characters[placed.holder]
-                is_ours = within(side.members, placed.holder) and bearer.injuries_left > 0
+                is_ours = bearer.status.side == index and bearer.injuries_left > 0
                 return side.carry_to if is_ours else bearer.status.zone
     quarry = side.to_defeat | side.to_kill
     if quarry and side.reach == NONE:
@@ -274,7 +298,7 @@ def _goal_of(rules: Rules, view: View, index: int) -> int:
 @rule
 def _describe_game(rules: Rules, view: View) -> None:
     facts, rulings, last_turn = view.facts, rules.rulings, rules.max_turns
-    side = rules.sheets[facts.seat].side
+    side = view.characters[facts.seat].status.side
     for index in range(2):
         _describe_party(rules, index, facts.mine if index == side else facts.theirs)
         last_turn = min(last_turn, rules.sides[index].hold_out or last_turn)
@@ -283,9 +307,10 @@ def _describe_game(rules: Rules, view: View) -> None:
     facts.damage_cap, facts.group_attacks = rulings.damage_cap, rulings.group_attacks
     facts.blind_parry, facts.parry_fatigue = rulings.blind_parry, rulings.parry_fatigue
     facts.refund_if_attacked = rulings.refund_if_attacked
+    facts.alert_torn_shirt, facts.changes_sides = rulings.alert_torn_shirt, rulings.changes_sides
     facts.asked[facts.decision] = True
     bans = rules.sides[side].banned_moves | rules.sides[side].banned_attacks << FIRST_ATTACK
-    for action in range(len(view.banned)):
+    for action in range(rules.offset.characters):
         view.banned[action], view.chosen[action] = within(bans, action), False
 
 
@@ -294,7 +319,10 @@ def _describe_party(rules: Rules, index: int, party: Party) -> None:
     side = rules.sides[index]
     party.hunts, party.holds_out = side.to_defeat | side.to_kill != 0, side.hold_out > 0
     party.reaches, party.carries = side.reach != NONE, side.carry != NONE
-    party.health = 100 * party.health // side.full_health
+    party.peaceful, party.health = (
+        side.peaceful,
+        min(_MOST_HEALTH, 100 * party.health // side.full_health),
+    )
 
 
 @rule

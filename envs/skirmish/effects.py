@@ -10,7 +10,8 @@ from salle.envs.skirmish.sets import bit, lowest, within
 from salle.envs.skirmish.sight import relocate, survey, tell, tell_travel
 from salle.envs.skirmish.slots import leave_in, slot_of, space_left
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Fate, Happening, Move, Slot
+from salle.envs.skirmish.terms import NONE, Fate, Happening, Slot
+from salle.envs.skirmish.verbs import is_moving
 
 
 @rule
@@ -37,11 +38,6 @@ def take_falls(state: State, rules: Rules, log: Log) -> None:
     for seat in range(rules.count.characters):
         if state.characters[seat].flux.falling:
             hit_the_ground(state, rules, log, seat)
-
-
-@rule
-def is_moving(verb: int) -> bool:
-    return verb == Move.MOVE or verb == Move.RUN or verb == Move.CHARGE
 
 
 @rule

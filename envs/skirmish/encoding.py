@@ -20,18 +20,21 @@ _UNITS = {
     r"odds|odds_now|threat|threat_now|harm|turns_left": 20,
     r"health": 100,
     r"defence": 10,
+    r"disguise|alarm": 4,
     r"staleness|last_turns|steps|steps_to_\w+|standing|in_sight|fellows|protection|light": 4,
     r"injuries|injuries_left|energy|rank|_near|allies|foes|guards|power|hands|fall|fatigue": 2,
-    r"(mine|theirs)\.here|fastened|loose_weapons": 2,
+    r"(mine|theirs)\.here|fastened|loose_weapons|lurkers|suspicion": 2,
 }
 # Columns that number something, such as a zone. They serve to decode, and mean nothing by size.
 _CODES = re.compile(
-    r"seat|turn|stage|decision|ending|seen_on|damage|bearing\.weapon|order\..*"
-    r"|status\.(zone|fate|holding)|moment\.(shielding|ties)|placed\.(holder|zone|slot|layer|intent)"
+    r"seat|turn|stage|decision|ending|seen_on|damage|bearing\.weapon|order\..*|stealth_\w+"
+    r"|status\.(zone|fate|holding|calmed_by|calm_beaten|sway|victor|side)"
+    r"|moment\.(shielding|ties|swayer|manner)|placed\.(holder|zone|slot|layer|intent)"
 )
 _ATTACK_KEYWORDS = (
     *(Keyword.UNDAMAGING, Keyword.ESCAPE, Keyword.KNOCK, Keyword.PARRY, Keyword.DISARM),
     *(Keyword.GRAB, Keyword.THROW, Keyword.KO, Keyword.KILL, Keyword.SEVER, Keyword.LONG_RANGE),
+    *(Keyword.SOCIAL, Keyword.PREVENT_ALARM, Keyword.DISTRACT, Keyword.SURPRISE, Keyword.DISGUISE),
 )
 ACTION_FEATURES = (
     *map(spelled, Move),
@@ -89,6 +92,7 @@ def layout_of(rules: Rules) -> Layout:
         catalogue[action, min(action, FIRST_ATTACK)] = 1
     for attack in range(rules.count.attacks):
         boost = rules.attacks[attack].boost
+        catalogue[FIRST_ATTACK + attack, Move.ATTACK] = not has(boost.keywords, Keyword.SOCIAL)
         catalogue[FIRST_ATTACK + attack, len(Move) :] = [
             *(has(boost.keywords, keyword) for keyword in _ATTACK_KEYWORDS),
             *(attack == 0, boost.bonuses.always / 4, boost.devastating / 2),

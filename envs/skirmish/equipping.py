@@ -7,7 +7,8 @@ from salle.envs.skirmish.dice import draw_lots
 from salle.envs.skirmish.guards import intercept
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
-from salle.envs.skirmish.sight import tell
+from salle.envs.skirmish.sides import side_of
+from salle.envs.skirmish.sight import seen_by, tell
 from salle.envs.skirmish.slots import (
     has_room,
     is_uppermost,
@@ -33,7 +34,7 @@ from salle.envs.skirmish.terms import (
 def is_at_hand(state: State, rules: Rules, seat: int, item: int) -> bool:
     """A character's own item, or one in its zone: on the ground, on a body or on an ally."""
     placed, character = state.items[item], state.characters[seat]
-    holder, side = placed.holder, rules.sheets[seat].side
+    holder, side = placed.holder, side_of(state, seat)
     if holder == seat:
         return slot_of(state, seat, item) != NONE and is_uppermost(state, item)
     if (
@@ -42,10 +43,11 @@ def is_at_hand(state: State, rules: Rules, seat: int, item: int) -> bool:
     ):
         return False
     if holder == NONE:
-        return placed.zone == character.status.zone
-    if state.characters[holder].status.zone != character.status.zone:
+        return placed.zone == character.status.zone and not placed.concealed
+    if not within(state.occupants[character.status.zone] & seen_by(state, seat), holder):
         return False
-    is_willing = rules.sheets[holder].side == side and placed.slot != Slot.PACK
+    other = state.characters[holder].status
+    is_willing = other.side == side and placed.slot != Slot.PACK and not other.sneaking
     return (is_willing or not within(state.board.standing, holder)) and is_uppermost(state, item)
 
 
@@ -138,7 +140,7 @@ def _is_still_possible(state: State, rules: Rules, log: Log, seat: int) -> bool:
     if not can_place(state, rules, seat, order.gear, order.place):
         return False
     holder = state.items[order.gear].holder
-    if holder != NONE and rules.sheets[holder].side == rules.sheets[seat].side:
+    if holder != NONE and side_of(state, holder) == side_of(state, seat):
         return True
     thing = FIRST_ITEM + order.gear if holder == NONE else holder
     return intercept(state, rules, log, seat, thing) == thing
@@ -173,7 +175,8 @@ def _dress(state: State, rules: Rules, log: Log, seat: int, item: int) -> None:
     if not is_worn(placed.slot):
         slot, layer = _slot_to_wear(state, rules, seat, item), 0
         for other in form.items[: form.item_count]:
-            layer += slot == Slot.MAIN and slot_of(state, seat, other) == slot
+            if slot == Slot.MAIN and slot_of(state, seat, other) == slot:
+                state.items[other].concealed, layer = False, layer + 1
         put(state, seat, item, slot)
         placed.layer, placed.on = layer, False
     turns = kind_of(rules, item).dressing_turns

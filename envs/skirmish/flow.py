@@ -8,7 +8,7 @@ from salle.envs.skirmish import turn
 from salle.envs.skirmish.bearings import take_bearings
 from salle.envs.skirmish.choices import faces_a_guard, first_start_decision
 from salle.envs.skirmish.effects import is_moving
-from salle.envs.skirmish.forms import refresh
+from salle.envs.skirmish.forms import is_wet, refresh
 from salle.envs.skirmish.guards import is_refunded
 from salle.envs.skirmish.movement import is_interrupted
 from salle.envs.skirmish.objectives import judge
@@ -17,8 +17,10 @@ from salle.envs.skirmish.parries import is_parrying
 from salle.envs.skirmish.resources import recover
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import lowest, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.sight import seen_by, survey, tell
 from salle.envs.skirmish.state import State
+from salle.envs.skirmish.stealth import roll_stealth
 from salle.envs.skirmish.terms import NONE, Decision, Happening, Move, Stage
 from salle.envs.skirmish.wounds import can_tear_shirt
 
@@ -37,11 +39,13 @@ def set_up(state: State, rules: Rules) -> None:
         assign(character.order, rules.blank_order)
         assign(character.shown, rules.blank_order)
         character.moment.shielding = NONE
-        if sheet.start.unready:
-            character.memory.unready_towards = rules.sides[1 - sheet.side].members
+        enemies = rules.sides[1 - sheet.side].members
+        character.memory.unready_towards = enemies if sheet.start.unready else 0
+        character.memory.alarmed = enemies if sheet.start.alert else 0
         for other in range(rules.count.characters):
-            character.memory.of[other].zone = rules.sheets[other].start.zone
-            character.memory.of[other].injuries = rules.sheets[other].start.injuries
+            known, start = character.memory.of[other], rules.sheets[other].start
+            known.zone, known.injuries, known.side = start.zone, start.injuries, start.side
+            known.alarm_until = rules.rulings.alert_turns * within(character.memory.alarmed, other)
     survey(state, rules)
 
 
@@ -92,6 +96,7 @@ def _play_on(state: State, rules: Rules, log: Log) -> None:
             if not board.refund:
                 turn.parry_step(state, rules, log)
             turn.attack_step(state, rules, log)
+            roll_stealth(state, rules, log)
         elif board.stage == Stage.MOVEMENT:
             turn.movement_step(state, rules, log)
         else:
@@ -113,12 +118,12 @@ def _play_on(state: State, rules: Rules, log: Log) -> None:
 @rule
 def _open_turn(state: State, rules: Rules, log: Log) -> None:
     state.board.turn += 1
-    state.board.refund = False
+    state.board.refund, state.board.disturbed = False, 0
     emit(log, Happening.TURN, NOBODY, 0, state.board.turn, 0)
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         character.moment.words[:] = 0
-        character.moment.shielding, character.rolls = NONE, 0
+        character.moment.shielding, character.rolls, character.stealth.rolled = NONE, 0, False
     refresh(state, rules)
     _open(state, rules, Stage.START)
 
@@ -174,7 +179,7 @@ def _is_let_go_first(state: State, rules: Rules, seat: int) -> bool:
     character = state.characters[seat]
     if not character.form.grabbers or character.order.verb != Move.WAIT or state.board.refund:
         return False
-    if within(rules.sides[rules.sheets[seat].side].banned_moves, Move.MOVE):
+    if within(rules.sides[side_of(state, seat)].banned_moves, Move.MOVE):
         return False
     order = state.characters[lowest(character.form.grabbers)].order
     return order.live and order.verb == Move.FOLLOW and not character.status.unready
@@ -200,5 +205,12 @@ def _ask(state: State, rules: Rules) -> bool:
 
 @rule
 def _is_veiled(state: State, rules: Rules) -> bool:
-    """Whether anyone is out of anyone's sight."""
-    return seen_by(state, 0) != rules.sides[0].members | rules.sides[1].members
+    """Whether anyone may be out of anyone's sight, or be asked about a concealed item."""
+    if state.board.stage == Stage.START:
+        for seat in range(rules.count.characters):
+            status = state.characters[seat].status
+            may_sink = is_wet(rules, status.zone) and rules.zones[status.zone].below != NONE
+            if within(state.board.standing, seat) and (status.newly_alert or may_sink):
+                return True
+    everyone = rules.sides[0].members | rules.sides[1].members
+    return seen_by(state, 0) != everyone or state.board.sneaking != 0

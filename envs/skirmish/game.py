@@ -13,7 +13,7 @@ from salle.envs.files.layers import Layer, override_layer
 from salle.envs.game import Game, Observation
 from salle.envs.kernels import Engine, build_kernels, first_pending
 from salle.envs.records import Array, Floats, Shorts, zeros
-from salle.envs.skirmish import choices, encoding, flow, sampling, words
+from salle.envs.skirmish import choices, decoding, encoding, flow, sampling, words
 from salle.envs.skirmish.building import build
 from salle.envs.skirmish.loading import Source
 from salle.envs.skirmish.readable import SkirmishView, readable
@@ -45,6 +45,7 @@ class Skirmish(Game):
         self.layout = encoding.layout_of(self.rules[0])
         self.seats = self.names.seats
         self.side_of_seat = tuple(self.rules[0]["sheets"]["side"][: len(self.seats)].tolist())
+        self.changes_sides = bool(self.rules[0]["rulings"]["changes_sides"])
         self.action_names, self.action_kinds = zip(*self.names.actions(), strict=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -95,6 +96,7 @@ class Skirmish(Game):
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
         audience = getattr(event, "audience", EVERYONE)
         is_known = any(audience >> int(seat) & 1 for seat in witnesses)
+        is_known = is_known or len(set(witnesses)) == len(self.seats)  # the whole story
         return words.describe(event, self.names) if is_known else ""
 
     def draw(self, observation: Observation) -> Array:
@@ -110,7 +112,7 @@ class Skirmish(Game):
 
     def _decode(self, row: Floats) -> Array:
         views = zeros(View)
-        if not sampling.decode_one(np.ascontiguousarray(row), self.rules, views):
+        if not decoding.decode_one(np.ascontiguousarray(row), self.rules, views):
             raise InputError(f"This observation does not come from a game of {self.name}.")
         return views
 

@@ -6,7 +6,8 @@ from salle.envs.records import Bits
 from salle.envs.skirmish.dice import draw_lots
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, within
-from salle.envs.skirmish.sight import is_unready, seen_by, tell
+from salle.envs.skirmish.sides import enemies_of
+from salle.envs.skirmish.sight import is_unready, only_if_they_see, seen_by, tell
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import FIRST_BARRIER, FIRST_ITEM, HELD_DOWN, NONE, Happening
 
@@ -14,12 +15,13 @@ from salle.envs.skirmish.terms import FIRST_BARRIER, FIRST_ITEM, HELD_DOWN, NONE
 @rule
 def guards_against(state: State, rules: Rules, seat: int, among: Bits) -> Bits:
     """The enemies, among these characters, whose Guard holds against this one."""
-    guards, foes = 0, among & rules.sides[1 - rules.sheets[seat].side].members
+    guards, foes = 0, among & enemies_of(state, seat)
     for foe in range(rules.count.characters):
         character = state.characters[foe]
         if within(foes, foe) and character.moment.guarding:
             is_able = not has(character.form.keywords, HELD_DOWN)
-            guards |= bit(foe) if is_able and not is_unready(state, foe, seat) else 0
+            is_fooled = within(character.memory.overlooks | character.memory.duped_by, seat)
+            guards |= bit(foe) if is_able and not (is_fooled or is_unready(state, foe, seat)) else 0
     return guards
 
 
@@ -38,19 +40,41 @@ def _beside(state: State, rules: Rules, thing: int) -> Bits:
 
 
 @rule
-def intercept(state: State, rules: Rules, log: Log, seat: int, thing: int) -> int:
-    """What a character's action meets: a guard who shields its target, or else that target."""
+def _shielding(state: State, rules: Rules, seat: int, thing: int) -> Bits:
+    """The guards who would take the place of this target of a character's."""
     guards = guards_against(state, rules, seat, _beside(state, rules, thing) & seen_by(state, seat))
     if not guards or (thing < FIRST_BARRIER and within(guards, thing)):
-        return thing
+        return 0
     for guard in range(rules.count.characters):
         if within(guards, guard) and not _shields(state, guard, thing):
             guards &= ~bit(guard)
+    return guards
+
+
+@rule
+def intercept_one_of(state: State, rules: Rules, log: Log, seat: int, targets: Bits) -> Bits:
+    """An attack on several is redirected once at most. Returns whom it then falls on."""
+    shielded = 0
+    for target in range(rules.count.characters):
+        if within(targets, target) and _shielding(state, rules, seat, target):
+            shielded |= bit(target)
+    if not shielded:
+        return targets
+    spared = draw_lots(state, shielded)
+    return int(targets & ~bit(spared) | bit(intercept(state, rules, log, seat, spared)))
+
+
+@rule
+def intercept(state: State, rules: Rules, log: Log, seat: int, thing: int) -> int:
+    """What a character's action meets: a guard who shields its target, or else that target."""
+    guards = _shielding(state, rules, seat, thing)
     if not guards:
         return thing
     guard = draw_lots(state, guards)
     state.characters[guard].moment.triggered = True
     tell(state, log, Happening.INTERCEPT, guard, thing, 0, seat)
+    only_if_they_see(state, log, seat)
+    only_if_they_see(state, log, thing if thing < FIRST_BARRIER else guard)
     return guard
 
 

@@ -17,6 +17,7 @@ _NAMED_TABLES = (
     "characters",
     "zones",
     "edges",
+    "objects",
     "profiles",
     "items",
     "traits",

@@ -4,10 +4,12 @@ from salle.envs.compiling import rule
 from salle.envs.kernels import RUNNING
 from salle.envs.records import assign
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import within
+from salle.envs.skirmish.sets import bit, within
+from salle.envs.skirmish.sides import allies_of, side_of
 from salle.envs.skirmish.sight import seen_by, sees_barrier, sees_zone
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import NONE, Intent, Slot
+from salle.envs.skirmish.verbs import is_sleight
 from salle.envs.skirmish.view import View
 
 
@@ -18,6 +20,12 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
     facts.seat, facts.turn, facts.ending = seat, board.turn, state.result.ending
     facts.decision, facts.stage = viewer.order.decision, board.stage
     facts.refund = board.refund and facts.ending == RUNNING
+    stealth, side = viewer.stealth, viewer.status.side
+    facts.stealth_verb, facts.stealth_beaten = stealth.verb, stealth.beaten_as_known
+    facts.stealth_gear = stealth.gear if is_sleight(stealth.verb) else NONE
+    facts.bell_alarm = max(0, viewer.memory.bell_until + 1 - board.turn)
+    facts.mine.prize_moved = within(viewer.memory.prizes_moved, side)
+    facts.theirs.prize_moved = within(viewer.memory.prizes_moved, 1 - side)
     for other in range(rules.count.characters):
         _look_at_character(state, rules, seat, other, view)
     for zone in range(rules.count.zones):
@@ -45,24 +53,35 @@ def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: 
     memory = state.characters[seat].memory
     row.words[:] = 0
     row.seen, row.seen_on = within(seen_by(state, seat), other), memory.of[other].seen_on
+    row.alarm = max(0, memory.of[other].alarm_until + 1 - state.board.turn)
+    row.alarmed, row.dupes_me = within(memory.alarmed, other), within(memory.duped_by, other)
     if row.seen:
         assign(row.status, character.status)
         assign(row.moment, character.moment)
         assign(row.bearing, character.bearing)
         assign(row.order, character.order if other == seat else character.shown)
+        if is_sleight(row.order.verb) and row.status.side != side_of(state, seat):
+            assign(row.order, rules.blank_order)
+        row.surprised_me = within(memory.unready_towards, other)
+        row.will_surprise_me = within(memory.surprised_by, other)
+        row.swayed, theirs = within(state.board.swayed, other), character.memory
+        row.overlooks_me, row.wary = within(theirs.overlooks, seat), within(theirs.alarmed, seat)
+        row.unready, row.duped = within(theirs.unready_towards, seat), within(theirs.duped_by, seat)
+        row.will_be_unready = within(theirs.surprised_by, seat)
     else:
         assign(row.order, rules.blank_order)
-        row.status.holding = row.moment.shielding = NONE
+        row.status.holding = row.status.calmed_by = row.status.victor = row.moment.shielding = NONE
         row.status.zone, row.status.fate = memory.of[other].zone, memory.of[other].fate
-        row.status.injuries = memory.of[other].injuries
+        row.status.injuries, row.status.side = memory.of[other].injuries, memory.of[other].side
 
 
 @rule
 def _sees_item(state: State, seat: int, item: int) -> bool:
-    """What is in a pack shows only to its owner, and to someone standing over the owner's body."""
-    placed = state.items[item]
-    if placed.slot != Slot.PACK or placed.holder == seat:
-        holders_zone = state.characters[max(0, placed.holder)].status.zone
-        return sees_zone(state, seat, placed.zone if placed.holder == NONE else holders_zone)
-    here = state.occupants[state.characters[seat].status.zone]
-    return within(here & ~state.board.standing, placed.holder)
+    """Until a search, a pack is its owner's secret and a concealed item is its side's."""
+    placed, seen = state.items[item], seen_by(state, seat)
+    if placed.holder == NONE:
+        return sees_zone(state, seat, placed.zone) and not placed.concealed
+    if placed.slot == Slot.PACK or placed.concealed:
+        searched = state.occupants[state.characters[seat].status.zone] & ~state.board.standing
+        seen &= searched | (bit(seat) if placed.slot == Slot.PACK else allies_of(state, seat))
+    return within(seen, placed.holder)

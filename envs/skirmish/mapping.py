@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from salle.envs.files.text import plain
 from salle.envs.records import Array
 from salle.envs.skirmish.loading import LIBRARY, Key, Source
 from salle.envs.skirmish.settings import NOTHING, Edge
@@ -16,11 +17,13 @@ _ONLY_FOR = {
     "max_injuries": _BARRIERS,
     "keywords": _BARRIERS,
     "height": ("climb", "drop"),
-    "difficulty": ("climb", "open"),
+    "difficulty": ("climb", "gap", "open"),
 }
 # Roughly the turns that each way costs an ordinary walker, or how unlikely it is to be of use.
 _COSTS = {Way.LEVEL: 1, Way.CLIMB: 2, Way.LEAP_DOWN: 2, Way.LEAP_UP: 6, Way.SHEER: 8}
 _COST_OF_AIR = 3
+_MOST_MUFFLING = 10  # by barriers
+_UNHEARD = 1000
 
 
 class Link(NamedTuple):
@@ -46,6 +49,12 @@ class Map:
         self.links = self._link()
         self.barriers = [str(link.name) for link in self.links if link.kind in _BARRIERS]
         source.check_limit(("edges",), "doors and walls", len(self.barriers), MAX_BARRIERS)
+        for name in self._settings.objects:
+            if plain(name) in map(plain, self.barriers):
+                raise source.error(("objects", name), "a door or a wall has this name.")
+        self.barriers += self._settings.objects
+        what = "doors, walls and objects"
+        source.check_limit(("objects",), what, len(self.barriers), MAX_BARRIERS)
         self._warn_of_islands()
 
     def _warn_of_islands(self) -> None:
@@ -129,7 +138,7 @@ class Map:
             for end in edge.between
         )
         if edge.kind == "open" and edge.difficulty and is_dry:
-            problem = 'is for a swim check, and neither end is water. Give kind = "climb"?'
+            problem = 'is for a swim check, and neither end is water. Give kind = "climb" or "gap"?'
             raise self._source.error(("edges", name, "difficulty"), problem)
 
     def write(self, rules: Any, vocabulary: Vocabulary) -> None:
@@ -146,16 +155,40 @@ class Map:
             record["landing_bonus"] = hard * rulings.hard_landing + soft * rulings.soft_landing
         for link in self.links:
             self._write_link(rules, vocabulary, link)
+        self._write_objects(rules, vocabulary)
         self._write_distances(rules)
+        self._write_muffling(rules)
+
+    def _write_objects(self, rules: Any, vocabulary: Vocabulary) -> None:
+        for name, thing in self._settings.objects.items():
+            index, ends = (
+                self.barriers.index(name),
+                1 << self.index(("objects", name, "zone"), thing.zone),
+            )
+            keywords = vocabulary.bits(thing.keywords)
+            rules["barriers"][index] = keywords, ends, thing.defence, thing.max_injuries, thing.bell
+            rules["bells"] |= bool(thing.bell) << index
+
+    def _write_muffling(self, rules: Any) -> None:
+        """A noise takes its easiest way, on which each zone after the first counts as range."""
+        size = len(self.zones)
+        costs = np.full((size, size), _UNHEARD)
+        for link in self.links:
+            sound = self._settings.edges[link.name].sound if link.name else 0
+            costs[link.first, link.second] = costs[link.second, link.first] = 1 + sound
+        hops = rules["zones"]["hops"][:size, :size].astype(int)
+        muffling = np.maximum(0, np.minimum(_shortest(costs, _UNHEARD), hops + _MOST_MUFFLING) - 1)
+        rules["zones"]["muffling"][:size, :size] = np.where(hops == MAX_ZONES, NONE, muffling)
 
     def _write_link(self, rules: Any, vocabulary: Vocabulary, link: Link) -> None:
         edge = self._settings.edges[link.name] if link.name else Edge(between=["a", "b"])
         down = up = Way.LEVEL
         barrier, difficulty, height = NONE, 0, 1 if edge.height is None else edge.height
-        if link.kind == "climb":
-            down = up = Way.CLIMB
+        if link.kind in ("climb", "gap"):
+            down = up = Way.CLIMB if link.kind == "climb" else Way.LEVEL
             usual = self._settings.rulings.climb_difficulty
             difficulty = usual if edge.difficulty is None else edge.difficulty
+            height *= link.kind == "climb"
         elif link.kind == "drop":
             down, up = Way.LEAP_DOWN, Way.SHEER
         elif link.kind == "below" and self.terrain[link.first] == Terrain.AIR:
@@ -168,12 +201,19 @@ class Map:
                 exclude_none=True
             )
             ends, keywords = 1 << link.first | 1 << link.second, vocabulary.bits(given["keywords"])
-            rules["barriers"][barrier] = keywords, ends, given["defence"], given["max_injuries"]
+            rules["barriers"][barrier] = keywords, ends, given["defence"], given["max_injuries"], 0
         blocks_sight = barrier != NONE if edge.blocks_sight is None else edge.blocks_sight
         ends_and_ways = (link.first, link.second, down, height), (link.second, link.first, up, 0)
         for origin, zone, way, fall in ends_and_ways:
             rules["zones"][origin]["neighbours"] |= 1 << zone
-            rules["zones"][origin]["passages"][zone] = way, barrier, difficulty, fall, blocks_sight
+            rules["zones"][origin]["passages"][zone] = (
+                way,
+                barrier,
+                difficulty,
+                fall,
+                blocks_sight,
+                link.kind == "gap",
+            )
 
     def _write_distances(self, rules: Any) -> None:
         size = len(self.zones)

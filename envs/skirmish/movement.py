@@ -7,13 +7,14 @@ from salle.envs.skirmish.attacking import use_up, with_orders_to
 from salle.envs.skirmish.blows import blow_of
 from salle.envs.skirmish.dice import d20
 from salle.envs.skirmish.effects import is_moving, land_effects
+from salle.envs.skirmish.forms import uncover
 from salle.envs.skirmish.guards import guards_against
 from salle.envs.skirmish.paths import can_set_out, can_step, check_on, move_keywords, partner_of
 from salle.envs.skirmish.perils import go_over_the_edge, meet_hazards
-from salle.envs.skirmish.reach import attacks_open_to, best_in_hand
+from salle.envs.skirmish.reach import attacks_open_to, best_in_hand, quarry_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, lowest, union, within
-from salle.envs.skirmish.sight import relocate, tell, tell_travel
+from salle.envs.skirmish.sight import relocate, seen_by, tell, tell_travel
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.strikes import strike, strike_barrier
 from salle.envs.skirmish.terms import (
@@ -28,6 +29,7 @@ from salle.envs.skirmish.terms import (
     Way,
 )
 from salle.envs.skirmish.troopers import next_band
+from salle.envs.skirmish.witnesses import witness_entry
 
 _LEAVING, _BARRIER, _ENTERING, _ARRIVING = range(4)  # the parts of one edge's crossing
 
@@ -49,6 +51,9 @@ def move_everyone(state: State, rules: Rules, log: Log) -> None:
             elif not _meet_obstacles(state, rules, log, movers, part):
                 continue
             land_effects(state, rules, log)
+            for seat in range(rules.count.characters if part == _ARRIVING else 0):
+                if within(movers, seat):
+                    witness_entry(state, rules, seat)
 
 
 @rule
@@ -119,6 +124,7 @@ def _meet_obstacles(state: State, rules: Rules, log: Log, movers: Bits, part: in
         if part == _BARRIER:
             barrier = _barrier_ahead(state, rules, lead)
             if barrier != NONE and _can_smash(state, rules, lead):
+                uncover(state, rules, log, lead)
                 weapon = best_in_hand(state, rules, lead, BASIC_ATTACK, barrier)
                 blow = blow_of(state, rules, lead, BASIC_ATTACK, weapon, Move.MOVE)
                 strike_barrier(state, rules, log, blow, band, barrier, 0)
@@ -148,11 +154,17 @@ def _challenge(state: State, rules: Rules, log: Log, band: Bits, guards: Bits) -
         can_escape = within(attacks_open_to(state, rules, lead), rules.escape)
         attack = rules.escape if can_escape else BASIC_ATTACK
         weapon = best_in_hand(state, rules, lead, attack, lowest(guards))
+    if weapon != NONE:
+        uncover(state, rules, log, lead)
     blow, unmet = blow_of(state, rules, lead, attack, weapon, Move.MOVE), guards
+    open_to = quarry_of(state, rules, lead) | ~seen_by(state, lead)
+    if has(blow.keywords, Keyword.ESCAPE):
+        open_to = ~state.characters[lead].memory.unready_towards
     while unmet:
         guard = lowest(unmet)
         unmet &= ~state.characters[guard].form.fellows
-        hit = weapon != NONE and strike(state, rules, log, blow, band, bit(guard), 0) != 0
+        is_tried = weapon != NONE and within(open_to, guard)
+        hit = is_tried and strike(state, rules, log, blow, band, bit(guard), 0) != 0
         if not (hit and has(blow.keywords, Keyword.ESCAPE)):
             holding_firm |= bit(guard)
     for seat in range(rules.count.characters):
@@ -192,8 +204,9 @@ def _make_checks(state: State, rules: Rules, log: Log, movers: Bits) -> Bits:
             bonus, difficulty = check_on(state, rules, seat, origin, zone)
             if difficulty:
                 die = d20(state, Stream.CHECK, seat)
-                climbs = rules.zones[origin].passages[zone].way == Way.CLIMB
-                kind = Happening.CLIMB if climbs else Happening.SWIM
+                passage = rules.zones[origin].passages[zone]
+                kind = Happening.JUMP if passage.gap else Happening.SWIM
+                kind = Happening.CLIMB if passage.way == Way.CLIMB else kind
                 tell(state, log, kind, seat, die, bonus, difficulty)
                 if die + bonus < difficulty:
                     character.order.live = False

@@ -29,10 +29,10 @@ def judge(state: State, rules: Rules, log: Log) -> None:
 @rule
 def _achieved(state: State, rules: Rules, index: int) -> Ending:
     side, standing = rules.sides[index], state.board.standing
-    own = side.members & standing
-    if not rules.sides[1 - index].members & standing:
+    own, theirs = state.board.members[index] & standing, state.board.members[1 - index] & standing
+    if not theirs:
         return Ending.ALL_DEFEATED
-    if side.to_defeat and not side.to_defeat & standing:
+    if side.to_defeat and not side.to_defeat & theirs:
         return Ending.TARGET_DEFEATED
     if side.to_kill and _are_dead(state, rules, side.to_kill):
         return Ending.TARGET_DEAD

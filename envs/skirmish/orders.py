@@ -6,6 +6,7 @@ from salle.envs.skirmish.choices import (
     driver_of,
     faces_a_guard,
     first_start_decision,
+    has_item_for,
 )
 from salle.envs.skirmish.reach import attacks_open_to, is_of
 from salle.envs.skirmish.rulebook import Rules
@@ -13,18 +14,21 @@ from salle.envs.skirmish.sets import has, within
 from salle.envs.skirmish.slots import has_room
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
+    ALL_IN_RANGE,
     BASIC_ATTACK,
     FIRST_ATTACK,
     FIRST_BARRIER,
     FIRST_ITEM,
     NONE,
     UNARMED,
+    VOICE,
     Decision,
     Intent,
     Keyword,
     Move,
     Slot,
 )
+from salle.envs.skirmish.verbs import is_moving, is_sleight, is_social, is_walking
 
 
 @rule
@@ -36,6 +40,8 @@ def choose(state: State, rules: Rules, seat: int, action: int) -> None:
         order.decision = _choose_verb(state, seat, action)
     elif order.decision >= Decision.LEAD:
         order.decision = _choose_in_answer(state, rules, seat, action)
+    elif is_social(order.verb):
+        order.decision = _choose_for_appeal(state, rules, seat, action)
     elif order.verb == Move.ATTACK or (order.verb == Move.CHARGE and order.zone != NONE):
         order.decision = _choose_for_attack(state, rules, seat, action)
     else:
@@ -61,6 +67,8 @@ def _decline(state: State, rules: Rules, seat: int) -> Decision:
     order = state.characters[seat].order
     if order.decision == Decision.CHALLENGE:
         order.challenge = BASIC_ATTACK  # with no weapon: it stops short of the guard
+    if order.decision == Decision.READY:
+        return _next_for_attack(state, rules, seat)
     if order.decision >= Decision.JETTISON:
         return first_start_decision(state, rules, seat, order.decision + 1)
     return Decision.NOTHING
@@ -71,15 +79,21 @@ def _choose_verb(state: State, seat: int, action: int) -> Decision:
     order = state.characters[seat].order
     if action == Move.DROP:
         return Decision.DROP
-    if action == Move.RELEASE:
-        order.releases = True
+    if action == Move.RELEASE or action == Move.YELL:
+        order.releases |= action == Move.RELEASE
+        order.yells |= action == Move.YELL
         return Decision.VERB
     order.verb, order.live = min(action, FIRST_ATTACK), True
     if action >= FIRST_ATTACK:
         order.attack = action - FIRST_ATTACK
         return Decision.WEAPON
-    if action == Move.MOVE or action == Move.RUN or action == Move.CHARGE:
+    if is_moving(action):
         return Decision.DESTINATION
+    if is_social(action):
+        order.weapon = VOICE
+        return Decision.SOCIAL_ATTACK
+    if is_sleight(action):
+        return Decision.CONCEAL if action == Move.CONCEAL else Decision.LOOT
     if action == Move.GUARD:
         return Decision.SHIELD
     if action == Move.COUP_DE_GRACE:
@@ -97,7 +111,7 @@ def _choose_argument(state: State, rules: Rules, seat: int, action: int) -> Deci
         return Decision.VERB
     if decision == Decision.DESTINATION:
         order.zone = action - rules.offset.zones
-        if order.verb != Move.MOVE:
+        if not is_walking(order.verb):
             return Decision.FURTHER if order.verb == Move.RUN else Decision.CHARGE_ATTACK
     elif decision == Decision.FURTHER:
         order.further = action - rules.offset.zones
@@ -108,9 +122,27 @@ def _choose_argument(state: State, rules: Rules, seat: int, action: int) -> Deci
         order.place = action
         if action == Move.TO_HAND and not has_room(state, rules, seat, Slot.HAND, order.gear, NONE):
             return Decision.SWAP
+    elif decision == Decision.CONCEAL or decision == Decision.LOOT:
+        order.gear = item
     elif decision == Decision.SWAP:
         order.swap = item
     elif action != Move.EVERYTHING:
+        order.targets[0] = _thing(rules, action)
+    return Decision.NOTHING
+
+
+@rule
+def _choose_for_appeal(state: State, rules: Rules, seat: int, action: int) -> Decision:
+    order = state.characters[seat].order
+    if order.decision == Decision.SOCIAL_ATTACK:
+        order.attack = action - FIRST_ATTACK
+        waits = is_of(rules, order.attack, Keyword.PARRY) and not rules.rulings.blind_parry
+        return Decision.NOTHING if waits else Decision.AUDIENCE
+    if action == Move.EVERYTHING:
+        order.audience = ALL_IN_RANGE
+    elif action >= rules.offset.zones:
+        order.audience = action - rules.offset.zones
+    else:
         order.targets[0] = _thing(rules, action)
     return Decision.NOTHING
 
@@ -132,6 +164,8 @@ def _choose_for_attack(state: State, rules: Rules, seat: int, action: int) -> De
         order.weapon = _weapon(rules, action)
     elif decision == Decision.DISARM:
         order.gear = action - rules.offset.items
+    elif decision == Decision.READY:
+        state.items[action - rules.offset.items].intent = Intent.DRAW
     elif decision == Decision.LANDING:
         order.landing = action - rules.offset.zones
     else:
@@ -160,6 +194,9 @@ def _next_for_attack(state: State, rules: Rules, seat: int) -> Decision:
         return Decision.LANDING
     if named < declared_blow(state, rules, seat, False).repeats:
         return Decision.TARGET
+    if not order.readies and has_item_for(state, rules, seat, Decision.READY):
+        order.readies = True
+        return Decision.READY
     has_off_hand = has(character.form.keywords, Keyword.OFF_HAND)
     if has_off_hand and within(attacks_open_to(state, rules, seat), BASIC_ATTACK):
         return Decision.OFF_HAND_WEAPON

@@ -10,15 +10,17 @@ from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
 from salle.envs.skirmish.sight import tell
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.strikes import roll_to_hit
+from salle.envs.skirmish.strikes import note_effects, roll_to_hit
 from salle.envs.skirmish.terms import NONE, Happening, Keyword, Move
 from salle.envs.skirmish.troopers import next_band
+from salle.envs.skirmish.verbs import is_social
 
 
 @rule
 def is_parrying(state: State, rules: Rules, seat: int) -> bool:
     order = state.characters[seat].order
-    return order.live and order.verb == Move.ATTACK and is_of(rules, order.attack, Keyword.PARRY)
+    is_attacking = order.live and (order.verb == Move.ATTACK or is_social(order.verb))
+    return is_attacking and is_of(rules, order.attack, Keyword.PARRY)
 
 
 @rule
@@ -30,7 +32,7 @@ def roll_parries(state: State, rules: Rules, log: Log) -> bool:
         band = next_band(state, rules, waiting, False)
         lead, waiting = lowest(band), waiting & ~band
         order = state.characters[lead].order
-        blow = blow_of(state, rules, lead, order.attack, order.weapon, Move.ATTACK)
+        blow = blow_of(state, rules, lead, order.attack, order.weapon, order.verb)
         if roll_to_hit(state, rules, log, blow, band, order.targets[0], 0) >= 0:
             hitters |= band
     cancelled = _untangle(state, rules, hitters) if hitters else 0
@@ -42,12 +44,24 @@ def roll_parries(state: State, rules: Rules, log: Log) -> bool:
         if within(parriers, seat):
             use_up(state, rules, log, seat, order.weapon)
             state.characters[order.targets[0]].moment.assailed |= not within(cancelled, seat)
+    _note_weapon_effects(state, rules, hitters & ~cancelled)
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if within(cancelled, seat) and order.live and order.verb != Move.STAND:
             order.live = False
             tell(state, log, Happening.PARRIED, seat, order.verb, 0, 0)
     return changed
+
+
+@rule
+def _note_weapon_effects(state: State, rules: Rules, parriers: Bits) -> None:
+    while parriers:
+        band = next_band(state, rules, parriers, False)
+        lead, parriers = lowest(band), parriers & ~band
+        order = state.characters[lead].order
+        blow = blow_of(state, rules, lead, order.attack, order.weapon, order.verb)
+        if not blow.manner:
+            note_effects(state, rules, blow, order.targets[0], order.targets[0])
 
 
 @rule
@@ -63,7 +77,7 @@ def _find_parriers(state: State, rules: Rules) -> Bits:
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if within(parriers, seat):
-            blow = blow_of(state, rules, seat, order.attack, order.weapon, Move.ATTACK)
+            blow = blow_of(state, rules, seat, order.attack, order.weapon, order.verb)
             if order.targets[0] == NONE or not is_within_reach(state, blow, order.targets[0]):
                 parriers &= ~bit(seat)
                 order.live = False
@@ -94,6 +108,8 @@ def _parried_by(state: State, rules: Rules, parriers: Bits) -> Bits:
         targets |= bit(state.characters[lowest(band)].order.targets[0])
         waiting &= ~band
     waiting = with_orders_to(state, rules, Move.ATTACK) | with_orders_to(state, rules, Move.CHARGE)
+    for manner in range(Move.FRIENDLY.value, Move.DECEPTIVE.value + 1):
+        waiting |= with_orders_to(state, rules, manner)
     parried = targets
     while waiting:
         band = next_band(state, rules, waiting, False)

@@ -7,8 +7,10 @@ from salle.envs.skirmish.perils import stays_aloft
 from salle.envs.skirmish.reach import victim_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import Keywords, bit, has, lowest, size_of, union, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import AIRBORNE, NONE, SLOWED, Keyword, Move, Terrain, Way
+from salle.envs.skirmish.verbs import is_walking
 
 
 @rule
@@ -36,6 +38,8 @@ def can_set_out(state: State, seat: int, verb: int) -> bool:
     character = state.characters[seat]
     if verb == Move.MOVE:
         return not is_tangled(state, seat)
+    if verb == Move.SNEAK:
+        return not has(character.form.keywords, Keyword.IMMOBILE) and victim_of(state, seat) == NONE
     return not has(character.form.keywords, SLOWED) and victim_of(state, seat) == NONE
 
 
@@ -44,10 +48,13 @@ def can_step(state: State, rules: Rules, seat: int, origin: int, zone: int, verb
     """Whether a character may try an edge. `origin` may be the middle zone of a Run."""
     character, way = state.characters[seat], rules.zones[origin].passages[zone].way
     keywords = character.form.keywords
-    if way == Way.CLOSED or within(rules.sides[rules.sheets[seat].side].banned_zones, zone):
+    if way == Way.CLOSED or within(rules.sides[side_of(state, seat)].banned_zones, zone):
         return False
     swims = is_wet(rules, origin) or is_wet(rules, zone)
-    if verb != Move.MOVE and swims and not has(keywords, Keyword.SWIM):
+    if not is_walking(verb) and swims and not has(keywords, Keyword.SWIM):
+        return False
+    barrier = rules.zones[origin].passages[zone].barrier
+    if verb == Move.SNEAK and barrier != NONE and not within(character.memory.broken, barrier):
         return False
     if stays_aloft(state, seat, Keyword.FLY):
         return True
@@ -79,13 +86,16 @@ def ends_of_run(state: State, rules: Rules, seat: int, middle: int) -> Bits:
 
 @rule
 def check_on(state: State, rules: Rules, seat: int, origin: int, zone: int) -> tuple[int, int]:
-    """The bonus and the difficulty of an edge's climb or swim check. The latter is 0 if none."""
+    """The bonus and the difficulty of an edge's climb, jump or swim check; 0 if none."""
     form, passage = state.characters[seat].form, rules.zones[origin].passages[zone]
     penalty = knocked_penalty(state, rules, seat)
     if passage.way == Way.CLIMB:
         is_easy = has(form.keywords, Keyword.CLIMB) or stays_aloft(state, seat, Keyword.FLY)
         glides_down = passage.height > 0 and stays_aloft(state, seat, Keyword.GLIDE)
         return form.climb - penalty, 0 if is_easy or glides_down else passage.difficulty + 0
+    if passage.gap:
+        is_easy = has(form.keywords, Keyword.JUMP) or stays_aloft(state, seat, AIRBORNE)
+        return -penalty, 0 if is_easy else passage.difficulty + 0
     bonus = form.swim + rules.rulings.swim_bonus * has(form.keywords, Keyword.SWIM)
     return bonus - penalty, passage.difficulty + 0
 
@@ -100,7 +110,7 @@ def move_keywords(
     leaves_ground = way == Way.LEAP_DOWN or (in_air and way != Way.CLIMB)
     if stays_aloft(state, seat, AIRBORNE if leaves_ground else Keyword.FLY.value):
         return Keywords(core & ~Keyword.WALK.value | Keyword.FLY.value, keywords.other)
-    core |= Keyword.JUMP.value if leaves_ground else 0
+    core |= Keyword.JUMP.value if leaves_ground or rules.zones[origin].passages[zone].gap else 0
     core |= Keyword.CLIMB.value if way == Way.CLIMB else 0
     core |= Keyword.SWIM.value if is_wet(rules, zone) else 0
     return Keywords(core, keywords.other)

@@ -4,7 +4,7 @@ from salle.envs.compiling import rule
 from salle.envs.events import Log
 from salle.envs.skirmish.blows import bonus_against, cover_of, defence_against
 from salle.envs.skirmish.dice import chances, d20
-from salle.envs.skirmish.forms import is_wet
+from salle.envs.skirmish.forms import is_wet, uncover
 from salle.envs.skirmish.rulebook import Boost, Rules
 from salle.envs.skirmish.sets import Keywords, has, lowest, meet, plus, union, within
 from salle.envs.skirmish.sight import relocate, tell, tell_travel
@@ -35,6 +35,7 @@ def _imperil(
 ) -> None:
     character = state.characters[victim]
     character.moment.imperilled = True
+    uncover(state, rules, log, victim)
     bonus += bonus_against(peril.bonuses, cover_of(state, rules, victim, NONE))
     defence = defence_against(state, rules, victim, keywords)
     die = d20(state, Stream.PERIL, victim)

@@ -5,10 +5,11 @@ from salle.envs.records import Bits
 from salle.envs.skirmish.blows import Blow, blow_of, cover_of, odds_of, range_to, weapon_kind
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, is_empty, meet, within
+from salle.envs.skirmish.sides import allies_of, enemies_of, side_of
 from salle.envs.skirmish.sight import seen_by
 from salle.envs.skirmish.slots import capacity, is_in_hand, kind_of, slot_of, space_left
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, UNARMED, Keyword, Move, Slot
+from salle.envs.skirmish.terms import EFFECTS, FIRST_BARRIER, NONE, UNARMED, Keyword, Move, Slot
 
 _FURTHEST_RUN = 2
 
@@ -21,8 +22,9 @@ def weapon_at(state: State, seat: int, index: int) -> int:
 
 @rule
 def attacks_open_to(state: State, rules: Rules, seat: int) -> Bits:
-    banned = rules.sides[rules.sheets[seat].side].banned_attacks
-    return state.characters[seat].form.attacks & ~banned
+    """The normal attacks that a character knows and may use."""
+    banned = rules.sides[side_of(state, seat)].banned_attacks
+    return state.characters[seat].form.attacks & ~(banned | rules.social_attacks)
 
 
 @rule
@@ -60,8 +62,24 @@ def victim_of(state: State, seat: int) -> int:
 @rule
 def foes_in_sight(state: State, rules: Rules, seat: int) -> Bits:
     """The standing enemies that a character may act on."""
-    foes = rules.sides[1 - rules.sheets[seat].side].members & state.board.standing
+    foes = enemies_of(state, seat) & state.board.standing
     return foes & seen_by(state, seat) & ~state.characters[seat].memory.unready_towards
+
+
+@rule
+def quarry_of(state: State, rules: Rules, seat: int) -> Bits:
+    """The foes that a character may start a normal attack on."""
+    character, foes = state.characters[seat], foes_in_sight(state, rules, seat)
+    if character.status.calmed_by != NONE:
+        return 0
+    return foes & character.memory.alarmed if rules.sides[character.status.side].peaceful else foes
+
+
+@rule
+def converts_of(state: State, rules: Rules, seat: int) -> Bits:
+    """Those in sight whom a character's side has defeated socially."""
+    others = rules.sides[1 - side_of(state, seat)].members
+    return int(state.board.swayed & others & seen_by(state, seat) & ~bit(seat))
 
 
 @rule
@@ -82,10 +100,18 @@ def targets_of(state: State, rules: Rules, blow: Blow, destination: int) -> Bits
 
 @rule
 def _open_to(state: State, rules: Rules, seat: int, attack: int) -> Bits:
-    """The foes that a kind of attack may be used on, whatever the weapon and the range."""
-    foes = foes_in_sight(state, rules, seat)
+    """Whom a kind of attack may be used on, whatever the weapon and the range."""
     if is_of(rules, attack, Keyword.ESCAPE):
-        foes &= state.characters[seat].form.grabbers
+        character = state.characters[seat]
+        foes = character.form.grabbers & ~character.memory.unready_towards
+    else:
+        foes = quarry_of(state, rules, seat)
+        if state.board.swayed and not is_of(rules, attack, Keyword.UNDAMAGING | EFFECTS):
+            foes |= converts_of(state, rules, seat)
+        if rules.rulings.attack_allies:
+            foes |= (
+                allies_of(state, seat) & seen_by(state, seat) & state.board.standing & ~bit(seat)
+            )
     if is_of(rules, attack, Keyword.THROW):
         victim = victim_of(state, seat)
         foes &= 0 if victim == NONE else bit(victim)

@@ -8,10 +8,12 @@ from salle.envs.skirmish.building import Names
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.state import Order
 from salle.envs.skirmish.terms import (
+    ALL_IN_RANGE,
     DIE,
     NONE,
     SIDES,
     UNARMED,
+    VOICE,
     Decision,
     Fate,
     Intent,
@@ -21,7 +23,7 @@ from salle.envs.skirmish.terms import (
     spelled,
 )
 from salle.envs.skirmish.view import CharacterRow, View
-from salle.envs.skirmish.words import DECISIONS
+from salle.envs.skirmish.words import DECISIONS, SWAYS
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Character:
     order: str | None  # its declaration, if shown; the viewer's own, as far as it has got
     odds: float  # that the viewer's attack would hit it, were it in range
     threat: float  # that its basic attack would hit the viewer
+    social_odds: float = 0.0  # that the viewer's social attack would hit it, while choosing one
+    alarm: int = 0  # turns that the viewer's alarm about it will last, this one included
 
     @property
     def standing(self) -> bool:
@@ -73,6 +77,8 @@ class Character:
             )
         elif self.standing:
             facts += [f"defence {self.defence}", f"energy {self.energy}", *self.conditions]
+        elif self.conditions:
+            facts += self.conditions
         parts = [
             ", ".join(facts),
             ", ".join(map(str, self.items)),
@@ -91,21 +97,26 @@ class Zone:
     hazards: tuple[str, ...]
     exits: tuple[str, ...]
     items: tuple[Item, ...]  # on the ground
+    off_limits: bool = False  # the viewer's foes are alarmed to see it there
 
     def __str__(self) -> str:
         notes = [self.terrain] * (self.terrain != "floor") + list(self.hazards)
+        notes += [f"light {self.light:+}"] * bool(self.light) + ["off limits"] * self.off_limits
         notes += ["out of sight"] * (not self.seen)
         return self.name + (f" ({', '.join(notes)})" if notes else "")
 
 
 @dataclass(frozen=True)
 class Barrier:
+    """A door or a wall; or an object, which is `between` one zone."""
+
     name: str
     action: int
     between: tuple[str, ...]
     damage: int | None  # None out of sight
     max_injuries: int
     broken: bool
+    bell: bool = False
 
     def __str__(self) -> str:
         damage = (
@@ -192,6 +203,7 @@ def _items(view: View, rules: Rules, names: Names, holder: int, zone: int) -> tu
         placed, turns = rows[index].placed, rules.kinds[rules.kind_of[index]].dressing_turns
         notes = {
             "expended": placed.expended,
+            "concealed": placed.concealed,
             f"{placed.fastened}/{turns} fastened": placed.slot > Slot.PACK
             and placed.fastened < turns,
             "to be dropped": placed.intent == Intent.DROP,
@@ -216,7 +228,7 @@ def _character(view: View, rules: Rules, names: Names, seat: int) -> Character:
     return Character(
         name=names.seats[seat],
         role=names.roles[seat],
-        side=SIDES[sheet.side],
+        side=SIDES[status.side],
         action=int(rules.offset.characters) + seat,
         zone=names.zones[status.zone],
         seen=bool(row.seen),
@@ -227,18 +239,36 @@ def _character(view: View, rules: Rules, names: Names, seat: int) -> Character:
         energy=int(status.energy) if is_known else None,
         defence=int(row.bearing.defence) if is_known else None,
         trooper=bool(row.trooper),
-        conditions=_conditions(row, names) if is_known else (),
+        conditions=_conditions(row, names) if is_known else _sway(row, names),
         items=_items(view, rules, names, seat, NONE),
         order=_order(row.order, names) if is_known else None,
         odds=int(row.odds) / DIE,
         threat=int(row.threat) / DIE,
+        social_odds=int(row.social_odds) / DIE,
+        alarm=int(row.alarm),
     )
+
+
+def _sway(row: CharacterRow, names: Names) -> tuple[str, ...]:
+    if not row.swayed:
+        return ()
+    return (f"{SWAYS[Move(row.status.sway)]} by {names.seats[row.status.victor]}",)
 
 
 def _conditions(row: CharacterRow, names: Names) -> tuple[str, ...]:
     status, worst, borne = row.status, row.moment.worst, row.moment.borne
     conditions = {
         "unready": status.unready,
+        "off guard": not (status.alert or status.unready),
+        "sneaking": status.sneaking,
+        "cannot see you": row.overlooks_me,
+        "unready towards you": row.unready and not status.unready,
+        "has surprised you": row.surprised_me,
+        "believes your disguise": row.duped,
+        "disguised": row.dupes_me,
+        f"calmed by {names.seats[status.calmed_by]}": status.calmed_by != NONE,
+        "distracted": row.moment.distracted,
+        f"social injuries: {status.social_injuries}": status.social_injuries,
         "knocked": status.knocked,
         "grabbed": row.bearing.grabbed,
         f"grabbing {names.seats[status.holding]}": row.bearing.grabbing,
@@ -258,7 +288,7 @@ def _conditions(row: CharacterRow, names: Names) -> tuple[str, ...]:
         "KO coming": worst.ko > borne.ko,
         "Kill coming": worst.kill > borne.kill,
     }
-    return tuple(name for name, holds in conditions.items() if holds)
+    return (*(name for name, holds in conditions.items() if holds), *_sway(row, names))
 
 
 def _order(order: Order, names: Names) -> str | None:
@@ -266,10 +296,14 @@ def _order(order: Order, names: Names) -> str | None:
         return None
     words = [] if order.verb == Move.ATTACK else [spelled(Move(order.verb))]
     words += [f"to {names.zones[zone]}" for zone in (order.zone, order.further) if zone != NONE]
-    words += [] if order.attack == NONE else ["and"] * bool(words) + [names.attacks[order.attack]]
+    words += ["and"] * (order.verb == Move.CHARGE and order.attack != NONE)
+    words += [] if order.attack == NONE else [names.attacks[order.attack]]
+    if order.audience != NONE:
+        is_all = order.audience == ALL_IN_RANGE
+        words.append("everyone" if is_all else f"all in {names.zones[order.audience]}")
     words += [names.thing(target) for target in order.targets if target != NONE]
     words += [] if order.gear == NONE else [f"({names.items[order.gear]})"]
-    if order.weapon != NONE:
+    if order.weapon not in (NONE, VOICE):
         words.append("unarmed" if order.weapon == UNARMED else f"with {names.items[order.weapon]}")
     words += [] if order.place == NONE else [spelled(Move(order.place))]
     words += [] if order.landing == NONE else [f"into {names.zones[order.landing]}"]
@@ -287,6 +321,7 @@ def _zone(view: View, rules: Rules, names: Names, index: int) -> Zone:
         hazards=_among(names.hazards, zone.hazards),
         exits=_among(names.zones, zone.neighbours),
         items=_items(view, rules, names, NONE, index),
+        off_limits=bool(view.zones[index].off_limits),
     )
 
 
@@ -299,6 +334,7 @@ def _barrier(view: View, rules: Rules, names: Names, index: int) -> Barrier:
         damage=int(row.damage) if row.seen else None,
         max_injuries=int(barrier.max_injuries),
         broken=bool(row.broken),
+        bell=bool(row.bell),
     )
 
 

@@ -1,17 +1,25 @@
-"""The Resources phase: rests, and waking up."""
+"""The Resources phase: rests, recovery from social defeat, and who is Alert next turn."""
 
 from salle.envs.compiling import rule
 from salle.envs.events import Log
+from salle.envs.skirmish.alarms import spread_alarms, update_alertness
+from salle.envs.skirmish.forms import refresh
 from salle.envs.skirmish.perils import can_breathe
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import has, within
+from salle.envs.skirmish.sides import enemies_of
 from salle.envs.skirmish.sight import tell
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import Happening, Keyword, Move, Relief
+from salle.envs.skirmish.sway import recover_from_sway
+from salle.envs.skirmish.terms import NONE, Happening, Keyword, Move, Relief
+from salle.envs.skirmish.witnesses import notice_threats, startle
 
 
 @rule
 def recover(state: State, rules: Rules, log: Log) -> None:
+    if state.board.swayed and recover_from_sway(state, rules, log):
+        refresh(state, rules)
+    notice_threats(state, rules, log)
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         status, moment = character.status, character.moment
@@ -21,9 +29,16 @@ def recover(state: State, rules: Rules, log: Log) -> None:
             elif moment.resting:
                 _rest(state, rules, log, seat)
             if status.unready:
-                tell(state, log, Happening.ALERT, seat, 0, 0, 0)
-        status.newly_alert, status.unready = status.unready, False
-        character.memory.unready_towards = 0
+                startle(state, rules, seat, enemies_of(state, seat))
+        if not moment.soothed:
+            status.calmed_by, status.calm_beaten = NONE, 0
+        status.unready, status.suspicion = False, max(0, status.suspicion - 1)
+        memory = character.memory
+        memory.unready_towards = memory.unready_towards & memory.overlooks | memory.surprised_by
+        memory.surprised_by = 0
+    spread_alarms(state, rules)
+    for seat in range(rules.count.characters):
+        update_alertness(state, rules, log, seat)
 
 
 @rule

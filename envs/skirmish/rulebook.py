@@ -46,6 +46,8 @@ class Boost(Record):
 
 class Attack(Record):
     only_against: KeywordField
+    manners: Bits  # of `Move`, for a social attack
+    basic: bool
     boost: Boost
 
 
@@ -62,6 +64,11 @@ class Kind(Record):
     mount: bool
     enhances_basic: bool
     enhances_special: bool
+    subtle: bool  # it enhances social attacks or stealth
+    armour: bool
+    conspicuous: bool  # it cannot be concealed while it is active
+    conceal: int
+    disguise: int
     bulk: int  # slots that it fills where it is active
     stack: int
     dressing_turns: int
@@ -71,12 +78,15 @@ class Kind(Record):
     protection: int  # the sum of its plain and named bonuses to defence
     named_defence: Annotated[Mask, MAX_DEFENCE_NAMES]
     defence: Bonuses
+    social_defence: Bonuses
     boost: Boost
 
 
 class Sheet(Record):
     keywords: KeywordField
     body: KeywordField
+    counts_as: KeywordField  # against Seductive attacks, in place of the next
+    gender: KeywordField
     attacks: Bits
     side: int
     pattern: int  # equal for characters whose sheets are the same
@@ -84,11 +94,14 @@ class Sheet(Record):
     max_energy: int
     defence: int
     social_defence: int
+    familiarity: int
+    yells: bool
     legs: int
     trait_count: int
     traits: Annotated[Shorts, MAX_TRAITS]
     slots: Annotated[Shorts, MAX_SLOTS]
     start: Status
+    mismatches: Annotated[Mask, MAX_CHARACTERS]  # with each seducer
 
 
 class Passage(Record):
@@ -99,6 +112,7 @@ class Passage(Record):
     difficulty: int  # of its climb or swim check, or 0
     height: int  # how far one falls, going this way
     blocks_sight: bool
+    gap: bool  # its check is for a jump
 
 
 class Zone(Record):
@@ -113,13 +127,17 @@ class Zone(Record):
     passages: Annotated[list[Passage], MAX_ZONES]
     hops: Annotated[Mask, MAX_ZONES]  # edges to cross, of whatever kind
     steps: Annotated[Mask, MAX_ZONES]  # about how many turns an ordinary walker takes
+    muffling: Annotated[Mask, MAX_ZONES]  # the bonus of range and barriers to a noise, or NONE
 
 
 class Barrier(Record):
+    """A door or a wall; or an object, which has one end and is in nobody's way."""
+
     keywords: KeywordField
     ends: Bits  # zones
     defence: int
     max_injuries: int
+    bell: int
 
 
 class Hazard(Record):
@@ -128,13 +146,17 @@ class Hazard(Record):
 
 
 class Side(Record):
-    members: Bits
+    members: Bits  # at the start
     to_defeat: Bits
     to_kill: Bits
     banned_moves: Bits
     banned_attacks: Bits
     banned_zones: Bits
+    off_limits: Bits  # zones
+    goals: Bits  # the zones of its objectives
+    peaceful: bool
     reach: int
+    prize: int  # the first item of the kind to carry, or NONE
     carry: int  # a kind
     carry_to: int
     hold_out: int
@@ -154,6 +176,22 @@ class Rulings(Record):
     off_hand_penalty: int
     swim_bonus: int
     free_drops: int
+    attack_allies: bool
+    hide_bonus: int
+    sneak_bonus: int
+    steal_penalty: int
+    hide_in_plain_sight: bool
+    alert_bonus: int
+    alert_turns: int
+    alert_torn_shirt: bool
+    fight_noise: int
+    loud_noise: int
+    changes_sides: bool
+    crowd_penalty: int
+    appearance_modifier: int
+    mismatch_penalty: int
+    suspicion_penalty: int
+    most_disguise: int
 
 
 class Counts(Record):
@@ -180,6 +218,9 @@ class Rules(Record):
     offset: Offsets
     max_turns: int
     escape: int  # among the attacks
+    persuasion: int  # the basic social attack
+    social_attacks: Bits
+    bells: Bits  # barriers
     rulings: Rulings
     blank_order: Order
     most_steps: Annotated[Shorts, len(Stage)]  # that anyone can need in each stage
@@ -191,7 +232,7 @@ class Rules(Record):
     sheets: Annotated[list[Sheet], MAX_CHARACTERS]
     kind_of: Annotated[Shorts, MAX_ITEMS]
     items: Annotated[list[Item], MAX_ITEMS]  # as they start
-    kinds: Annotated[list[Kind], MAX_KINDS]
+    kinds: Annotated[list[Kind], MAX_KINDS + 1]
     zones: Annotated[list[Zone], MAX_ZONES]
     barriers: Annotated[list[Barrier], MAX_BARRIERS]
     hazards: Annotated[list[Hazard], MAX_HAZARDS]

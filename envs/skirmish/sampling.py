@@ -1,40 +1,32 @@
 """A state that fits a view: for search to play on from, and for bots to think about."""
 
 from salle.envs.compiling import kernel, rule
-from salle.envs.records import Array, Bits, Floats, assign
+from salle.envs.records import Array, Bits, assign
 from salle.envs.skirmish.bearings import take_bearings
 from salle.envs.skirmish.dice import draw_lots
-from salle.envs.skirmish.encoding import decode
 from salle.envs.skirmish.flow import opening_decision, set_up
 from salle.envs.skirmish.forms import refresh
+from salle.envs.skirmish.pilfering import can_stay_concealed
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import bit, lowest
+from salle.envs.skirmish.sets import bit, lowest, within
+from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.sight import survey
-from salle.envs.skirmish.slots import put
-from salle.envs.skirmish.state import Order, State
+from salle.envs.skirmish.slots import has_room, is_worn, put
+from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
-    FIRST_BARRIER,
-    FIRST_ITEM,
     MAX_CARRIED,
-    MAX_SLOTS,
     NONE,
-    UNARMED,
     Decision,
     Fate,
     Intent,
     Move,
     Slot,
-    Stage,
     Terrain,
 )
-from salle.envs.skirmish.view import View
+from salle.envs.skirmish.view import CharacterRow, View
 
 _FASTEST = 2  # zones a turn
-
-
-@kernel
-def decode_one(row: Floats, rules: Array, views: Array) -> bool:
-    return read_view(row, rules[0], views[0])
+_USUAL_ROLL = 10  # what another sneak is taken to have beaten
 
 
 @kernel
@@ -63,20 +55,36 @@ def imagine(view: View, rules: Rules, state: State, at_random: bool) -> None:
         survey(state, rules)
     for seat in range(rules.count.characters):
         _imagine_character(view, rules, state, seat, at_random)
+    for seat in range(rules.count.characters):
+        _imagine_ties(view, rules, state, seat)
+    is_any_missing = False
     for item in range(rules.count.items):
-        _imagine_item(view, rules, state, item)
+        is_any_missing |= not _imagine_item(view, rules, state, item)
     refresh(state, rules)
+    if is_any_missing:
+        _place_missing_items(view, rules, state)
     take_bearings(state, rules)
-    memory = state.characters[facts.seat].memory
+    _restore_memory(view, rules, state)
+    for item in range(rules.count.items):
+        state.items[item].intent = view.items[item].placed.intent
+
+
+@rule
+def _restore_memory(view: View, rules: Rules, state: State) -> None:
+    facts, viewer = view.facts, state.characters[view.facts.seat]
+    memory, stealth, side = viewer.memory, viewer.stealth, viewer.status.side
     for seat in range(rules.count.characters):
         known = view.characters[seat]
         memory.of[seat].zone, memory.of[seat].seen_on = known.status.zone, known.seen_on
         memory.of[seat].injuries, memory.of[seat].fate = known.status.injuries, known.status.fate
+        memory.of[seat].side = known.status.side
     for zone in range(rules.count.zones):
         memory.zone_seen_on[zone] = view.zones[zone].seen_on
-    memory.broken = board.broken
-    for item in range(rules.count.items):
-        state.items[item].intent = view.items[item].placed.intent
+    memory.broken = state.board.broken
+    memory.prizes_moved = facts.mine.prize_moved << side | facts.theirs.prize_moved << 1 - side
+    memory.bell_until = (facts.turn - 1 + facts.bell_alarm) * (facts.bell_alarm > 0)
+    stealth.verb, stealth.gear = facts.stealth_verb, facts.stealth_gear
+    stealth.beaten = stealth.beaten_as_known = facts.stealth_beaten
 
 
 @rule
@@ -90,25 +98,79 @@ def _imagine_character(view: View, rules: Rules, state: State, seat: int, at_ran
         if not row.me:
             assign(character.shown, row.order)
     else:
-        status.injuries, status.fate = row.status.injuries, row.status.fate
+        status.injuries, status.fate, status.side = (
+            row.status.injuries,
+            row.status.fate,
+            row.status.side,
+        )
+        if status.fate == Fate.SWAYED or status.side != rules.sheets[seat].side:
+            status.sway, status.victor = (
+                Move.FRIENDLY,
+                lowest(rules.sides[1 - rules.sheets[seat].side].members),
+            )
         status.unready &= view.facts.turn == 1
         status.newly_alert &= view.facts.turn == 1
         hiding_places = _hiding_places(view, rules, seat, at_random)
         status.zone = draw_lots(state, hiding_places) if at_random else lowest(hiding_places)
-    foes = rules.sides[1 - rules.sheets[seat].side].members
-    character.memory.unready_towards = foes if status.unready else 0
+        status.sneaking = view.zones[status.zone].seen
+    stealth = character.stealth
+    stealth.verb, stealth.gear = Move.HIDE * status.sneaking, NONE
+    stealth.beaten = stealth.beaten_as_known = _USUAL_ROLL * status.sneaking
+
+
+@rule
+def _imagine_ties(view: View, rules: Rules, state: State, seat: int) -> None:
+    """Only the viewer's are known. Otherwise the Alert know of all foes, and sneaks are unseen."""
+    viewer, row, character = view.facts.seat, view.characters[seat], state.characters[seat]
+    memory, status = character.memory, character.status
+    memory.unready_towards = memory.overlooks = memory.alarmed = 0
+    memory.surprised_by = memory.duped_by = 0
+    for other in range(rules.count.characters):
+        known, theirs = view.characters[other], state.characters[other].status
+        is_foe = theirs.side != status.side
+        overlooks = (
+            is_foe
+            and theirs.sneaking != 0
+            and (status.side != side_of(state, viewer) or not known.seen)
+        )
+        unready, alarmed = (
+            overlooks or (is_foe and status.unready != 0),
+            is_foe and status.alert != 0,
+        )
+        duped = surprised = False
+        turns = rules.rulings.alert_turns * alarmed
+        if seat == viewer:
+            overlooks = theirs.sneaking != 0 and not known.seen
+            unready = known.surprised_me != 0 if known.seen else unready
+            alarmed, turns = known.alarmed != 0, known.alarm
+            duped, surprised = known.dupes_me != 0, known.will_surprise_me != 0
+        elif other == viewer and row.seen:
+            overlooks, unready, alarmed = row.overlooks_me != 0, row.unready != 0, row.wary != 0
+            duped, surprised = row.duped != 0, row.will_be_unready != 0
+            turns = rules.rulings.alert_turns * alarmed
+        memory.overlooks |= bit(other) * overlooks
+        memory.unready_towards |= bit(other) * unready
+        memory.alarmed |= bit(other) * alarmed
+        memory.duped_by |= bit(other) * duped
+        memory.surprised_by |= bit(other) * surprised
+        memory.of[other].alarm_until = (view.facts.turn - 1 + turns) * (turns > 0)
 
 
 @rule
 def _hiding_places(view: View, rules: Rules, seat: int, at_random: bool) -> Bits:
-    """The unseen zones that it has had time to reach, or else the nearest; ground before air."""
+    """Where it has had time to get to unseen, or else the nearest such zone; ground before air.
+
+    At random, a foe may also be hiding in sight, as far away as it could have sneaked.
+    """
     row = view.characters[seat]
     has_moved = at_random and row.status.fate == Fate.STANDING
     reach = _FASTEST * (view.facts.turn - row.seen_on) if has_moved else 0
     places, best = bit(row.status.zone), NONE
+    may_hide = row.foe and not within(rules.sides[row.status.side].banned_moves, Move.HIDE)
     for zone in range(rules.count.zones):
-        if not view.zones[zone].seen:
-            distance = max(reach, rules.zones[row.status.zone].hops[zone])
+        hops = rules.zones[row.status.zone].hops[zone]
+        if not view.zones[zone].seen or (may_hide and at_random and _FASTEST * hops <= reach):
+            distance = max(reach, hops)
             is_odd = rules.zones[zone].terrain == Terrain.AIR and zone != row.status.zone
             distance += rules.count.zones * is_odd
             if best == NONE or distance < best:
@@ -118,83 +180,75 @@ def _hiding_places(view: View, rules: Rules, seat: int, at_random: bool) -> Bits
 
 
 @rule
-def _imagine_item(view: View, rules: Rules, state: State, item: int) -> None:
-    """An unseen item is where it started if that is hidden, and else on the ground out of sight."""
+def _imagine_item(view: View, rules: Rules, state: State, item: int) -> bool:
+    """An unseen item is where it started if that is hidden. If not it is missing, and False."""
     placed = state.items[item]
     if view.items[item].seen:
         assign(placed, view.items[item].placed)
         placed.intent = Intent.KEEP
-        return
+        return True
     if placed.holder == NONE:
         is_hidden = not view.zones[placed.zone].seen
     else:
         holder = view.characters[placed.holder]
-        is_searched = holder.me or (holder.here and holder.status.fate != Fate.STANDING)
-        is_hidden = not holder.seen or (placed.slot == Slot.PACK and not is_searched)
-    for zone in range(rules.count.zones):
-        if not is_hidden and not view.zones[zone].seen:
-            put(state, NONE, item, NONE)
-            placed.zone, is_hidden = zone, rules.zones[zone].terrain != Terrain.AIR
+        is_hidden = not holder.seen or (
+            placed.slot == Slot.PACK and not (holder.me or _is_searched(holder))
+        )
+    facts, side = view.facts, side_of(state, view.facts.seat)
+    is_hidden &= not (facts.mine.prize_moved and item == rules.sides[side].prize)
+    is_hidden &= not (facts.theirs.prize_moved and item == rules.sides[1 - side].prize)
+    if not is_hidden:
+        put(state, NONE, item, NONE)
+        placed.zone, placed.concealed = 0, True  # on the ground, this shows to nobody
+    return is_hidden
 
 
 @rule
-def read_view(row: Floats, rules: Rules, view: View) -> bool:
-    """Decode an observation. False if any number that is used as an index is out of range."""
-    decode(row, rules, view)
-    facts, count = view.facts, rules.count
-    if not (0 <= facts.seat < count.characters and 0 <= facts.stage <= Stage.BLOCK):
+def _is_searched(row: CharacterRow) -> bool:
+    return row.here != 0 and row.status.fate != Fate.STANDING
+
+
+@rule
+def _place_missing_items(view: View, rules: Rules, state: State) -> None:
+    """Each is concealed on its first holder, or lies out of sight, or is concealed on another."""
+    for item in range(rules.count.items):
+        placed, start = state.items[item], rules.items[item]
+        if placed.holder != NONE or not placed.concealed:
+            continue
+        if start.holder != NONE and _conceal_on(view, rules, state, start.holder, item):
+            continue
+        for side in range(2):
+            for seat in range(rules.count.characters * (rules.sides[side].prize == item)):
+                if placed.holder == NONE and side_of(state, seat) == side:
+                    _conceal_on(view, rules, state, seat, item)
+        for zone in range(rules.count.zones):
+            is_ground = rules.zones[zone].terrain != Terrain.AIR
+            if (
+                placed.holder == NONE
+                and placed.concealed
+                and is_ground
+                and not view.zones[zone].seen
+            ):
+                placed.zone, placed.concealed = zone, False
+        for seat in range(rules.count.characters):
+            if placed.holder == NONE and placed.concealed:
+                _conceal_on(view, rules, state, seat, item)
+    refresh(state, rules)
+
+
+@rule
+def _conceal_on(view: View, rules: Rules, state: State, seat: int, item: int) -> bool:
+    """False if the viewer would see it there, or it does not fit."""
+    row, form, start = view.characters[seat], state.characters[seat].form, rules.items[item]
+    if (row.seen and (row.own_side or _is_searched(row))) or form.item_count == MAX_CARRIED:
         return False
-    me = view.characters[facts.seat]
-    if not (me.seen and 0 <= facts.decision == me.order.decision <= Decision.DRIVE):
+    is_worn_again = start.holder == seat and is_worn(start.slot)
+    slot = start.slot if is_worn_again else Slot.POCKET.value
+    fits = has_room(state, rules, seat, slot, item, NONE)
+    if not (fits and can_stay_concealed(state, rules, seat, item, slot)):
         return False
-    for seat in range(count.characters):
-        status, carried = view.characters[seat].status, 0
-        if not (0 <= status.zone < count.zones and NONE <= status.holding < count.characters):
-            return False
-        if not (
-            0 <= status.fate <= Fate.DEAD
-            and _is_thing(rules, view.characters[seat].moment.shielding)
-        ):
-            return False
-        if not _is_sound(rules, view.characters[seat].order):
-            return False
-        for item in range(count.items if count.items > MAX_CARRIED else 0):
-            known = view.items[item]
-            carried += (known.placed.holder if known.seen else rules.items[item].holder) == seat
-        if carried > MAX_CARRIED:
-            return False
-    for item in range(count.items):
-        placed = view.items[item].placed
-        is_carried = 0 <= placed.holder < count.characters and 0 <= placed.slot < MAX_SLOTS
-        if not (is_carried or (placed.holder == NONE and 0 <= placed.zone < count.zones)):
-            return False
+    put(state, seat, item, slot)
+    state.items[item].concealed, state.items[item].fastened = True, start.fastened * is_worn_again
+    form.items[form.item_count] = item
+    form.item_count += 1
     return True
-
-
-@rule
-def _is_thing(rules: Rules, thing: int) -> bool:
-    is_barrier = 0 <= thing - FIRST_BARRIER < rules.count.barriers
-    is_item = 0 <= thing - FIRST_ITEM < rules.count.items
-    return NONE <= thing < rules.count.characters or is_barrier or is_item
-
-
-@rule
-def _is_sound(rules: Rules, order: Order) -> bool:
-    count, is_sound = rules.count, 0 <= order.verb <= Move.ATTACK
-    for zone in (order.zone, order.further, order.landing):
-        is_sound &= NONE <= zone < count.zones
-    for item in (
-        order.weapon,
-        order.gear,
-        order.swap,
-        order.off_hand_weapon,
-        order.challenge_weapon,
-    ):
-        is_sound &= UNARMED <= item < count.items
-    for attack in (order.attack, order.challenge):
-        is_sound &= NONE <= attack < count.attacks
-    for target in order.targets:
-        is_sound &= _is_thing(rules, target) and (target < FIRST_ITEM or order.verb == Move.GUARD)
-    needs_victim = order.decision == Decision.DISARM or order.decision == Decision.LANDING
-    is_sound &= not needs_victim or 0 <= order.targets[0] < count.characters
-    return is_sound and NONE <= order.off_hand_target < count.characters

@@ -80,6 +80,7 @@ class Attack(Strike):
     keywords: Keywords = Field(default_factory=list)
     only_against: Keywords = Field(default_factory=list)
     standard: bool = Field(False, description="everyone knows it")
+    manners: Names = Field(default_factory=list)
 
 
 class Unarmed(Strike):
@@ -97,6 +98,7 @@ class Ability(Strike):
     )
     teaches: Names = Field(default_factory=list)
     defence: Defences = 0
+    social_defence: Bonuses = 0
     climb: int = whole(-20, 20, default=0)
     swim: int = whole(-20, 20, default=0)
 
@@ -117,6 +119,8 @@ class Item(Ability):
     size: int | None = whole(1, 4, default=None)
     stack: int = whole(1, MAX_CARRIED, default=1)
     dressing_turns: int | None = whole(1, 20, default=None)
+    conceal: int = whole(-20, 20, default=0)
+    disguise: int = whole(0, 20, default=0)
 
 
 class Hazard(Boost):
@@ -141,10 +145,17 @@ class Profile(Table):
     pockets: Names | None = None
     pack: Names | None = None
     expended: Names | None = None
+    concealed: Names | None = None
     starts: Annotated[
-        Literal["alert", "newly alert", "unready"] | None,
-        loosely("alert", "newly alert", "unready"),
+        Literal["alert", "newly alert", "calm", "unready"] | None,
+        loosely("alert", "newly alert", "calm", "unready"),
     ] = None
+    yells: bool | None = None
+    familiarity: int | None = whole(0, 4, default=None)
+    prefers: Keywords | None = None
+    counts_as: Keywords | None = None
+    generation: NameOrNothing | None = None
+    species: NameOrNothing | None = None
     slots: SlotCounts | None = None
 
 
@@ -165,6 +176,7 @@ class Zone(Table):
     below: NameOrNothing = NOTHING
     surface: Keywords = Field(default_factory=list)
     light: int = whole(-4, 4, default=0)
+    off_limits: Annotated[Literal["red", "blue", "none"], loosely("red", "blue", NOTHING)] = "none"
     airless: bool = False
     hazards: Names = Field(default_factory=list)
     items: Names = Field(default_factory=list)
@@ -173,14 +185,14 @@ class Zone(Table):
     )
 
 
-_EDGES = ("open", "door", "wall", "climb", "drop", NOTHING)
+_EDGES = ("open", "door", "wall", "climb", "drop", "gap", NOTHING)
 
 
 class Edge(Table):
     between: list[Name] = Field(min_length=2, max_length=2)
-    kind: Annotated[Literal["open", "door", "wall", "climb", "drop", "none"], loosely(*_EDGES)] = (
-        "open"
-    )
+    kind: Annotated[
+        Literal["open", "door", "wall", "climb", "drop", "gap", "none"], loosely(*_EDGES)
+    ] = "open"
     difficulty: int | None = whole(0, 99, default=None)
     height: int | None = whole(0, 20, default=None)
     sound: int = whole(0, 10, default=0)
@@ -196,6 +208,14 @@ class Barrier(Table):
     keywords: Keywords
 
 
+class Object(Table):
+    zone: Name
+    bell: int = whole(0, 50, default=0)
+    defence: int = whole(-20, 99, default=5)
+    max_injuries: int = whole(1, 99, default=2)
+    keywords: Keywords = Field(default_factory=list)
+
+
 class Side(Table):
     defeat: Names = Field(description=f'characters, or "{EVERYONE}"')
     kill: Names = Field(description="characters who must be dead, not merely down")
@@ -203,6 +223,7 @@ class Side(Table):
     carry: NameOrNothing = Field(description=f'an item, or "{NOTHING}"')
     carry_to: NameOrNothing = Field(description="the zone to carry it to")
     hold_out: int = whole(0, 500, "turns to last; 0 for no such objective")
+    peaceful: bool = Field(description="its characters attack only those whom they are Alert to")
     banned: Names = Field(description="verbs, attacks, items, traits or zones that it may not use")
     starts_with: Names = Field(description="items or traits for its first character")
 
@@ -226,6 +247,26 @@ class Rulings(Table):
     soft_landing: int = whole(-20, 20)
     clothing_turns: int = whole(1, 20, "to put on or take off, before keywords")
     armour_turns: int = whole(1, 20)
+    attack_allies: bool = Field(description="allies can be the targets of normal attacks")
+    hide_bonus: int = whole(-20, 20)
+    sneak_bonus: int = whole(-20, 20)
+    hide_in_plain_sight: bool = Field(description="even from a watcher in the same zone")
+    small_bonus: int = whole(0, 20, "to Conceal and Steal")
+    big_penalty: int = whole(0, 20)
+    steal_penalty: int = whole(0, 20, "for an item that someone carries")
+    alert_bonus: int = whole(0, 20, "to Social Defence")
+    alert_turns: int = whole(1, 500, "that an alarm lasts after its last cause")
+    alert_torn_shirt: bool = Field(description="allowed when surprised by a foe one is Alert to")
+    fight_noise: int = whole(0, 20, "the penalty to a disturbance for any attack")
+    loud_noise: int = whole(0, 20, "and for anything Loud")
+    social_defeat: Annotated[Literal["removes", "turns"], loosely("removes", "turns")] = Field(
+        description='"turns" puts the victim on the victor\'s side'
+    )
+    crowd_penalty: int = whole(0, 20, "to a social attack, for each target after the first")
+    appearance_modifier: int = whole(0, 20, "for looking harmless, armed or feeble")
+    mismatch_penalty: int = whole(0, 20, "to a Seductive attack, for each mismatch")
+    suspicion_penalty: int = whole(0, 20, "to Prevent Alarm, after a failed stealth action")
+    most_disguise: int = whole(0, 20, "that clothes and gear can add to a Disguise")
 
 
 class Settings(Table):
@@ -236,6 +277,7 @@ class Settings(Table):
     characters: dict[Name, Character]
     zones: dict[Name, Zone]
     edges: dict[Name, Edge]
+    objects: dict[Name, Object]
     rulings: Rulings
     profiles: dict[Name, Profile]
     items: dict[Name, Item]

@@ -4,9 +4,10 @@ from salle.envs.compiling import rule
 from salle.envs.events import Log, emit, restrict
 from salle.envs.records import Bits
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import bit, within
+from salle.envs.skirmish.sets import bit, lowest, within
+from salle.envs.skirmish.sides import allies_of, home_of, side_of
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE
+from salle.envs.skirmish.terms import NONE, Happening
 
 
 @rule
@@ -43,7 +44,40 @@ def _seen_next(state: State, rules: Rules, origin: int) -> Bits:
 @rule
 def seen_by(state: State, seat: int) -> Bits:
     """The characters that a character sees, itself included."""
-    return int(state.in_sight[state.characters[seat].status.zone])
+    character = state.characters[seat]
+    return int(state.in_sight[character.status.zone] & ~character.memory.overlooks)
+
+
+@rule
+def watchers_of(state: State, seat: int, zone: int) -> Bits:
+    """Those who would see a character, were it in this zone."""
+    watchers = unchecked = int(state.in_sight[zone])
+    while unchecked and state.characters[seat].status.sneaking:
+        other, unchecked = lowest(unchecked), unchecked & (unchecked - 1)
+        watchers &= ~bit(other) if within(state.characters[other].memory.overlooks, seat) else -1
+    return watchers
+
+
+@rule
+def reveal(state: State, rules: Rules, log: Log, seat: int) -> None:
+    """End a character's stealth. Whoever is Unready towards it stays so for the turn."""
+    character = state.characters[seat]
+    character.stealth.verb = character.stealth.beaten = character.stealth.beaten_as_known = 0
+    if character.status.sneaking:
+        character.status.sneaking = False
+        for other in range(rules.count.characters):
+            state.characters[other].memory.overlooks &= ~bit(seat)
+        tell(state, log, Happening.EMERGE, seat, 0, 0, 0)
+
+
+@rule
+def expose(state: State, rules: Rules, log: Log, seat: int) -> None:
+    """Reveal a character against its will, so that it surprises nobody."""
+    if state.characters[seat].status.sneaking:
+        for other in range(rules.count.characters):
+            memory = state.characters[other].memory
+            memory.unready_towards &= ~(memory.overlooks & bit(seat))
+        reveal(state, rules, log, seat)
 
 
 @rule
@@ -61,7 +95,10 @@ def sees_barrier(state: State, rules: Rules, seat: int, barrier: int) -> bool:
 
 @rule
 def is_unready(state: State, seat: int, towards: int) -> bool:
-    return within(state.characters[seat].memory.unready_towards, towards)
+    character = state.characters[seat]
+    if character.status.sway and side_of(state, towards) != home_of(state, seat):
+        return True
+    return within(character.memory.unready_towards, towards)
 
 
 @rule
@@ -83,6 +120,7 @@ def _remember(state: State, rules: Rules, seat: int) -> None:
             status = state.characters[other].status
             memory.of[other].zone, memory.of[other].seen_on = status.zone, state.board.turn
             memory.of[other].injuries, memory.of[other].fate = status.injuries, status.fate
+            memory.of[other].side = status.side
     for zone in range(rules.count.zones):
         if sees_zone(state, seat, zone):
             memory.zone_seen_on[zone] = state.board.turn
@@ -96,7 +134,7 @@ def _remember(state: State, rules: Rules, seat: int) -> None:
 def relocate(state: State, rules: Rules, seat: int, zone: int) -> None:
     """Those who saw the character at the start of the step also see where it goes."""
     status = state.characters[seat].status
-    watchers = state.in_sight[status.zone]
+    watchers = watchers_of(state, seat, status.zone)
     for other in range(rules.count.characters):
         if within(watchers, other):
             state.characters[other].memory.of[seat].zone = zone
@@ -110,7 +148,25 @@ def tell(
     """Record an event for those who can see the character."""
     if log.enabled:
         emit(log, kind, seat, subject, amount, detail)
-        restrict(log, seen_by(state, seat) | bit(seat))
+        restrict(log, watchers_of(state, seat, state.characters[seat].status.zone) | bit(seat))
+
+
+@rule
+def confide(
+    state: State, log: Log, kind: int, seat: int, subject: int, amount: int, detail: int
+) -> None:
+    """Record an event that the character's enemies do not notice."""
+    if log.enabled:
+        emit(log, kind, seat, subject, amount, detail)
+        restrict(log, seen_by(state, seat) & allies_of(state, seat))
+
+
+@rule
+def only_if_they_see(state: State, log: Log, other: int) -> None:
+    """Keep the latest event from those who cannot see another character that it shows."""
+    if log.enabled:
+        watchers = watchers_of(state, other, state.characters[other].status.zone)
+        restrict(log, log.audiences[log.count - 1] & watchers)
 
 
 @rule
@@ -118,4 +174,5 @@ def tell_travel(state: State, log: Log, kind: int, seat: int, zone: int, amount:
     """Record a change of zone, before it is made, for those who can see either end."""
     if log.enabled:
         emit(log, kind, seat, zone, amount, 0)
-        restrict(log, seen_by(state, seat) | state.in_sight[zone] | bit(seat))
+        leaving = watchers_of(state, seat, state.characters[seat].status.zone)
+        restrict(log, leaving | watchers_of(state, seat, zone) | bit(seat))

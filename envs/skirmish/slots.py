@@ -6,7 +6,14 @@ from salle.envs.skirmish.rulebook import Kind, Rules
 from salle.envs.skirmish.sets import has, within
 from salle.envs.skirmish.sight import tell
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, UNARMED, Happening, Intent, Keyword, Slot, Terrain
+from salle.envs.skirmish.terms import (
+    NONE,
+    Happening,
+    Intent,
+    Keyword,
+    Slot,
+    Terrain,
+)
 
 
 @rule
@@ -44,10 +51,11 @@ def slot_of(state: State, seat: int, item: int) -> int:
 @rule
 def is_in_hand(state: State, rules: Rules, seat: int, weapon: int) -> bool:
     """Whether a weapon can strike without being drawn."""
-    if weapon == UNARMED:
+    if weapon < NONE:  # bare hands, or a voice
         return True
-    works = kind_of(rules, weapon).weapon and not state.items[weapon].expended
-    return works and slot_of(state, seat, weapon) != NONE and is_active(state, rules, weapon)
+    kind, placed, slot = kind_of(rules, weapon), state.items[weapon], slot_of(state, seat, weapon)
+    works = kind.weapon and placed.on and not placed.expended
+    return works and slot != NONE and within(kind.active_slots, slot)
 
 
 @rule
@@ -67,7 +75,7 @@ def is_uppermost(state: State, item: int) -> bool:
 @rule
 def can_be_disarmed(state: State, item: int) -> bool:
     slot = state.items[item].slot
-    if slot == Slot.MOUNT or slot == Slot.SLOTLESS:
+    if slot == Slot.MOUNT or slot == Slot.SLOTLESS or state.items[item].concealed:
         return False
     return slot == Slot.HAND or (is_worn(slot) and is_uppermost(state, item))
 
@@ -121,7 +129,7 @@ def _starts_a_stack(
 def put(state: State, seat: int, item: int, slot: int) -> None:
     placed = state.items[item]
     placed.holder, placed.zone, placed.slot, placed.intent = seat, NONE, slot, Intent.KEEP
-    placed.layer, placed.fastened, placed.on = 0, 0, True
+    placed.layer, placed.fastened, placed.on, placed.concealed = 0, 0, True, False
 
 
 @rule

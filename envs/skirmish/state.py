@@ -37,11 +37,22 @@ class Status(FlatRecord):
     parries: int  # made in a row
     unready: bool
     newly_alert: bool
+    alert: bool
+    sneaking: bool  # it is keeping to stealth, whoever may see it
+    suspicion: int  # counts down from its spotting a failed stealth action
+    calmed_by: int  # whose Prevent Alarm holds it, or NONE
+    calm_beaten: int  # the number that this needed
+    social_injuries: int  # how many of its injuries are social
+    sway: int  # the manner of the social defeat that holds it, or 0
+    victor: int  # who dealt that defeat, or NONE
+    recovered: bool  # from an earlier one
+    side: int
 
 
 class Wound(Record):
     injuries: int
     temporary: int
+    social: int
     severs: int
     ko: int
     kill: int
@@ -58,6 +69,12 @@ class Moment(FlatRecord):
     assailed: bool  # by a character
     imperilled: bool  # by a fall, a hazard or drowning
     unblockable: bool
+    distracted: bool
+    soothed: bool  # by a Prevent Alarm, made or kept up
+    provoked: bool  # beyond the reach of one
+    disillusioned: bool  # it has cause to recover from its social defeat
+    swayer: int  # who deals the social injuries that are coming
+    manner: int
     worst: Wound  # under the damage cap; without it, the total
     borne: Wound  # the part of it that a Block phase has dealt with
 
@@ -70,6 +87,8 @@ class Order(FlatRecord):
     live: bool  # still to be carried out
     drops: int
     releases: bool
+    yells: bool
+    readies: bool  # it has been asked what else to draw
     zone: int
     further: int  # the second zone of a Run
     attack: int
@@ -79,6 +98,7 @@ class Order(FlatRecord):
     place: int
     swap: int
     landing: int
+    audience: int  # a zone or ALL_IN_RANGE, for a social attack on more than one
     off_hand_weapon: int
     off_hand_target: int
     challenge: int  # the attack made on a guard in the way
@@ -97,11 +117,18 @@ class Form(Record):
     fellows: Bits  # the identical troopers, or itself alone
     outfit: Bits  # a hash of its items
     defence: int
+    social_defence: int
+    dress: int  # what its visible gear adds to a Disguise
     climb: int
     swim: int
     free_hands: int
     shirt: int  # the item that Torn Shirt would expend, or NONE
     heavy: bool
+    armed: bool  # this and the next three are as it appears
+    brandishing: bool
+    equipped: bool
+    has_prize: bool
+    conceals_gear: bool  # that would count in a fight
     item_count: int
     boost_count: int
     ward_count: int
@@ -134,6 +161,7 @@ class Bearing(FlatRecord):
     jumps: bool
     flies: bool
     glides: bool
+    equipped: bool
 
 
 class Acquaintance(Record):
@@ -142,14 +170,41 @@ class Acquaintance(Record):
     zone: int
     injuries: int
     fate: int
+    side: int
     seen_on: int  # the turn
+    alarm_until: int  # the last turn of its alarm about the other
 
 
 class Memory(Record):
     unready_towards: Bits
+    overlooks: Bits  # those who are hidden from it
+    alarmed: Bits  # those whom it is Alert to
+    surprised_by: Bits  # it will be Unready towards these next turn
+    duped_by: Bits  # their Disguise holds
+    prizes_moved: Bits  # the sides whose prize it knows to have left its place
     broken: Bits  # barriers
+    bell_until: int  # the last turn of the alarm of a bell that it heard
     zone_seen_on: Annotated[Shorts, MAX_ZONES]
     of: Annotated[list[Acquaintance], MAX_CHARACTERS]
+
+
+class Stealth(Record):
+    """The stealth action that a character is keeping up."""
+
+    verb: int
+    gear: int  # the item being concealed or stolen
+    beaten: int  # the number that its last roll needed, or 0
+    beaten_as_known: int  # the same, by the observers that it could see
+    rolled: bool  # in this turn
+
+
+class Noise(FlatRecord):
+    """What a character has done since the last disturbance was rolled."""
+
+    fought: bool
+    spoke: bool
+    loud: bool
+    bell: int  # the penalty of the one that it rang
 
 
 class Flux(FlatRecord):
@@ -175,6 +230,8 @@ class Character(Record):
     shown: Order  # the order as others have seen it
     order: Order
     rolls: int  # made this turn
+    stealth: Stealth
+    noise: Noise
     flux: Flux
     form: Form
     memory: Memory
@@ -189,6 +246,7 @@ class Item(Record):
     fastened: int  # turns of dressing that it holds
     on: bool  # false while it is being put on
     expended: bool
+    concealed: bool
 
 
 class Tug(Record):
@@ -198,13 +256,25 @@ class Tug(Record):
     landing: int
 
 
+class Rumour(Record):
+    """The freshest word of one intruder in a zone, while alarms spread."""
+
+    alarm_until: int
+    seen_on: int
+    zone: int
+
+
 class Board(Record):
     turn: int
     stage: int
     refund: bool
     steps: int  # of the parallel form, in this stage
     broken: Bits  # barriers
+    members: Annotated[Ints, 2]  # of each side
     standing: Bits
+    swayed: Bits  # held by a social defeat, and otherwise on their feet
+    sneaking: Bits
+    disturbed: Bits  # the zones that have had their roll this turn
     submerged: Bits
     strippable: Bits  # those with an item that a Disarm can take
     tugged: bool
@@ -214,9 +284,10 @@ class State(GameState):
     board: Board
     pending: Annotated[Mask, MAX_CHARACTERS]
     occupants: Annotated[Ints, MAX_ZONES]
-    in_sight: Annotated[Ints, MAX_ZONES]  # the characters seen from a zone, who also see into it
+    in_sight: Annotated[Ints, MAX_ZONES]  # who can see into a zone, and be seen unless hidden
     damage: Annotated[Shorts, MAX_BARRIERS]
     sight: Annotated[Mask, MAX_ZONES, MAX_ZONES]  # the range between zones, or NONE
     characters: Annotated[list[Character], MAX_CHARACTERS]
     items: Annotated[list[Item], MAX_ITEMS]
     tugs: Annotated[list[Tug], MAX_ITEMS]
+    rumours: Annotated[list[Rumour], MAX_ZONES]

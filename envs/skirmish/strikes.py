@@ -3,13 +3,13 @@
 from salle.envs.compiling import rule
 from salle.envs.events import Log
 from salle.envs.records import Bits
-from salle.envs.skirmish.blows import Blow, attack_bonus, defence_against
+from salle.envs.skirmish.blows import Blow, attack_bonus, defence_from
 from salle.envs.skirmish.dice import d20, throw
-from salle.envs.skirmish.forms import injuries_left
-from salle.envs.skirmish.reach import is_of, landings_from, targets_of
+from salle.envs.skirmish.forms import injuries_left, uncover
+from salle.envs.skirmish.reach import foes_in_sight, is_of, landings_from, targets_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, lowest, size_of, within
-from salle.envs.skirmish.sight import is_unready, tell
+from salle.envs.skirmish.sight import expose, is_unready, reveal, tell
 from salle.envs.skirmish.slots import can_be_disarmed, kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
@@ -24,6 +24,7 @@ from salle.envs.skirmish.terms import (
     Stream,
 )
 from salle.envs.skirmish.troopers import untouched_in_group
+from salle.envs.skirmish.witnesses import provoke, witness_attack
 from salle.envs.skirmish.wounds import wound
 
 
@@ -33,14 +34,37 @@ def roll_to_hit(
 ) -> int:
     """The margin of success, which is below 0 for a miss. `band` are the attackers."""
     seat, attackers = blow.seat, size_of(band)
+    _come_into_the_open(state, rules, log, blow, band, target)
     bonus = attack_bonus(state, rules, blow, target) + attackers // 2 + modifier
-    defence = defence_against(state, rules, target, blow.keywords)
+    defence = defence_from(state, rules, blow, target)
     die = d20(state, Stream.ATTACK, seat)
     if attackers > 1:
         tell(state, log, Happening.JOIN, seat, 0, attackers - 1, 0)
-    tell(state, log, Happening.ATTACK, seat, target, blow.attack, blow.weapon)
+    if blow.manner:
+        tell(state, log, Happening.APPEAL, seat, target, blow.attack, blow.manner)
+    else:
+        tell(state, log, Happening.ATTACK, seat, target, blow.attack, blow.weapon)
     tell(state, log, Happening.ROLL, seat, die, bonus, defence)
+    if not blow.manner:
+        witness_attack(state, rules, log, band, target)
     return die + bonus - defence
+
+
+@rule
+def _come_into_the_open(
+    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, target: int
+) -> None:
+    """An attack shows both parties to all, and makes a noise."""
+    while band:
+        seat, band = lowest(band), band & (band - 1)
+        noise = state.characters[seat].noise
+        noise.spoke, noise.fought = noise.spoke or blow.manner > 0, noise.fought or not blow.manner
+        noise.loud |= has(blow.keywords, Keyword.LOUD)
+        reveal(state, rules, log, seat)
+    if target < FIRST_BARRIER:
+        expose(state, rules, log, target)
+        if not blow.manner:
+            uncover(state, rules, log, target)
 
 
 @rule
@@ -60,6 +84,8 @@ def strike(
         for victim in range(target, rules.count.characters):
             if within(group, victim):
                 note_attempt(state, blow, band, victim)
+                if not blow.manner:
+                    provoke(state, victim)
                 if margin >= 0:
                     _overflow(state, rules, blow, victim, blow.injuries + extra)
                     hit, extra = hit | bit(victim), 0
@@ -94,6 +120,7 @@ def spread(state: State, rules: Rules, blow: Blow, target: int, spared: Bits) ->
         return int(victims)
     centre = state.characters[blow.seat if blow.charging else target].status.zone
     others = targets_of(state, rules, blow, centre) & ~(victims | spared)
+    others &= foes_in_sight(state, rules, blow.seat)
     if has(blow.keywords, Keyword.ONE_ZONE | Keyword.CLOSE_RANGE):
         others &= state.occupants[centre]
     ring, distance = others & state.characters[target].form.fellows, 0
@@ -122,7 +149,7 @@ def _any_of(state: State, seat: int, seats: Bits) -> int:
 def _overflow(state: State, rules: Rules, blow: Blow, target: int, injuries: int) -> None:
     """Fill one of a group at a time. What is left when the group runs out stays with the last."""
     keywords = blow.keywords.core
-    specials = keywords & SPECIAL_INJURIES if injuries else 0
+    specials = keywords & SPECIAL_INJURIES if injuries and not blow.manner else 0
     zones = state.characters[target].status.zone, state.characters[blow.seat].status.zone
     is_alone = blow.charging and zones[0] != zones[1]  # it was caught leaving
     victim = NONE if is_alone else untouched_in_group(state, rules, target)
@@ -135,17 +162,28 @@ def _overflow(state: State, rules: Rules, blow: Blow, target: int, injuries: int
         special = specials if following == NONE or share < room else 0
         if share or special:
             kinds = special | keywords & Keyword.TEMPORARY_DAMAGE
-            wound(state, rules, victim, share, kinds, is_unready(state, victim, blow.seat))
+            unblockable = not blow.manner and _is_helpless(state, rules, victim, blow.seat)
+            swayer = blow.seat if blow.manner else 0
+            wound(state, rules, victim, share, kinds, unblockable, swayer, blow.manner)
         injuries, specials = injuries - share, specials & ~special
         goes_down = share >= room or special & TAKES_OUT != 0
         if following == NONE or not (goes_down and (injuries or specials or keywords & EFFECTS)):
             break
         victim = following
-    _note_effects(state, rules, blow, victim, target)
+    if not blow.manner:
+        note_effects(state, rules, blow, victim, target)
 
 
 @rule
-def _note_effects(state: State, rules: Rules, blow: Blow, victim: int, target: int) -> None:
+def _is_helpless(state: State, rules: Rules, victim: int, attacker: int) -> bool:
+    """Whether a victim is too surprised to use Torn Shirt."""
+    character = state.characters[victim]
+    is_wary = character.status.alert and within(character.memory.alarmed, attacker)
+    return is_unready(state, victim, attacker) and not (is_wary and rules.rulings.alert_torn_shirt)
+
+
+@rule
+def note_effects(state: State, rules: Rules, blow: Blow, victim: int, target: int) -> None:
     attacker, struck = state.characters[blow.seat], state.characters[victim]
     if has(blow.keywords, Keyword.KNOCK):
         struck.flux.knocked = True

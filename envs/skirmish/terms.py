@@ -7,7 +7,7 @@ MAX_ZONES = 32
 MAX_BARRIERS = 32
 MAX_ITEMS = 384
 MAX_KINDS = 127  # of items and traits in play
-MAX_ATTACKS = 24
+MAX_ATTACKS = 30
 MAX_CARRIED = 24
 MAX_TRAITS = 8
 MAX_SLOTS = 16
@@ -28,7 +28,10 @@ FIRST_ITEM = FIRST_BARRIER + MAX_BARRIERS
 
 BASIC_ATTACK = 0  # among the attacks
 BARE_HANDS = 0  # among the kinds
+NO_KIND = MAX_KINDS  # a blank one, which is what a voice adds to an attack
 UNARMED = -2  # in place of a weapon
+VOICE = -3  # in place of a weapon, in a social attack
+ALL_IN_RANGE = MAX_ZONES  # in place of a zone, as an audience
 
 
 class Move(IntEnum):
@@ -56,10 +59,22 @@ class Move(IntEnum):
     BLOCK_SEVER = auto()
     BLOCK_KO = auto()
     BLOCK_KILL = auto()
+    HIDE = auto()
+    SNEAK = auto()
+    CONCEAL = auto()
+    STEAL = auto()
+    RING = auto()
+    YELL = auto()
+    FRIENDLY = auto()  # these four are the manners of a social attack
+    SCARY = auto()
+    SEDUCTIVE = auto()
+    DECEPTIVE = auto()
     ATTACK = auto()  # the basic attack; as an order's verb, any attack made standing still
 
 
 FIRST_ATTACK = int(Move.ATTACK)
+VERBS = (*range(Move.MOVE, Move.RELEASE + 1), *range(Move.HIDE, Move.ATTACK))
+MANNERS = (Move.FRIENDLY, Move.SCARY, Move.SEDUCTIVE, Move.DECEPTIVE)
 
 
 class Stage(IntEnum):
@@ -90,6 +105,11 @@ class Decision(IntEnum):
     ITEM = auto()
     PLACE = auto()
     SWAP = auto()
+    READY = auto()
+    CONCEAL = auto()
+    LOOT = auto()
+    SOCIAL_ATTACK = auto()
+    AUDIENCE = auto()
     PARRY = auto()
     LEAD = auto()
     CHALLENGE = auto()
@@ -151,6 +171,18 @@ class Keyword(IntEnum):
     PARTIAL = 1 << 45
     HEAVY = 1 << 46
     BREATHED = 1 << 47
+    STEALTH = 1 << 48
+    LOUD = 1 << 49
+    SOCIAL = 1 << 50
+    FRIENDLY = 1 << 51
+    SCARY = 1 << 52
+    SEDUCTIVE = 1 << 53
+    DECEPTIVE = 1 << 54
+    PREVENT_ALARM = 1 << 55
+    DISTRACT = 1 << 56
+    SURPRISE = 1 << 57
+    DISGUISE = 1 << 58
+    STAND = 1 << 59
 
 
 # Several keywords at once. A test against one of these asks whether any of them is there.
@@ -162,6 +194,7 @@ WRESTLING = Keyword.ESCAPE | Keyword.GRAB | Keyword.THROW
 SPECIAL_INJURIES = Keyword.KO | Keyword.KILL | Keyword.SEVER
 TAKES_OUT = Keyword.KO | Keyword.KILL
 EFFECTS = WRESTLING | Keyword.KNOCK | Keyword.DISARM
+IGNORES_ALERT = Keyword.PREVENT_ALARM | Keyword.DISTRACT | Keyword.PARRY
 
 
 class Slot(IntEnum):
@@ -210,6 +243,7 @@ class Fate(IntEnum):
     KNOCKED_OUT = auto()
     DYING = auto()
     DEAD = auto()
+    SWAYED = auto()  # by a social defeat
 
 
 class Stream(IntEnum):
@@ -220,6 +254,8 @@ class Stream(IntEnum):
     CHECK = auto()  # climbing and swimming
     LIMB = auto()  # legs are counted before arms
     LOT = auto()  # ties and conflicts
+    STEALTH = auto()
+    NOISE = auto()  # disturbances
 
 
 class Ending(IntEnum):
@@ -281,6 +317,28 @@ class Happening(IntEnum):
     COUP_DE_GRACE = auto()
     ALERT = auto()
     END = auto()
+    STEALTH = auto()
+    STEALTH_ROLL = auto()
+    SPOTTED = auto()
+    EMERGE = auto()
+    CONCEAL = auto()
+    UNCOVER = auto()
+    STEAL = auto()
+    RING = auto()
+    YELL = auto()
+    DISTURBANCE = auto()
+    HEARD = auto()
+    LAPSE = auto()
+    APPEAL = auto()
+    SOCIAL_INJURY = auto()
+    SWAYED = auto()
+    WON_BACK = auto()
+    CALMED = auto()
+    DISTRACTED = auto()
+    SURPRISED = auto()
+    DUPED = auto()
+    UNMASKED = auto()
+    JUMP = auto()
 
 
 class Relief(IntEnum):

@@ -53,8 +53,8 @@ def _same_attack(state: State, rules: Rules, first: int, second: int) -> bool:
         if not _same_target(state, one.targets[repeat], other.targets[repeat]):
             return False
     return (
-        (one.verb, one.attack, one.zone, one.landing)
-        == (other.verb, other.attack, other.zone, other.landing)
+        (one.verb, one.attack, one.zone, one.landing, one.audience)
+        == (other.verb, other.attack, other.zone, other.landing, other.audience)
         and _same_kind(rules, one.weapon, other.weapon)
         and _same_kind(rules, one.gear, other.gear)
         and _same_kind(rules, one.off_hand_weapon, other.off_hand_weapon)

@@ -2,6 +2,7 @@
 
 from salle.envs.compiling import rule
 from salle.envs.events import Log
+from salle.envs.skirmish.appeals import make_appeals
 from salle.envs.skirmish.attacking import (
     coup_de_grace,
     make_attacks,
@@ -9,18 +10,22 @@ from salle.envs.skirmish.attacking import (
     with_orders_to,
 )
 from salle.envs.skirmish.blows import blow_of
-from salle.envs.skirmish.effects import end_broken_grabs, is_moving, land_effects, take_falls
+from salle.envs.skirmish.disturbance import cause_disturbances, ring
+from salle.envs.skirmish.effects import is_moving, land_effects, take_falls
 from salle.envs.skirmish.equipping import equip_everyone
-from salle.envs.skirmish.forms import refresh
+from salle.envs.skirmish.forms import refresh, uncover
 from salle.envs.skirmish.movement import move_everyone
 from salle.envs.skirmish.parries import is_parrying, roll_parries
 from salle.envs.skirmish.perils import breathe, descend, fling_into_hazards, meet_hazards
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, union, within
-from salle.envs.skirmish.sight import tell
-from salle.envs.skirmish.slots import draw_to_strike, make_free_shifts
+from salle.envs.skirmish.sight import confide, reveal, tell
+from salle.envs.skirmish.slots import draw_to_strike, kind_of, make_free_shifts
 from salle.envs.skirmish.state import State
+from salle.envs.skirmish.stealth import keep_hidden
 from salle.envs.skirmish.terms import NONE, Happening, Move
+from salle.envs.skirmish.verbs import is_sleight, is_social, is_stealthy
+from salle.envs.skirmish.witnesses import notice_threats
 from salle.envs.skirmish.wounds import suffer_injuries
 
 
@@ -62,15 +67,36 @@ def reveal_step(state: State, rules: Rules, log: Log) -> None:
             character.status.holding, order.releases, changed = NONE, False, True
         if order.live:
             character.moment.guarding = False  # a refund that is taken ends the Guard
+        if not (is_stealthy(order.verb) or state.board.refund):
+            changed |= character.status.sneaking != 0
+            reveal(state, rules, log, seat)
+        if order.live and not is_sleight(order.verb):
+            changed |= _bring_out_gear(state, rules, log, seat)
     if make_free_shifts(state, rules, log) or changed:
         refresh(state, rules)
+    notice_threats(state, rules, log)
+
+
+@rule
+def _bring_out_gear(state: State, rules: Rules, log: Log, seat: int) -> bool:
+    """What an order uses is concealed no longer. True if anything was."""
+    character, changed = state.characters[seat], False
+    order = character.order
+    for item in (order.weapon, order.gear, order.swap):
+        if item >= 0 and state.items[item].concealed:
+            state.items[item].concealed, changed = False, True
+            tell(state, log, Happening.UNCOVER, state.items[item].holder, item, 0, 0)
+    if order.attack != NONE and not is_social(order.verb):
+        changed |= character.form.conceals_gear != 0
+        uncover(state, rules, log, seat)
+    return changed
 
 
 @rule
 def parry_step(state: State, rules: Rules, log: Log) -> None:
     _draw_weapons(state, rules, log, True)
     if roll_parries(state, rules, log):
-        refresh(state, rules)
+        land_effects(state, rules, log)
 
 
 @rule
@@ -83,10 +109,11 @@ def attack_step(state: State, rules: Rules, log: Log) -> None:
         if order.live and not is_moving(order.verb):
             is_violent = order.verb == Move.ATTACK or order.verb == Move.COUP_DE_GRACE
             zone = rules.zones[state.characters[seat].status.zone]
-            is_quiet &= not (is_violent or zone.hazards)
+            is_quiet &= not (is_violent or is_social(order.verb) or zone.hazards)
             _begin_action(state, rules, log, seat)
     if is_quiet:
         return
+    make_appeals(state, rules, log)
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if order.live and order.verb == Move.COUP_DE_GRACE:
@@ -114,7 +141,7 @@ def _begin_action(state: State, rules: Rules, log: Log, seat: int) -> None:
     order, moment = character.order, character.moment
     if rules.zones[character.status.zone].hazards:
         keywords = union(rules.verbs[order.verb], character.form.keywords)
-        if order.verb == Move.ATTACK:
+        if order.attack != NONE:
             keywords = blow_of(state, rules, seat, order.attack, order.weapon, order.verb).keywords
         meet_hazards(state, rules, log, seat, keywords, False)
     if order.verb == Move.GUARD:
@@ -128,7 +155,7 @@ def _begin_action(state: State, rules: Rules, log: Log, seat: int) -> None:
 
 @rule
 def movement_step(state: State, rules: Rules, log: Log) -> None:
-    """Stand and Equip, then moves, then Charges and the answers of the Immobile."""
+    """Stand and Equip, moves, Charges and the answers of the Immobile, then disturbances."""
     changed = False
     for seat in range(rules.count.characters):
         character = state.characters[seat]
@@ -141,6 +168,7 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
         refresh(state, rules)
     changed = with_orders_to(state, rules, Move.RUN) != 0  # one that is stopped has still tired
     move_everyone(state, rules, log)
+    keep_hidden(state, rules, log)
     if with_orders_to(state, rules, Move.CHARGE) | with_orders_to(state, rules, Move.ATTACK):
         make_attacks(state, rules, log, Move.CHARGE)
         make_attacks(state, rules, log, Move.ATTACK)
@@ -148,16 +176,33 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         changed |= character.flux.falling > 0
+        if character.order.live and character.order.verb == Move.RING:
+            ring(state, rules, log, seat)
         if character.order.live:
             character.order.live = False
-            tell(state, log, Happening.FIZZLE, seat, character.order.verb, 0, 0)
+            _fizzle(state, log, seat)
     if changed:
         take_falls(state, rules, log)
         land_effects(state, rules, log)
+    cause_disturbances(state, rules, log)
+
+
+@rule
+def _fizzle(state: State, log: Log, seat: int) -> None:
+    verb = state.characters[seat].order.verb
+    if is_sleight(verb):
+        confide(state, log, Happening.FIZZLE, seat, verb, 0, 0)
+    else:
+        tell(state, log, Happening.FIZZLE, seat, verb, 0, 0)
 
 
 @rule
 def block_step(state: State, rules: Rules, log: Log) -> None:
+    for seat in range(rules.count.characters):
+        character = state.characters[seat]
+        if character.order.block != NONE:
+            shirt = kind_of(rules, character.form.shirt)
+            keywords = union(rules.verbs[Move.BLOCK_INJURY.value], shirt.keywords)
+            meet_hazards(state, rules, log, seat, union(keywords, character.form.keywords), False)
     if suffer_injuries(state, rules, log):
-        end_broken_grabs(state, rules, log)
-        refresh(state, rules)
+        land_effects(state, rules, log)

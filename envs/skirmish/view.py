@@ -26,6 +26,8 @@ class Party(Record):
     reaches: bool
     carries: bool
     holds_out: bool
+    peaceful: bool
+    prize_moved: bool
     standing: int
     health: int  # injuries left, out of 100 at the start
     here: int
@@ -42,6 +44,11 @@ class Facts(FlatRecord):
     turns_left: int
     last_turns: int  # counts up over the final few
     unarmed_odds: int
+    hide_odds: int  # against the best observer in sight
+    bell_alarm: int  # turns for which a bell that it heard still matters
+    stealth_verb: int
+    stealth_gear: int
+    stealth_beaten: int
     mine: Party
     theirs: Party
     damage_cap: bool
@@ -49,6 +56,8 @@ class Facts(FlatRecord):
     blind_parry: bool
     refund_if_attacked: bool
     parry_fatigue: int
+    alert_torn_shirt: bool
+    changes_sides: bool
     asked: Annotated[Shorts, len(Decision)]
 
 
@@ -60,6 +69,17 @@ class CharacterRow(FlatRecord):
     status: Status
     moment: Moment
     bearing: Bearing
+    alarm: int  # turns that the viewer's alarm about it will last, this one included
+    alarmed: bool  # the viewer is Alert to it
+    dupes_me: bool
+    surprised_me: bool  # the viewer is Unready towards it; these eight are for those in sight
+    will_surprise_me: bool
+    overlooks_me: bool
+    swayed: bool
+    unready: bool  # towards the viewer, as are the rest
+    will_be_unready: bool
+    wary: bool  # Alert
+    duped: bool
     me: bool
     ally: bool  # this and the next three are false for the defeated
     foe: bool
@@ -84,7 +104,9 @@ class CharacterRow(FlatRecord):
     odds: int  # of the viewer's attack, were it in range
     odds_now: int
     lethal_odds: int  # of that attack defeating it now, but for Torn Shirt
-    threat: int  # the same three, for its attack on the viewer
+    social_odds: int  # of the viewer's social attack; a Deceptive one, until it chooses
+    swaying_odds: int  # of that one defeating it
+    threat: int  # like the first three odds, for its attack on the viewer
     threat_now: int
     lethal_threat: int
     moving: bool  # these five describe its declaration, once that is shown
@@ -109,6 +131,11 @@ class ZoneRow(FlatRecord):
     foes: int
     weak_foes: int
     guards: int
+    lurkers: int  # foes last known here, though the viewer looks and cannot see them
+    sneak_odds: int  # when that is the choice
+    off_limits: bool  # to the viewer
+    guarded_ground: bool  # off limits to its foes
+    bell: bool
     steps_to_ally: int
     steps_to_foe: int
     steps_to_goal: int
@@ -140,7 +167,8 @@ class ItemRow(FlatRecord):
     protection: int
     heavy: bool
     prize: bool
-    odds: int  # of the viewer's best attack with it
+    disguise: int
+    odds: int  # of the viewer's best attack with it, or of concealing or stealing it
     harm: int  # those odds times its injuries and targets
 
 
@@ -151,6 +179,7 @@ class BarrierRow(FlatRecord):
     next: bool
     injuries_left: int
     defence: int
+    bell: bool
 
 
 class View(FlatRecord):

@@ -6,7 +6,7 @@ from salle.envs.errors import nearest
 from salle.envs.files.text import plain
 from salle.envs.skirmish.bonuses import Bonus, parse_all
 from salle.envs.skirmish.loading import Key, Source
-from salle.envs.skirmish.terms import MAX_MATCHED, Keyword, Move
+from salle.envs.skirmish.terms import MANNERS, MAX_MATCHED, Keyword, Move
 
 VERB_KEYWORDS = {
     Move.MOVE: ("Move", "Walk"),
@@ -18,7 +18,21 @@ VERB_KEYWORDS = {
     Move.EQUIP: ("Equip",),
     Move.FOLLOW: ("Follow",),
     Move.COUP_DE_GRACE: ("Attack", "Coup-de-Grace", "Close-Range"),
+    Move.BLOCK_INJURY: ("Block",),
+    Move.HIDE: ("Hide", "Stealth"),
+    Move.SNEAK: ("Sneak", "Move", "Walk", "Stealth"),
+    Move.CONCEAL: ("Conceal", "Deceptive", "Stealth"),
+    Move.STEAL: ("Steal", "Conceal", "Deceptive", "Disarm", "Stealth"),
+    Move.RING: ("Ring", "Loud"),
+    **{manner: (manner.name.title(),) for manner in MANNERS},
 }
+# What enhances attacks applies to stealth and social attacks only if it needs one of these.
+SUBTLE = (
+    *("Stealth", "Hide", "Sneak", "Conceal", "Steal", "Social", "Social-Targeting"),
+    *("Friendly", "Scary", "Seductive", "Deceptive"),
+    *("Prevent-Alarm", "Distract", "Surprise", "Disguise"),
+)
+GENDERS = ("Male", "Female")
 BASIC, SPECIAL = ("Attack", "Basic"), ("Attack", "Special")
 FALLING = ("Falling", "Knock", "Single-Target", "Close-Range")
 DROWNING = ("Drowning", "Temporary-Damage", "Single-Target", "Special-Range")
@@ -31,10 +45,21 @@ _BUILT_IN = {
     *(keyword.name.title().replace("_", "-") for keyword in Keyword),
     *(keyword for keywords in VERB_KEYWORDS.values() for keyword in keywords),
     *(*BASIC, *SPECIAL, *FALLING, *DROWNING, *DRESSING, *KIND_KEYWORDS.values(), "Hard", "Soft"),
+    *(*SUBTLE, "Small", "Big", "Weak"),
 }
 _ORDINARY = {"Animal", "Plant", "Male", "Female", "Flesh"}  # never a slip for something else
-_TABLES = ("characters", "profiles", "zones", "edges", "items", "traits", "hazards", "attacks")
-_HOLDING = ("keywords", "grants", "adds", "body", "surface")
+_TABLES = (
+    "characters",
+    "profiles",
+    "zones",
+    "edges",
+    "objects",
+    "items",
+    "traits",
+    "hazards",
+    "attacks",
+)
+_HOLDING = ("keywords", "grants", "adds", "body", "surface", "counts_as")
 _MATCHING = ("trigger", "needs", "only_against")
 # These give an attack choices or a timing of its own, so only a kind of attack can have them.
 _OWN_TO_ATTACKS = ("Parry", "Throw")
@@ -95,7 +120,7 @@ class Vocabulary:
 
     def _bonuses(self) -> Iterator[tuple[Key, Bonus]]:
         for key, entry in self._entries():
-            for field in ("bonus", "defence"):
+            for field in ("bonus", "defence", "social_defence"):
                 if not isinstance(given := vars(entry).get(field) or 0, int):
                     for bonus in parse_all(given, may_be_named=True):
                         yield (*key, field), bonus

@@ -38,6 +38,11 @@ DECISIONS = {
         Decision.ITEM: "to move or put on",
         Decision.PLACE: "for an item being moved",
         Decision.SWAP: "to pocket in exchange",
+        Decision.READY: "to draw along with an attack",
+        Decision.CONCEAL: "to conceal",
+        Decision.LOOT: "to steal",
+        Decision.SOCIAL_ATTACK: "to make in that manner",
+        Decision.AUDIENCE: "to address",
         Decision.PARRY: "to parry, having seen the declarations",
         Decision.LEAD: "to lead a grabber to",
         Decision.CHALLENGE: "against a guard in the way",
@@ -68,7 +73,18 @@ _VICTORIES = {
     Ending.ITEM_CARRIED: "it has carried off its prize",
     Ending.HELD_OUT: "it has held out",
 }
-_GAITS = {Move.MOVE: "moves to", Move.RUN: "runs to", Move.CHARGE: "charges into"}
+_GAITS = {
+    Move.MOVE: "moves to",
+    Move.RUN: "runs to",
+    Move.CHARGE: "charges into",
+    Move.SNEAK: "sneaks into",
+}
+SWAYS = {
+    Move.FRIENDLY: "befriended",
+    Move.SCARY: "cowed",
+    Move.SEDUCTIVE: "seduced",
+    Move.DECEPTIVE: "taken in",
+}
 _BLOCKED = {
     Move.BLOCK_INJURY: "an injury",
     Move.BLOCK_SEVER: "a Sever",
@@ -106,6 +122,7 @@ def describe(event: Event, names: Names) -> str:
         Happening.STOPPED: lambda: f"{who} is stopped by {names.thing(detail)}.",
         Happening.CLIMB: lambda: f"{who} climbs, {roll('a success', 'a failure')}",
         Happening.SWIM: lambda: f"{who} swims, {roll('a success', 'a failure')}",
+        Happening.JUMP: lambda: f"{who} jumps, {roll('a success', 'a failure')}",
         Happening.SMASH: lambda: _smash(event, names),
         Happening.STAND: lambda: f"{who} stands up.",
         Happening.GUARD: lambda: (
@@ -144,6 +161,35 @@ def describe(event: Event, names: Names) -> str:
         Happening.COUP_DE_GRACE: lambda: f"{who} kills {names.seats[subject]}.",
         Happening.ALERT: lambda: f"{who} is Alert now.",
         Happening.END: lambda: _ending(subject, Ending(detail)),
+        Happening.STEALTH: lambda: f"{who} tries to {spelled(Move(subject))}.",
+        Happening.STEALTH_ROLL: lambda: (
+            f"{who} rolls for stealth, {roll('a success', 'a failure')}"
+        ),
+        Happening.SPOTTED: lambda: f"{who} spots {names.seats[subject]}, and tells those near.",
+        Happening.EMERGE: lambda: f"{who} comes into the open.",
+        Happening.CONCEAL: lambda: f"{who} conceals {item()}.",
+        Happening.UNCOVER: lambda: f"{who} turns out to have {item()}.",
+        Happening.STEAL: lambda: _steal(event, names),
+        Happening.RING: lambda: f"{who} sounds {names.thing(subject)}.",
+        Happening.YELL: lambda: f"{who} yells.",
+        Happening.DISTURBANCE: lambda: f"There is a noise in {zone()}, with a roll of {amount}.",
+        Happening.HEARD: lambda: f"{who} hears a noise from {zone()}.",
+        Happening.LAPSE: lambda: f"{who} is no longer Alert.",
+        Happening.APPEAL: lambda: _appeal(event, names),
+        Happening.SOCIAL_INJURY: lambda: (
+            f"{who} takes {_count(amount, 'social injury', 'social injuries')} "
+            f"({detail} of {subject})."
+        ),
+        Happening.SWAYED: lambda: (
+            f"{who} is {SWAYS[Move(detail)]} by {names.seats[subject]}, and "
+            f"{'changes sides' if amount else 'leaves the fight'}."
+        ),
+        Happening.WON_BACK: lambda: f"{who} comes to its senses, and is back with its own side.",
+        Happening.CALMED: lambda: f"{who} is calmed by {names.seats[subject]}.",
+        Happening.DISTRACTED: lambda: f"{who} has eyes only for {names.seats[subject]}.",
+        Happening.SURPRISED: lambda: f"{who} drops its guard towards {names.seats[subject]}.",
+        Happening.DUPED: lambda: f"{who} believes {names.seats[subject]}'s disguise.",
+        Happening.UNMASKED: lambda: f"{who} sees through {names.seats[subject]}'s disguise.",
     }
     return lines[Happening(event.kind)]()
 
@@ -157,6 +203,25 @@ def _attack(event: Event, names: Names) -> str:
     deed = "attacks" if attack == BASIC_ATTACK else f"tries {names.attacks[attack]} on"
     means = "unarmed" if weapon == UNARMED else f"with the {names.kinds[weapon]}"
     return f"{names.seats[seat]} {deed} {names.thing(target)} {means}."
+
+
+def _appeal(event: Event, names: Names) -> str:
+    _, seat, target, attack, manner = event
+    deed = f"{spelled(Move(manner))} {names.attacks[attack]}"
+    return f"{names.seats[seat]} tries a {deed} on {names.seats[target]}."
+
+
+def _steal(event: Event, names: Names) -> str:
+    _, seat, item, turns, holder = event
+    who, what = names.seats[seat], names.kinds[item]
+    if turns == NONE:
+        return f"{who} is caught stealing the {what}."
+    whose = "the" if holder == NONE else f"{names.seats[holder]}'s"
+    if turns:
+        return (
+            f"{who} stealthily loosens {whose} {what}, {_count(turns, 'turn', 'turns')} from off."
+        )
+    return f"{who} steals {whose} {what}."
 
 
 def _rest(event: Event, names: Names) -> str:

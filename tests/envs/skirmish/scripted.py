@@ -31,6 +31,8 @@ _STREAMS = {
     "checks": (Stream.CHECK, 1),
     "limbs": (Stream.LIMB, 0),
     "lots": (Stream.LOT, 0),
+    "stealth": (Stream.STEALTH, 1),
+    "noises": (Stream.NOISE, 1),
 }
 LEG, ARM = 0, -1  # for `limbs`
 

@@ -1,0 +1,160 @@
+"""Cause A Disturbance: who hears a fight, talk, a yell or a bell."""
+
+from salle.envs.compiling import rule
+from salle.envs.events import Log, emit, restrict
+from salle.envs.records import Bits
+from salle.envs.skirmish.alarms import alarms_of, hear_of
+from salle.envs.skirmish.blows import social_defence_against
+from salle.envs.skirmish.dice import d20
+from salle.envs.skirmish.rulebook import Rules
+from salle.envs.skirmish.sets import Keywords, bit, has, lowest, within
+from salle.envs.skirmish.sides import enemies_of, side_of
+from salle.envs.skirmish.sight import confide, seen_by, sees_zone, tell
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, Happening, Keyword, Move, Stream
+from salle.envs.skirmish.watch import light_bonus
+
+
+@rule
+def bell_for(state: State, rules: Rules, seat: int) -> int:
+    """The loudest unbroken bell in a character's zone, or NONE."""
+    best, bells = NONE, rules.bells & ~state.board.broken
+    while bells:
+        bell, bells = lowest(bells), bells & (bells - 1)
+        is_here = within(rules.barriers[bell].ends, state.characters[seat].status.zone)
+        if is_here and (best == NONE or rules.barriers[bell].bell > rules.barriers[best].bell):
+            best = bell
+    return best
+
+
+@rule
+def ring(state: State, rules: Rules, log: Log, seat: int) -> None:
+    """It comes to nothing if the ringer has been calmed or grabbed, or the bell broken."""
+    character, bell = state.characters[seat], bell_for(state, rules, seat)
+    if bell != NONE and character.status.alert and not character.form.grabbers:
+        character.noise.bell, character.order.live = rules.barriers[bell].bell, False
+        for other in range(rules.count.characters):
+            if within(state.in_sight[character.status.zone], other):
+                state.characters[other].memory.bell_until = (
+                    state.board.turn + rules.rulings.alert_turns
+                )
+        tell(state, log, Happening.RING, seat, FIRST_BARRIER + bell, 0, 0)
+
+
+@rule
+def cause_disturbances(state: State, rules: Rules, log: Log) -> None:
+    noisy = 0
+    for seat in range(rules.count.characters):
+        if within(state.board.standing, seat) and _is_noisy(state, rules, log, seat):
+            noisy |= bit(seat)
+    while noisy:
+        zone = state.characters[lowest(noisy)].status.zone
+        makers, noisy = noisy & state.occupants[zone], noisy & ~state.occupants[zone]
+        if not within(state.board.disturbed, zone):
+            _disturb(state, rules, log, zone, makers)
+    for seat in range(rules.count.characters):
+        state.characters[seat].noise.words[:] = 0
+
+
+@rule
+def _is_noisy(state: State, rules: Rules, log: Log, seat: int) -> bool:
+    character = state.characters[seat]
+    noise, status, order = character.noise, character.status, character.order
+    if status.sneaking:
+        return False
+    noise.loud |= has(character.form.keywords, Keyword.LOUD) and order.verb != Move.WAIT
+    if status.calmed_by == NONE and (order.yells or _yells_by_habit(state, rules, seat)):
+        noise.loud = True
+        tell(state, log, Happening.YELL, seat, 0, 0, 0)
+    return noise.fought + noise.spoke + noise.loud + noise.bell > 0
+
+
+@rule
+def _yells_by_habit(state: State, rules: Rules, seat: int) -> bool:
+    if not rules.sheets[seat].yells or state.board.refund:
+        return False
+    if within(rules.sides[side_of(state, seat)].banned_moves, Move.YELL):
+        return False
+    faced = seen_by(state, seat) & ~state.characters[seat].memory.unready_towards
+    return (
+        faced & enemies_of(state, seat) & state.board.standing & alarms_of(state, rules, seat) != 0
+    )
+
+
+@rule
+def _disturb(state: State, rules: Rules, log: Log, zone: int, makers: Bits) -> None:
+    """One die. Everyone whose number it misses hears, so a bell can rouse a whole house."""
+    subjects, attacks, loud, bell = makers, False, False, 0
+    for seat in range(rules.count.characters):
+        if within(makers, seat):
+            noise = state.characters[seat].noise
+            attacks, loud = attacks or noise.fought + noise.spoke > 0, loud or noise.loud != 0
+            bell = max(bell, noise.bell)
+            subjects |= alarms_of(state, rules, seat) if _cries_out(state, seat) else 0
+    din, die = rules.rulings.fight_noise * attacks + bell, 0
+    for seat in range(rules.count.characters):
+        if (
+            _is_unaware(state, rules, seat, subjects)
+            and rules.zones[zone].muffling[state.characters[seat].status.zone] != NONE
+        ):
+            if not die:
+                die = d20(state, Stream.NOISE, lowest(makers))
+                state.board.disturbed |= bit(zone)
+                _tell_nobody(log, Happening.DISTURBANCE, NONE, zone, die)
+            needed = _needed(state, rules, zone, seat, loud) + din
+            if die < needed:
+                memory = state.characters[seat].memory
+                memory.bell_until = (
+                    state.board.turn + rules.rulings.alert_turns if bell else memory.bell_until
+                )
+                _hear(state, rules, log, seat, zone, makers)
+
+
+@rule
+def _tell_nobody(log: Log, kind: int, seat: int, subject: int, amount: int) -> None:
+    if log.enabled:
+        emit(log, kind, seat, subject, amount, 0)
+        restrict(log, 0)
+
+
+@rule
+def _cries_out(state: State, seat: int) -> bool:
+    noise = state.characters[seat].noise
+    return noise.fought + noise.loud + noise.bell > 0
+
+
+@rule
+def _is_unaware(state: State, rules: Rules, seat: int, subjects: Bits) -> bool:
+    """Whether a noise would tell of an enemy that it neither sees nor has an alarm about."""
+    character = state.characters[seat]
+    news = subjects & enemies_of(state, seat) & ~(seen_by(state, seat) | character.memory.duped_by)
+    if not (news and within(state.board.standing, seat)) or character.moment.distracted:
+        return False
+    return news & ~alarms_of(state, rules, seat) != 0
+
+
+@rule
+def _needed(state: State, rules: Rules, zone: int, listener: int, loud: bool) -> int:
+    character = state.characters[listener]
+    needed = social_defence_against(state, rules, listener, Keywords(Keyword.STEALTH.value, 0))
+    needed += rules.rulings.loud_noise * (loud and not has(character.form.keywords, Keyword.DEAF))
+    if sees_zone(state, listener, zone):
+        needed -= light_bonus(state, rules, zone, listener)
+    return int(needed - rules.zones[zone].muffling[character.status.zone])
+
+
+@rule
+def _hear(state: State, rules: Rules, log: Log, seat: int, zone: int, makers: Bits) -> None:
+    """Enemies give away their place, and alarm it if they fight. Allies pass on their alarms."""
+    turn, enemies = state.board.turn, enemies_of(state, seat)
+    confide(state, log, Happening.HEARD, seat, zone, 0, 0)
+    for maker in range(rules.count.characters):
+        if within(makers & enemies, maker):
+            fought = state.characters[maker].noise.fought != 0
+            hear_of(state, seat, maker, (turn + rules.rulings.alert_turns) * fought, zone, turn)
+        elif within(makers, maker) and _cries_out(state, maker):
+            alarms = alarms_of(state, rules, maker) & enemies
+            while alarms:
+                intruder, alarms = lowest(alarms), alarms & (alarms - 1)
+                known = state.characters[maker].memory.of[intruder]
+                hear_of(state, seat, intruder, known.alarm_until, known.zone, known.seen_on)
