@@ -8,6 +8,7 @@ Ann (red) and Bob (blue) are standard characters in the yard unless a test says 
 """
 
 import copy
+import re
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ _STREAMS = {
     "noises": (Stream.NOISE, 1),
 }
 LEG, ARM = 0, -1  # for `limbs`
+_SPARE_LOTS = 8
 
 
 class Entry(NamedTuple):
@@ -85,6 +87,11 @@ def blue(zone="yard", **sheet):
     return Role(side="blue", zone=zone, **sheet)
 
 
+def calm(zone="yard", **sheet):
+    """A blue character who starts with no alarm."""
+    return blue(zone, starts="calm", **sheet)
+
+
 def road(**changes):
     """The usual four zones in a row, with more keys for some of them, or more zones."""
     return {name: ROAD.get(name, {}) | changes.get(name, {}) for name in ROAD | changes}
@@ -92,6 +99,11 @@ def road(**changes):
 
 def edge(kind, first="yard", second="lane", **keys):
     return {"kind": kind, "between": [first, second], **keys}
+
+
+def curtains(*pairs, **keys):
+    """Edges that block sight and nothing else, each given as "yard lane"."""
+    return {pair: edge("open", *pair.split(), blocks_sight=True, **keys) for pair in pairs}
 
 
 def scene(**given):
@@ -103,7 +115,7 @@ def scene(**given):
     scenario = _with_names({"characters": characters, "zones": ROAD} | given, tables)
     game = load_game({"format": 1, "extends": "skirmish:library"} | scenario | tables)
     fight = Script(Position(game, 0, lockstep=True, record=True))
-    fight.with_dice(luck, fight.position.start)
+    fight.with_dice(luck, fight.start)
     return fight
 
 
@@ -132,11 +144,18 @@ class Script:
     def down(self, role):
         return sum(not fighter.standing for fighter in self.all(role))
 
-    def turn(self, **given):
+    def start(self):
+        """As far as the first question."""
+        self.position.start()
+        while step := self._next_step({}, 0):
+            self.position.step(*step)
+
+    def turn(self, every_lot=None, **given):
         """Play a turn and the Start of the next, as far as its first question.
 
         An order is all of a character's choices in the turn, and goes to every character of an
         entry. A question that the order's next word does not answer is declined.
+        `every_lot` is the outcome of however many lots are drawn.
         """
         luck = {name: given.pop(name) for name in _STREAMS if name in given}
         orders, turn = self._orders(given), self._turn
@@ -147,22 +166,26 @@ class Script:
             while step := self._next_step(orders, turn):
                 self.position.step(*step)
 
-        self.with_dice(luck, play)
+        self.with_dice(luck, play, every_lot)
         assert not any(orders.values()), f"nobody asked for {orders}"
         return self
 
-    def with_dice(self, luck, play):
+    def with_dice(self, luck, play, every_lot=None):
         """The rolls made must be exactly those given. Each stream's come in order of seat."""
         chance = self.position.state.chance
         chance.free_outcomes = 0
         for name, results in luck.items():
             stream, first = _STREAMS[name]
             self.position.force(stream, *(result - first for result in results))
+        if every_lot is not None:
+            self.position.force(Stream.LOT, *[every_lot] * _SPARE_LOTS)
         play()
         story = "\n".join(self.position.transcript())
         assert not chance.free_outcomes, f"an unfixed {Stream(chance.free_stream).name}:\n{story}"
         unused = [each for each in chance.forced[: chance.forced_count] if each.stream >= 0]
+        unused = [each for each in unused if every_lot is None or each.stream != Stream.LOT]
         assert not unused, f"{len(unused)} of the dice were not rolled:\n{story}"
+        chance.forced_count = 0
 
     def odds(self, holds, **given):
         """The exact chance that `holds(fight)` after a turn with these orders."""
@@ -182,6 +205,24 @@ class Script:
     def roll(self):
         (only,) = self.rolls
         return only
+
+    @property
+    def stealth_rolls(self):
+        return [Roll(*event[2:]) for event in self.events(Happening.STEALTH_ROLL)]
+
+    @property
+    def stealth_roll(self):
+        (only,) = self.stealth_rolls
+        return only
+
+    def doers(self, happened):
+        """The names of those whom the last turn's events of this kind are about, in order."""
+        return [self.name_of(event.seat) for event in self.events(happened)]
+
+    def name_of(self, seat):
+        role = self.game.names.roles[seat]
+        nth = self._seats(role).index(seat) + 1
+        return role if nth == 1 else f"{role}_{nth}"
 
     def ground(self, zone):
         """The items that lie in a zone, which somebody must be able to see."""
@@ -221,10 +262,7 @@ class Script:
         for action in mask.nonzero()[0].tolist():
             name = self.game.action_names[action]
             if name in names.seats:
-                target = names.seats.index(name)
-                role = names.roles[target]
-                nth = self._seats(role).index(target) + 1
-                name = role if nth == 1 else f"{role}_{nth}"
+                name = self.name_of(names.seats.index(name))
             choices.setdefault(name.partition(" #")[0], action)
         return choices
 
@@ -266,6 +304,34 @@ class Fighter:
     @property
     def view(self):
         return self.script.game.view(self.script.position.observe(self.seat))
+
+    def view_of(self, name):
+        """Another character, as this one knows it."""
+        return self.view.characters[getattr(self.script, name).name]
+
+    def sees(self, name):
+        return self.view_of(name).seen
+
+    def surprises(self, name):
+        """Whether someone in its sight is Unready towards it."""
+        return not {"unready", "unready towards you"}.isdisjoint(self.view_of(name).conditions)
+
+    @property
+    def alert(self):
+        return self.standing and {"off guard", "unready"}.isdisjoint(self.conditions)
+
+    @property
+    def alarms(self):
+        """The names of those whom it has an alarm about."""
+        known = enumerate(self.view.characters.values())
+        return {self.script.name_of(seat) for seat, each in known if each.alarm}
+
+    @property
+    def story(self):
+        """What it was told of the last turn, with characters named as tests name them."""
+        script, seats = self.script, self.script.game.names.seats
+        told = "\n".join(script.position.transcript([self.seat]))
+        return re.sub(r"(red|blue)_\d+", lambda seat: script.name_of(seats.index(seat[0])), told)
 
     def has(self, slot):
         return sorted(item.kind for item in self.items if item.slot == slot)

@@ -196,3 +196,51 @@ def test_a_scenario_can_invent_a_special_attack_for_those_who_are_taught_it():
     assert "haymaker" not in fight.bob.choices()
     fight.turn(ann="haymaker, unarmed, bob", dice=[HIT])
     assert (fight.roll.bonus, fight.bob.injuries, fight.bob.conditions) == (-3, 2, ("knocked",))
+
+
+@pytest.mark.rule("Attacking allies")
+def test_allies_are_targets_only_if_the_rulings_say_so():
+    assert scene(cat=red()).ann.choices("attack, unarmed") == {"bob"}
+    fight = scene(cat=red(), rulings={"attack_allies": True})
+    assert fight.ann.choices("attack, unarmed") == {"bob", "cat"}
+    assert fight.turn(ann="attack, unarmed, cat", dice=[HIT]).cat.injuries == 1
+
+
+def test_a_sweep_takes_in_no_ally_who_was_not_named():
+    fight = scene(ann=red(items=[SWEEP]), cat=red(), rulings={"attack_allies": True})
+    assert fight.turn(ann="attack, scythe, bob", dice=[HIT]).cat.injuries == 0
+
+
+@pytest.mark.rule("Willing targets")
+@pytest.mark.parametrize(("target", "dice"), [("cat", [HIT]), ("bob", [])])
+def test_the_immobile_can_reach_an_ally_who_does_nothing(target, dice):
+    fight = scene(cat=red(), rulings={"attack_allies": True})
+    fight.turn(bob="knock, unarmed, ann", dice=[HIT])
+    fight.turn(ann=f"attack, unarmed, {target}", dice=dice)
+    assert getattr(fight, target).injuries == len(dice)
+
+
+@pytest.mark.rule("Rising attack")
+@pytest.mark.parametrize(("keywords", "conditions"), [(["Stand"], ()), ([], ("knocked",))])
+def test_an_attack_with_stand_ends_knocked_even_on_a_miss(keywords, conditions):
+    fight = scene(ann=red(items=[weapon("pole", "Long-Range", *keywords)]))
+    fight.turn(bob="knock, unarmed, ann", dice=[HIT]).turn(ann="attack, pole, bob", dice=[MISS])
+    assert (fight.roll.bonus, fight.ann.conditions) == (-3, conditions)
+
+
+@pytest.mark.rule("Second draw")
+def test_an_attack_can_draw_a_second_weapon_for_the_off_hand():
+    fight = scene(ann=red(pockets=[BLADE, weapon("dirk", bonus=1)], traits=OFF_HAND))
+    fight.turn(ann="attack, blade, bob, dirk, dirk, bob", dice=[MISS, MISS])
+    assert [roll.bonus for roll in fight.rolls] == [0, -1]
+    assert fight.ann.has("hand") == ["blade", "dirk"]
+
+
+def test_only_one_more_item_is_drawn_and_only_into_an_empty_hand():
+    pockets = [BLADE, weapon("dirk"), weapon("pike", size=2)]
+    ann = scene(ann=red(pockets=pockets)).turn(ann="attack, unarmed, bob, dirk", dice=[MISS]).ann
+    assert ann.has("hand") == ["dirk"]
+    ann = scene(ann=red(pockets=pockets)).turn(ann="attack, blade, bob", dice=[MISS]).ann
+    assert (ann.was_offered("ready"), ann.has("hand")) == ({"wait", "dirk"}, ["blade"])
+    ann = scene(ann=red(pockets=pockets)).turn(ann="attack, pike, bob", dice=[MISS]).ann
+    assert ann.was_offered("ready") is None

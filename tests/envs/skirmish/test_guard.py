@@ -239,3 +239,21 @@ def test_a_defeated_guard_is_never_refunded():
 def test_an_attack_in_the_refund_cancels_a_rest():
     fight = scene(bob=blue("square")).turn(ann="run, lane, square")
     assert fight.turn(ann="rest", bob=f"{GUARD}, {PUNCH_ANN}", dice=[MISS]).ann.energy == 1
+
+
+@pytest.mark.rule("Shielding from a sweep")
+def test_a_guard_takes_the_place_of_a_sweeps_other_victim():
+    scythe = weapon("scythe", multi_target=2)
+    outcomes = set()
+    for lot in (0, 1):
+        fight = scene(ann=red(items=[scythe]), cat=blue(), dan=blue())
+        fight.turn(ann="attack, scythe, cat", bob="guard, dan", dice=[HIT, HIT], lots=[lot])
+        outcomes.add((fight.bob.injuries, fight.cat.injuries, fight.dan.injuries))
+    assert outcomes == {(1, 1, 0)}
+
+
+def test_a_sweep_whose_named_target_is_shielded_is_not_redirected_again():
+    bow = weapon("volley", "Long-Range", multi_target=3)
+    fight = scene(ann=red(items=[bow]), cat=blue(), dan=blue("lane"), eve=blue("lane"))
+    fight.turn(ann="attack, volley, cat", bob="guard, cat", eve="guard, dan", dice=[HIT] * 3)
+    assert [each.injuries for each in (fight.bob, fight.cat, fight.dan)] == [1, 0, 1]

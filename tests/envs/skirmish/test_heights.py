@@ -214,3 +214,22 @@ def test_a_driver_can_land_on_someone_at_the_end_of_a_fall_through_the_air():
     fight = chasm(ann=red(traits=[DRIVER]), bob=blue("pit")).turn(ann="move, gap")
     fight.turn(ann="bob", dice=[HIT], perils=[HIT])
     assert (fight.ann.injuries, fight.bob.injuries, fight.bob.conditions) == (0, 2, ("knocked",))
+
+
+@pytest.mark.rule("Jump check")
+@pytest.mark.parametrize(
+    ("keys", "die", "zone"),
+    [({}, 9, "yard"), ({}, 10, "lane"), ({"difficulty": 14}, 13, "yard")],
+)
+def test_a_gap_takes_a_check_and_failing_only_spends_the_action(keys, die, zone):
+    fight = scene(edges={"chasm": edge("gap", **keys)}).turn(ann="move, lane", checks=[die])
+    assert (fight.ann.zone, fight.ann.injuries, fight.ann.conditions) == (zone, 0, ())
+
+
+@pytest.mark.rule("Jumpers")
+@pytest.mark.parametrize(
+    ("ability", "checks"), [("Jump", []), ("Fly", []), ("Glide", []), ("Climb", [HIT])]
+)
+def test_those_who_jump_fly_or_glide_cross_a_gap_unchecked(ability, checks):
+    fight = scene(ann=red(traits=able_to(ability)), edges={"chasm": edge("gap")})
+    assert fight.turn(ann="move, lane", checks=checks).ann.zone == "lane"

@@ -236,3 +236,16 @@ def test_torn_armour_loses_its_bonus_from_the_next_step():
 )
 def test_torn_shirt_needs_a_named_ready_clothed_and_injured_character(bob, order, die):
     assert scene(bob=bob).turn(ann=order, dice=[die]).bob.was_offered("block") is None
+
+
+@pytest.mark.rule("Keywords of a block")
+@pytest.mark.parametrize(
+    ("trigger", "blocks", "perils"),
+    [("Block", True, [HIT]), ("Cloth", True, [HIT]), ("Metal", True, []), ("Block", False, [])],
+)
+def test_tearing_a_shirt_triggers_hazards_by_its_keywords(trigger, blocks, perils):
+    snag = hazard("snag", "Undamaging", "Knock", trigger=[trigger])
+    fight = scene(bob=blue(items=[SHIRT]), zones=road(yard={"hazards": [snag]}))
+    orders = {"bob": "wait, block injury"} if blocks else {}
+    bob = fight.turn(ann=PUNCH_BOB, dice=[HIT], perils=perils, **orders).bob
+    assert ("knocked" in bob.conditions, bob.injuries) == (bool(perils), int(not blocks))

@@ -281,3 +281,14 @@ def test_the_immobile_cannot_smash_through_a_door():
     assert (
         behind_a("door", red(traits=able_to("Immobile"))).turn(ann="move, lane").ann.zone == "yard"
     )
+
+
+@pytest.mark.rule("Objects")
+def test_an_object_is_attacked_like_a_door_and_bars_no_way():
+    urn = {"zone": "lane", "defence": 8, "max_injuries": 2, "keywords": ["Clay"]}
+    fight = scene(ann=red(items=[weapon("mallet", bonus="+2 vs Clay")]), objects={"urn": urn})
+    assert "urn" not in fight.ann.choices("attack, mallet")
+    fight.turn(ann="move, lane").turn(ann="attack, mallet, urn", dice=[6])
+    assert (fight.roll, fight.ann.view.barriers["urn"].damage) == ((6, 2, 8), 1)
+    assert fight.turn(ann="attack, mallet, urn", dice=[6]).ann.view.barriers["urn"].broken
+    assert "attack" not in fight.ann.choices()

@@ -37,11 +37,22 @@ def test_a_parry_that_misses_cancels_nothing():
     assert scene().turn(ann=PUNCH_BOB, bob=parry("ann"), dice=[4, HIT]).bob.injuries == 1
 
 
-@pytest.mark.rule("Plain Parry")
-def test_a_parry_has_none_of_its_weapons_other_effects():
-    fight = scene(ann=red(items=[BLADE]), bob=blue(items=[weapon("hook", "Knock", "Disarm")]))
-    fight.turn(ann=PUNCH_BOB, bob="parry, hook, ann", dice=[HIT])
-    assert (parried(fight), fight.ann.conditions, fight.ann.has("hand")) == ({"ann"}, (), ["blade"])
+@pytest.mark.rule("Effects of a Parry")
+def test_a_parry_keeps_its_weapons_effects_but_not_its_injuries():
+    hook = weapon("hook", "Knock", "Disarm", "Kill", devastating=1)
+    fight = scene(ann=red(items=[BLADE]), bob=blue(items=[hook]))
+    ann = fight.turn(ann=PUNCH_BOB, bob="parry, hook, ann", dice=[HIT]).ann
+    assert (parried(fight), ann.conditions, ann.has("hand")) == ({"ann"}, ("knocked",), [])
+    assert (ann.injuries, ann.standing) == (0, True)
+
+
+def test_a_parry_that_misses_or_is_parried_has_no_effect():
+    def setting():
+        return scene(bob=blue(items=[weapon("hook", "Knock")]), cat=red())
+
+    assert not setting().turn(bob="parry, hook, ann", dice=[MISS]).ann.conditions
+    fight = setting().turn(bob="parry, hook, ann", cat=parry("bob"), dice=[HIT, HIT])
+    assert not fight.ann.conditions
 
 
 def test_a_parried_attack_lands_only_when_the_parry_misses_and_it_hits():

@@ -182,7 +182,7 @@ def test_rests_restore_drowning_injuries_then_breath_then_the_run_then_energy():
     states = []
     for _ in range(4):
         ann = fight.turn(ann="rest").ann
-        states.append((ann.injuries, set(ann.conditions), ann.energy))
+        states.append((ann.injuries, set(ann.conditions) - {"off guard"}, ann.energy))
     assert states == [
         (0, {"out of breath", "cannot run"}, 0),
         (0, {"cannot run"}, 0),
