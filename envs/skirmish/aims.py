@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from salle.envs.files.text import plain
 from salle.envs.skirmish.cast import Cast
 from salle.envs.skirmish.catalogue import Catalogue
+from salle.envs.skirmish.legacy import LATER_NAMES
 from salle.envs.skirmish.loading import Key, Source
 from salle.envs.skirmish.mapping import Map
 from salle.envs.skirmish.settings import EVERYONE, NOTHING
@@ -24,17 +26,21 @@ from salle.envs.skirmish.terms import (
 
 _BANNABLE = {spelled(Move(verb)): verb for verb in VERBS}
 _BANNABLE["torn shirt"] = Move.BLOCK_INJURY
+# These names came after the format did, so they must not draw a ban away from a file's own.
+_LATER = {name for name, verb in _BANNABLE.items() if verb >= Move.HIDE}.union(
+    *LATER_NAMES.values()
+)
 
 
 def bans_of(source: Source, side: int) -> set[str]:
     """A name bans everything that has it."""
     settings = source.settings
     known = {**_BANNABLE, **settings.attacks, **settings.items, **settings.traits, **settings.zones}
-    what = "verb, attack, item, trait or zone"
-    return {
-        source.find((SIDES[side], "banned"), what, name, known)
-        for name in settings.sides[side].banned
-    }
+    key, what, bans = (SIDES[side], "banned"), "verb, attack, item, trait or zone", set()
+    for name in settings.sides[side].banned:
+        alike = {each for each in known if plain(each) == plain(name)}
+        bans |= alike if alike & _LATER else {source.find(key, what, name, known)}
+    return bans
 
 
 def as_bits(numbers: Any) -> int:
@@ -107,6 +113,8 @@ class Aims:
             warn(self._key("carry_to"), "the side starts there with the item, so it wins at once.")
         if record["reach"] != NONE and {"move", "run", "charge", "sneak"} <= bans:
             warn(self._key("reach"), "cannot be achieved: every way of moving is banned.")
+        if {"move", "run", "charge"} <= bans and "sneak" not in bans:
+            warn(self._key("banned"), "the side can still move, since sneak is not banned.")
 
     def _key(self, key: str) -> Key:
         return SIDES[self._side], key

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from salle.envs.skirmish.loading import Source
 from salle.envs.skirmish.mapping import Link, Map
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.settings import NOTHING
+from salle.envs.skirmish.slips import warn_of_slips
 from salle.envs.skirmish.terms import (
     FIRST_ATTACK,
     FIRST_BARRIER,
@@ -97,6 +97,7 @@ def build(source: Source) -> tuple[Array, Names]:
     _write_items(rules, cast, ground, catalogue)
     for side in range(2):
         Aims(source, side, cast, ground, catalogue).write(rules, bans[side])
+    warn_of_slips(source, vocabulary, cast)
     first = FIRST_ATTACK + len(catalogue.attacks)
     for name in ("characters", "zones", "items", "barriers"):
         rules["offset"][name], first = first, first + rules["count"][name]
@@ -151,7 +152,7 @@ def _write_sheets(
     rules["count"]["characters"] = len(cast.members)
     attacks, patterns = source.settings.attacks, dict[bytes, int]()
     standard = sum(attacks[name].standard << index for index, name in enumerate(catalogue.attacks))
-    mismatches = _mismatches(source, cast)
+    mismatches = _mismatches(cast)
     for seat, (record, member) in enumerate(zip(rules["sheets"], cast.members, strict=False)):
         sheet, traits = member.sheet, sorted(map(catalogue.trait_kind, member.sheet["traits"]))
         record["keywords"] = vocabulary.bits(sheet["keywords"] + ["Trooper"] * sheet["trooper"])
@@ -175,12 +176,8 @@ def _write_sheets(
         start["side"], start["calmed_by"], start["victor"] = member.side, NONE, NONE
 
 
-def _mismatches(source: Source, cast: Cast) -> Array:
+def _mismatches(cast: Cast) -> Array:
     """How many ways each character, by column, is the wrong one to seduce each, by row."""
-
-    def keywords_of(sheet: dict[str, Any]) -> set[str]:
-        granted = (source.settings.traits[name].grants for name in sheet["traits"])
-        return set(map(normal, chain(sheet["keywords"], *granted)))
 
     def count(target: int, seducer: int) -> int:
         theirs, own = sheets[target], sheets[seducer]
@@ -193,7 +190,8 @@ def _mismatches(source: Source, cast: Cast) -> Array:
         return is_wrong + sum(len(pair) == 2 and NOTHING not in pair for pair in listed)
 
     sheets, genders = [member.sheet for member in cast.members], set(map(normal, GENDERS))
-    keywords, seats = list(map(keywords_of, sheets)), range(len(sheets))
+    keywords = [set(map(normal, cast.keywords_of(sheet))) for sheet in sheets]
+    seats = range(len(sheets))
     return np.array([[count(target, seducer) for seducer in seats] for target in seats], np.int8)
 
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from salle.envs.errors import nearest
 from salle.envs.files.layers import merge
 from salle.envs.files.text import plain
+from salle.envs.skirmish.bonuses import parse_all
+from salle.envs.skirmish.legacy import LATER_NAMES
 from salle.envs.skirmish.loading import Key, Source
 from salle.envs.skirmish.settings import STANDARD, Item, Profile
 from salle.envs.skirmish.terms import (
@@ -52,6 +54,7 @@ class Member:
     side: int
     zone: str
     sheet: dict[str, Any]  # every key of a profile
+    is_altered: bool = False  # by a ban or a gift
     slots: list[int] = field(default_factory=list)
     carried: list[Carried] = field(default_factory=list)
 
@@ -88,6 +91,20 @@ class Cast:
         """The slots that an item fills where it is active. Shoes come in pairs."""
         item = self._settings.items[name]
         return item.size or (2 if self.active_slots[name] == [Slot.SHOES] else 1)
+
+    def keywords_of(self, sheet: dict[str, Any]) -> list[str]:
+        """A character's own, with those that its traits grant."""
+        traits = self._settings.traits
+        return [*sheet["keywords"], *(k for name in sheet["traits"] for k in traits[name].grants)]
+
+    def origin(self, role: str, name: str) -> Key:
+        """Where a character gets a key from: its own entry, or a profile."""
+        key, profiles = ("characters", role), self._settings.profiles
+        entry: Profile = self._settings.characters[role]
+        while getattr(entry, name) is None:
+            key = "profiles", self._source.find(key, "profile", entry.profile or STANDARD, profiles)
+            entry = profiles[key[1]]
+        return (*key, name)
 
     def _name_slots(self) -> list[str]:
         names, settings = [spelled(slot) for slot in Slot], self._settings
@@ -140,7 +157,12 @@ class Cast:
             raise source.error(key, f"'{base}' leads round in a circle.")
         source.check_limit(key, "profiles based on each other", len(heirs), _MAX_ANCESTORS)
         self._used_profiles.add(base)
-        return merge(self._sheet(("profiles", base), profiles[base], [*heirs, base]), given)
+        inherited = self._sheet(("profiles", base), profiles[base], [*heirs, base])
+        for store in given.keys() & _STORES.keys():  # what a new list leaves out is not concealed
+            gone = Counter(inherited[store]) - Counter(given[store])
+            gone -= Counter((inherited | given)["pockets"] if store != "pockets" else ())
+            inherited["concealed"] = list((Counter(inherited["concealed"]) - gone).elements())
+        return merge(inherited, given)
 
     def _muster(self, side: int, banned: set[str]) -> list[Member]:
         source, entries, members = self._source, self._settings.characters, []
@@ -152,9 +174,11 @@ class Cast:
                 key = ("characters", role)
                 zone = source.find((*key, "zone"), "zone", entry.zone, self._settings.zones)
                 sheet = self._sheet(key, entry, [])
-                for name in _LISTS:
-                    sheet[name] = [each for each in sheet[name] if each not in banned]
-                members += [Member(role, side, zone, dict(sheet)) for _ in range(entry.count)]
+                left = {name: [e for e in sheet[name] if e not in banned] for name in _LISTS}
+                members += [
+                    Member(role, side, zone, sheet | left, is_altered=sheet | left != sheet)
+                    for _ in range(entry.count)
+                ]
         if not members:
             raise source.error(("characters",), f'nobody has side = "{SIDES[side]}".')
         self._give(members[0])
@@ -171,8 +195,9 @@ class Cast:
             name = self._source.find(
                 key, "item or trait", given, {**settings.items, **settings.traits}
             )
-            table = "items" if name in settings.items else "traits"
-            member.sheet[table] = [name, *member.sheet[table]]
+            yields = name in settings.traits and name in LATER_NAMES["items"]
+            table = "items" if name in settings.items and not yields else "traits"
+            member.sheet[table], member.is_altered = [name, *member.sheet[table]], True
 
     def _outfit(self, member: Member) -> None:
         key, sheet = ("characters", member.role), member.sheet
@@ -203,12 +228,16 @@ class Cast:
             self._conceal(member, name)
 
     def _conceal(self, member: Member, name: str) -> None:
-        problem, layers = "is not carried", sum(each.slot == Slot.MAIN for each in member.carried)
+        """A ban or a gift may move an item into view, and a study must still be able to try it."""
+        key, problem = self.origin(member.role, "concealed"), ""
+        layers = sum(each.slot == Slot.MAIN for each in member.carried)
         for index, each in enumerate(member.carried):
             if each.kind != name or each.concealed:
                 continue
-            if each.slot in (Slot.HAND, Slot.PACK, Slot.MOUNT):
-                problem = f"is in the {self.slots[each.slot]} slot. It must be pocketed or worn"
+            if each.slot == Slot.MOUNT:
+                problem = "is a mount"
+            elif each.slot in (Slot.HAND, Slot.PACK):
+                problem = f"is in the {self.slots[each.slot]}, and not in pockets or worn"
             elif each.slot == Slot.MAIN and layers > 1:
                 problem = "is one of several layers in the main slot"
             elif each.slot in self.active_slots[name] and self.is_conspicuous(name):
@@ -216,11 +245,18 @@ class Cast:
             else:
                 member.carried[index] = each._replace(concealed=True)
                 return
-        raise self._source.error(("characters", member.role, "concealed"), f"'{name}' {problem}.")
+        if not problem:
+            is_spare = any(each.kind == name for each in member.carried)
+            problem = "is listed more often than it is carried" if is_spare else "is not carried"
+            raise self._source.error(key, f"'{name}' {problem} by '{member.role}'.")
+        if not member.is_altered:
+            raise self._source.error(key, f"'{member.role}' cannot conceal '{name}': it {problem}.")
+        cause = f"After {SIDES[member.side]}'s banned and starts_with, it {problem}."
+        self._source.warn(key, f"'{member.role}' starts with '{name}' unconcealed. {cause}")
 
     def is_conspicuous(self, name: str) -> bool:
         item = self._settings.items[name]
-        return bool(item.grants or item.social_defence)
+        return bool(item.grants) or any(bonus.amount for bonus in parse_all(item.social_defence))
 
     def _warn_of_unusable(self, member: Member) -> None:
         for name in dict.fromkeys(member.sheet["items"]):

@@ -25,7 +25,6 @@ from salle.envs.skirmish.vocabulary import Vocabulary, includes, normal
 
 _MAX_BLOW = 250  # times the most repeats, this is the greatest power that an observation holds
 _PERSUASION = "social attack"
-_BODILY = ("Throw", "Grab", "Escape", "Disarm", "Knock", "Driver", "KO", "Kill", "Sever")
 _QUICKER_TO_WEAR = ("Skimpy", "Partial", "Light")
 
 
@@ -39,7 +38,7 @@ class Catalogue:
 
     def __init__(self, source: Source, vocabulary: Vocabulary, cast: Cast):
         self._source, self._settings = source, source.settings
-        self._bits, self._cast = vocabulary.bits, cast
+        self._bits, self._is_subtle, self._cast = vocabulary.bits, vocabulary.is_subtle, cast
         self.items, self.traits = (
             list(dict.fromkeys(cast.item_kinds)),
             list(dict.fromkeys(cast.traits)),
@@ -147,7 +146,9 @@ class Catalogue:
     def _manners(self, name: str, attack: keys.Attack) -> list[Move]:
         """Those in which a social attack can be made. A normal attack has none."""
         key, known = ("attacks", name), {spelled(manner): manner for manner in MANNERS}
-        is_social = includes(attack.keywords, "Social")
+        is_social, has_keyword = attack.is_social, includes(attack.keywords, "Social")
+        if name == _PERSUASION and attack.manners == []:
+            raise self._source.error((*key, "manners"), "is empty. Ban the attack instead.")
         if is_social != (name == _PERSUASION) and name in ("attack", "escape", _PERSUASION):
             problem = f"'{name}' must {'not ' * is_social}have Social."
             raise self._source.error((*key, "keywords"), problem)
@@ -155,15 +156,21 @@ class Catalogue:
             if attack.manners:
                 problem = "is for a social attack. Add Social to its keywords."
                 raise self._source.error((*key, "manners"), problem)
+            if has_keyword:
+                problem = "has Social but no manners, so it is a normal attack."
+                self._source.warn(
+                    key, f"{problem} For a social one, list some: {', '.join(known)}."
+                )
             return []
-        for keyword in _BODILY:
+        effects = [each for each in words.SOCIAL_EFFECTS if includes(attack.keywords, each)]
+        if effects and includes(attack.keywords, "Parry"):
+            raise self._source.error((*key, "keywords"), f"Parry and {effects[0]} do not combine.")
+        for keyword in words.BODILY:
             if includes(attack.keywords, keyword):
                 problem = f"a social attack cannot have {keyword}."
                 raise self._source.error((*key, "keywords"), problem)
-        given = [
-            self._source.find((*key, "manners"), "manner", each, known) for each in attack.manners
-        ]
-        return [known[each] for each in given or known]
+        find, given = self._source.find, attack.manners or known
+        return [known[find((*key, "manners"), "manner", each, known)] for each in given]
 
     def _check_attack(self, name: str, attack: keys.Attack) -> None:
         key = ("attacks", name, "keywords")
@@ -174,7 +181,7 @@ class Catalogue:
         ]
         if len(manners) > 1:
             raise self._source.error(key, f"{' and '.join(manners)} do not combine.")
-        if manners and name == "attack":
+        if manners and name in ("attack", _PERSUASION):
             raise self._source.error(key, f"the basic attack cannot have {manners[0]}.")
         if manners == ["Parry"] and not includes(attack.keywords, "Undamaging"):
             raise self._source.error(key, "an attack with Parry must be Undamaging.")
@@ -214,7 +221,7 @@ class Catalogue:
         if _adds_to_attacks(ability):
             record["enhances_basic"] = ability.enhances != "special"
             record["enhances_special"] = ability.enhances != "basic"
-            record["subtle"] = any(includes(words.SUBTLE, keyword) for keyword in ability.needs)
+            record["subtle"] = any(map(self._is_subtle, ability.needs))
         self._write_bonuses(record["social_defence"], parse_all(ability.social_defence))
         defences = parse_all(ability.defence, may_be_named=True)
         self._write_bonuses(record["defence"], defences)

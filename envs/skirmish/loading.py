@@ -8,7 +8,8 @@ from salle.envs.errors import InputError, RulesWarning, nearest
 from salle.envs.files.layers import FORMAT, Layer, merge
 from salle.envs.files.text import plain
 from salle.envs.files.validation import dotted, find_name, validate
-from salle.envs.skirmish.settings import EVERYONE, NOTHING, Settings
+from salle.envs.skirmish import legacy
+from salle.envs.skirmish.settings import EVERYONE, NOTHING, STANDARD, Settings
 
 LIBRARY = "skirmish:library"
 
@@ -26,6 +27,26 @@ _NAMED_TABLES = (
 )
 _RESERVED = {"characters": (NOTHING, EVERYONE), "zones": (NOTHING,), "items": (NOTHING,)}
 _ITEM_TABLES = {"weapon": "weapon", "armour": "armour", "armor": "armour", "mount": "mount"}
+_REPLACEABLE = ("characters", "profiles", "items", "traits", "hazards", "attacks")
+_AS_A_SKILL = 'A trait or gear adds to it with needs = ["{}"] and bonus = N.'
+_MISPLACED = {  # the tables in which a key may be tried, the keys, and what to write instead
+    ("characters profiles items traits", "stealth hide sneak"): _AS_A_SKILL.format("Stealth"),
+    ("characters profiles items traits", "social"): _AS_A_SKILL.format("Social"),
+    ("characters profiles", "gender sex"): "Put Male or Female among its keywords.",
+    ("characters profiles", "peaceful"): "It is for a whole side, in [red] or [blue].",
+    ("characters profiles", "alert calm"): 'Write starts = "alert" or "calm".',
+    ("items", "concealed hidden"): "A character lists what it hides, in concealed = [...].",
+    ("zones items", "bell objects"): "Write [objects.NAME], with a zone and perhaps bell = N.",
+    ("zones", "sound"): "It belongs to an entry of [edges].",
+    ("red blue", "off_limits"): 'Each zone names the side, as in off_limits = "red".',
+    ("traits", "keywords"): "A trait has grants, for its bearer, and adds, for attacks.",
+}
+_INSTEAD = {
+    (table, key): f"unknown key. {advice}"
+    for (tables, keys), advice in _MISPLACED.items()
+    for table in tables.split()
+    for key in keys.split()
+}
 
 Key = tuple[str, ...]  # the path to a value in a file
 
@@ -37,12 +58,17 @@ class Source:
         self._layers = layers
         self._older: dict[Key, list[str]] = {}  # for an entry, those of the layers under its own
         data: dict[str, Any] = {}
-        for layer in layers:
+        for depth, layer in enumerate(layers):
             own = {key: value for key, value in layer.data.items() if key not in _READ_ELSEWHERE}
             if layer.label != "--set":
                 own.setdefault("description", "")
             _check_layout(own, layer.label)
-            data = merge(data, self._respelt(own, data, layer.label))
+            own = self._respelt(own, data, layer.label)
+            if legacy.may_be_old(layers[: depth + 1]):
+                for key, problem in legacy.keep_meaning(own, data, layers, depth):
+                    message = f"{layer.label}: {dotted(key)}: {problem}"
+                    warnings.warn(message, RulesWarning, stacklevel=2)
+            data = _laid_over(data, own)
             self.settings = validate(Settings, data, layer.label, also=_READ_ELSEWHERE)
         self.in_full = {"format": FORMAT, "extends": LIBRARY, **data}
 
@@ -92,10 +118,12 @@ class Source:
         """For an unknown name that is no misspelling."""
         if "," in name:
             return "Several names go in a list, each in its own quotes."
-        if plain(name) == NOTHING and what not in ("zone", "profile"):
+        if plain(name) == NOTHING and what not in ("zone", "profile", "manner"):
             return "For nothing, write []."
         for table in ("items", "traits", "hazards", "attacks", "profiles"):
-            if what != "zone" and plain(name) in map(plain, getattr(self.settings, table)):
+            if what not in ("zone", "manner") and plain(name) in map(
+                plain, getattr(self.settings, table)
+            ):
                 return f"That is one of the [{table}]."
         return None
 
@@ -110,6 +138,18 @@ class Source:
             older = () if name in used else self._older.get((table, name), ())
             if guess := nearest(name, older, cutoff=0.75):
                 self.warn((table, name), f"is new, and nothing uses it. Did you mean '{guess}'?")
+
+
+def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Key by key, but for the entries with `replace = true`, which they keep for printing."""
+    data = merge(base, own)
+    for table in _REPLACEABLE:
+        for name, entry in own.get(table, {}).items():
+            if entry.get("replace") is True:
+                data[table][name] = entry
+            elif entry.get("replace") is False and base.get(table, {}).get(name, {}).get("replace"):
+                data[table][name]["replace"] = True
+    return data
 
 
 def _spelt_as(known: Iterable[str], table: dict[str, Any], label: str, key: Key) -> dict[str, Any]:
@@ -134,6 +174,8 @@ def _slips_of_layout(data: dict[str, Any]) -> Iterator[tuple[Key, str]]:
         if kind := _ITEM_TABLES.get(str(table).removesuffix("s")):
             yield (table,), f'unknown key. Write [items.NAME], with kind = "{kind}".'
         if table not in _NAMED_TABLES:
+            keys = entries if isinstance(entries, dict) else ()
+            yield from (((table, k), _INSTEAD[table, k]) for k in keys if (table, k) in _INSTEAD)
             continue
         form = f"Write each entry as [{table}.NAME], in single brackets, with its keys below."
         if not isinstance(entries, dict):
@@ -144,8 +186,9 @@ def _slips_of_layout(data: dict[str, Any]) -> Iterator[tuple[Key, str]]:
                 yield (table, name), f"must be a table. {form}"
             elif plain(str(name)) in _RESERVED.get(table, ()):
                 yield (table, name), "this word has a meaning in objectives. Choose another name."
-            elif table == "traits" and "keywords" in entry:
-                problem = "unknown key. A trait has grants, for its bearer, and adds, for attacks."
-                yield (table, name, "keywords"), problem
+            elif misplaced := [key for key in entry if (table, key) in _INSTEAD]:
+                yield (table, name, misplaced[0]), _INSTEAD[table, misplaced[0]]
+            elif (table, plain(str(name))) == ("profiles", STANDARD) and entry.get("replace"):
+                yield (table, name, "replace"), "the standard profile can only be changed."
             elif unset := [key for key, value in entry.items() if value is None]:
                 yield (table, name, unset[0]), "cannot be None. Leave the key out."

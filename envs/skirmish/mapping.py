@@ -49,10 +49,11 @@ class Map:
         self.links = self._link()
         self.barriers = [str(link.name) for link in self.links if link.kind in _BARRIERS]
         source.check_limit(("edges",), "doors and walls", len(self.barriers), MAX_BARRIERS)
-        for name in self._settings.objects:
+        self._objects = {n: o for n, o in self._settings.objects.items() if o.zone != NOTHING}
+        for name in self._objects:
             if plain(name) in map(plain, self.barriers):
                 raise source.error(("objects", name), "a door or a wall has this name.")
-        self.barriers += self._settings.objects
+        self.barriers += self._objects
         what = "doors, walls and objects"
         source.check_limit(("objects",), what, len(self.barriers), MAX_BARRIERS)
         self._warn_of_islands()
@@ -160,11 +161,9 @@ class Map:
         self._write_muffling(rules)
 
     def _write_objects(self, rules: Any, vocabulary: Vocabulary) -> None:
-        for name, thing in self._settings.objects.items():
-            index, ends = (
-                self.barriers.index(name),
-                1 << self.index(("objects", name, "zone"), thing.zone),
-            )
+        for name, thing in self._objects.items():
+            index = self.barriers.index(name)
+            ends = 1 << self.index(("objects", name, "zone"), thing.zone)
             keywords = vocabulary.bits(thing.keywords)
             rules["barriers"][index] = keywords, ends, thing.defence, thing.max_injuries, thing.bell
             rules["bells"] |= bool(thing.bell) << index

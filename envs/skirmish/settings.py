@@ -57,6 +57,12 @@ def _spell_nothing(given: Any) -> Any:
     return NOTHING if isinstance(given, str) and given.strip().lower() == NOTHING else given
 
 
+def _check_trespasser(given: Any) -> Any:
+    if isinstance(given, bool | list):
+        raise ValueError('names the one side that trespasses there: "red", "blue" or "none"')
+    return given
+
+
 NameOrNothing = Annotated[Name, BeforeValidator(_spell_nothing)]
 Keywords = Annotated[Names, AfterValidator(_check_keywords)]
 Bonuses = Annotated[Any, AfterValidator(partial(_check_bonuses, may_be_named=False))]
@@ -76,18 +82,26 @@ class Strike(Boost):
     multi_attack: int = whole(1, MAX_REPEATS, default=1)
 
 
-class Attack(Strike):
+class Replaceable(Table):
+    replace: bool = Field(False, description="it does not merge with an inherited entry")
+
+
+class Attack(Strike, Replaceable):
     keywords: Keywords = Field(default_factory=list)
     only_against: Keywords = Field(default_factory=list)
     standard: bool = Field(False, description="everyone knows it")
-    manners: Names = Field(default_factory=list)
+    manners: Names | None = None
+
+    @property
+    def is_social(self) -> bool:
+        return "social" in map(plain, self.keywords) and self.manners != []
 
 
 class Unarmed(Strike):
     keywords: Keywords
 
 
-class Ability(Strike):
+class Ability(Strike, Replaceable):
     """What a trait and an item can both do for their bearer."""
 
     grants: Keywords = Field(default_factory=list)
@@ -123,12 +137,12 @@ class Item(Ability):
     disguise: int = whole(0, 20, default=0)
 
 
-class Hazard(Boost):
+class Hazard(Boost, Replaceable):
     trigger: Annotated[Keywords, AfterValidator(_check_trigger)]
     keywords: Keywords = Field(default_factory=list)
 
 
-class Profile(Table):
+class Profile(Replaceable):
     """A key that is left out comes from the profile that this one is based on."""
 
     profile: Name | None = None
@@ -176,7 +190,11 @@ class Zone(Table):
     below: NameOrNothing = NOTHING
     surface: Keywords = Field(default_factory=list)
     light: int = whole(-4, 4, default=0)
-    off_limits: Annotated[Literal["red", "blue", "none"], loosely("red", "blue", NOTHING)] = "none"
+    off_limits: Annotated[
+        Literal["red", "blue", "none"],
+        loosely("red", "blue", NOTHING),
+        BeforeValidator(_check_trespasser),
+    ] = "none"
     airless: bool = False
     hazards: Names = Field(default_factory=list)
     items: Names = Field(default_factory=list)
@@ -209,7 +227,7 @@ class Barrier(Table):
 
 
 class Object(Table):
-    zone: Name
+    zone: NameOrNothing
     bell: int = whole(0, 50, default=0)
     defence: int = whole(-20, 99, default=5)
     max_injuries: int = whole(1, 99, default=2)

@@ -1,6 +1,7 @@
 """A scenario's keywords: their bits, and what is wrong with their use."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from salle.envs.errors import nearest
 from salle.envs.files.text import plain
@@ -26,12 +27,11 @@ VERB_KEYWORDS = {
     Move.RING: ("Ring", "Loud"),
     **{manner: (manner.name.title(),) for manner in MANNERS},
 }
-# What enhances attacks applies to stealth and social attacks only if it needs one of these.
-SUBTLE = (
-    *("Stealth", "Hide", "Sneak", "Conceal", "Steal", "Social", "Social-Targeting"),
-    *("Friendly", "Scary", "Seductive", "Deceptive"),
-    *("Prevent-Alarm", "Distract", "Surprise", "Disguise"),
-)
+STEALTHY = ("Stealth", "Hide", "Sneak", "Conceal", "Steal")
+MANNER_KEYWORDS = tuple(manner.name.title() for manner in MANNERS)
+SOCIAL_EFFECTS = ("Prevent-Alarm", "Distract", "Surprise", "Disguise")
+SUBTLE = (*STEALTHY, "Social", "Social-Targeting", *MANNER_KEYWORDS, *SOCIAL_EFFECTS)
+BODILY = ("Throw", "Grab", "Escape", "Disarm", "Knock", "Driver", "KO", "Kill", "Sever")
 GENDERS = ("Male", "Female")
 BASIC, SPECIAL = ("Attack", "Basic"), ("Attack", "Special")
 FALLING = ("Falling", "Knock", "Single-Target", "Close-Range")
@@ -48,6 +48,16 @@ _BUILT_IN = {
     *(*SUBTLE, "Small", "Big", "Weak"),
 }
 _ORDINARY = {"Animal", "Plant", "Male", "Female", "Flesh"}  # never a slip for something else
+_LOOKALIKES = {
+    "Steel",
+    "Scaly",
+    "Snake",
+    "Cloud",
+    "Black",
+    "String",
+    "Spring",
+    "Hidden",
+}  # likewise
 _TABLES = (
     "characters",
     "profiles",
@@ -72,6 +82,7 @@ _OF_BEARERS = (
 _PASSING_STATES = ("Unready", "Alert", "Knocked", "Grabbed", "Grabbing", "Last-Injury")
 
 
+@lru_cache(maxsize=4096)
 def normal(keyword: str) -> str:
     return _SYNONYMS.get(plain(keyword), plain(keyword))
 
@@ -85,12 +96,15 @@ class Vocabulary:
 
     def __init__(self, source: Source):
         self._source = source
-        held = list(self._uses(_HOLDING))
-        matched = [*self._uses(_MATCHING), *self._in_matchups()]
+        self.held = held = list(self._uses(_HOLDING))
+        self.matched = matched = [*self._uses(_MATCHING), *self._in_matchups()]
         names = sorted({normal(keyword) for _, keyword in matched} - _CORE.keys())
         key = matched[-1][0] if matched else ("items",)
         source.check_limit(key, "keywords to match against", len(names), MAX_MATCHED)
         self._bits = {name: 1 << index for index, name in enumerate(names)}
+        self._holders: dict[str, list[Key]] = {}
+        for holder, keyword in held:
+            self._holders.setdefault(normal(keyword), []).append(holder)
         self._refuse_misplaced(held)
         self._warn(held, matched)
         self._warn_of_misplaced(held)
@@ -100,6 +114,16 @@ class Vocabulary:
         """The two parts of a `KeywordField`."""
         names = set(map(normal, keywords))
         return sum(_CORE.get(n, 0) for n in names), sum(self._bits.get(n, 0) for n in names)
+
+    def holders(self, keyword: str) -> list[Key]:
+        return self._holders.get(normal(keyword), [])
+
+    def is_subtle(self, keyword: str) -> bool:
+        """What enhances attacks applies to stealth and talk only if it needs such a keyword."""
+        attacks, holders = self._source.settings.attacks, self.holders(keyword)
+        is_social = all(key[0] == "attacks" and attacks[key[1]].is_social for key in holders)
+        is_coined = bool(holders) and normal(keyword) not in _CORE
+        return includes(SUBTLE, keyword) or (is_coined and is_social)
 
     def _entries(self) -> Iterator[tuple[Key, object]]:
         settings = self._source.settings
@@ -163,9 +187,10 @@ class Vocabulary:
                 hint = f" Did you mean '{guess}'?" if guess else ""
                 self._source.warn(key, f"nothing has the keyword '{keyword}'.{hint}")
         meaningful = _BUILT_IN | _ORDINARY | {keyword for _, keyword in matched}
-        meant = set(map(normal, meaningful))
+        meaningful |= {keyword for _, keyword in self._uses(("prefers",)) if normal(keyword) in had}
+        meant = set(map(normal, meaningful | _LOOKALIKES))
         for key, keyword in held:
-            is_idle = normal(keyword) not in meant
+            is_idle = normal(keyword) not in meant and key[-1] != "counts_as"  # see `slips`
             if is_idle and (guess := nearest(keyword, sorted(meaningful), cutoff=0.8)):
                 problem = f"'{keyword}' has no rule, and nothing matches it."
                 self._source.warn(key, f"{problem} Did you mean '{guess}'?")

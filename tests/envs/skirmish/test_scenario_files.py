@@ -225,7 +225,7 @@ ERRORS = {
     "zones.road.keywords=Hard": "zones.road.keywords: unknown key. Allowed: terrain",
     "hazards.pit.trigger=[]": "pit.trigger: is empty.",
     "hazards.pit.trigger=Move; hazards.pit.keywords=Grab": "a hazard cannot have Grab.",
-    "attacks.attack.standard=false": "attacks: attack and escape stay standard.",
+    "attacks.attack.standard=false": "attacks: attack, escape and social attack stay standard.",
     "attacks.attack.keywords=Grab": "keywords: the basic attack cannot have Grab.",
     "attacks.grab.keywords=[Grab, Disarm]": "keywords: Grab and Disarm do not combine.",
     "attacks.parry.keywords=Parry": "keywords: an attack with Parry must be Undamaging.",
@@ -300,8 +300,8 @@ WARNINGS = {
     "edges.ladder.defence=3": "defence: has no effect, since the edge's kind is not door or wall.",
     "red.hold_out=9; blue.hold_out=8": "red.hold_out: cannot be achieved: blue holds out first",
     "red.kill=miller; red.banned=coup de grace": "kill: cannot be achieved: coup de grace is ban",
-    "red.reach=mill; red.banned=[move, run, charge]": "move, run and charge are all banned.",
-    f"{CARRY}; red.banned=equip": "carry: cannot be achieved: equip is banned",
+    "red.reach=mill; red.banned=[move, run, charge, sneak]": "every way of moving is banned.",
+    f"{CARRY}; red.banned=[equip, steal]": "cannot be achieved: equip and steal are banned",
     f"{CARRY}; red.starts_with=sack": "carry_to: the side starts there with the item",
 }
 
