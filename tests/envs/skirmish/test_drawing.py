@@ -8,11 +8,13 @@ from salle.envs.skirmish.drawing import draw
 from salle.envs.skirmish.mapping import Link
 from salle.envs.skirmish.placing import place, route
 from salle.envs.skirmish.readable import Barrier, Character, Item, SkirmishView, Zone
-from salle.envs.skirmish.terms import MAX_CHARACTERS, MAX_ZONES
+from salle.envs.skirmish.terms import MAX_BARRIERS, MAX_CHARACTERS, MAX_ZONES
+from salle.envs.skirmish.words import SWAYS
 
 HALL = Zone("hall", 0, "floor", light=0, seen=True, hazards=(), exits=(), items=())
 YARD = replace(HALL, name="yard")
 GATE = Barrier("gate", 0, ("hall", "yard"), damage=0, max_injuries=2, broken=False)
+BELL = replace(GATE, name="bell", between=("yard",), bell=True)
 SWORD = Item("sword", "sword", 0, slot=None, active=False, notes=())
 ME = Character(
     name="red_0",
@@ -37,12 +39,12 @@ ME = Character(
 FOE = replace(ME, name="blue_0", side="blue", zone="yard")
 
 
-def view_of(characters=(ME, FOE), zones=(HALL, YARD), gate=GATE):
+def view_of(characters=(ME, FOE), zones=(HALL, YARD), gate=GATE, objects=()):
     return SkirmishView(
         me=characters[0],
         characters={character.name: character for character in characters},
         zones={zone.name: zone for zone in zones},
-        barriers={gate.name: gate},
+        barriers={barrier.name: barrier for barrier in (gate, *objects)},
         objectives={"red": ("defeat all",), "blue": ("defeat all",)},
         decision="verb",
         actions={"wait": 0},
@@ -89,6 +91,57 @@ def test_what_the_viewer_knows_changes_the_picture_but_not_its_size():
     assert {(each.shape, each.dtype.name) for each in pictures} == {
         ((*pictures[0].shape[:2], 3), "uint8")
     }
+
+
+def test_stealth_and_social_states_each_look_different():
+    hidden = replace(SWORD, slot="pocket", notes=("concealed",))
+    foes = [
+        FOE,
+        *(replace(FOE, conditions=(name,)) for name in ("sneaking", "off guard", "cannot see you")),
+        replace(FOE, fate="defeated"),
+        *(replace(FOE, fate="swayed", conditions=(f"{how} by red_0",)) for how in SWAYS.values()),
+        replace(FOE, side="red"),
+        replace(FOE, items=(hidden,)),
+    ]
+    assert all_differ([picture(view_of((ME, foe))) for foe in foes])
+
+
+def test_a_token_shows_its_state_where_there_is_no_room_for_words():
+    crowd = [replace(FOE, name=f"blue_{n}") for n in range(1, 12)]
+    states = ("knocked", "sneaking", "off guard", "cannot see you")
+    foes = [replace(FOE, conditions=(name,)) for name in states]
+    foes += [replace(FOE, fate=fate) for fate in ("defeated", "swayed")]
+    assert all_differ([picture(view_of((ME, foe, *crowd))) for foe in foes])
+
+
+def test_a_turned_character_is_told_from_one_who_began_on_that_side():
+    allies = [replace(FOE, side="red", name=name) for name in ("red_1", "blue_1")]
+    assert all_differ([picture(view_of((ME, ally))) for ally in allies])
+
+
+def test_light_and_trespass_show():
+    yards = [replace(YARD, light=light) for light in (0, -1, -2, 2)]
+    yards.append(replace(YARD, off_limits=True))
+    assert all_differ([picture(view_of(zones=(HALL, yard))) for yard in yards])
+
+
+def test_an_object_shows_its_zone_its_kind_and_its_damage_at_one_size():
+    changes = [{}, {"between": ("hall",)}, {"bell": False}, {"damage": 1}, {"broken": True}]
+    pictures = [picture(view_of(objects=[replace(BELL, **change)])) for change in changes]
+    assert all_differ(pictures)
+    assert len({each.shape for each in pictures}) == 1
+    picture(view_of(objects=[replace(BELL, name=f"bell {n}") for n in range(MAX_BARRIERS - 1)]))
+
+
+def test_a_gap_is_marked_and_takes_nothing_from_an_object_of_its_name():
+    def drawn(kind, bell):
+        places = {"hall": [0, 0], "yard": [1, 0]}
+        return draw(view_of(objects=[bell]), [Link("bell", kind, 0, 1)], places)
+
+    gap, plain = drawn("gap", BELL), drawn("open", BELL)
+    top = len(gap) * 2 // 3  # above the legend
+    assert not np.array_equal(gap[:top], plain[:top])
+    assert np.array_equal(plain, drawn("open", replace(BELL, damage=None)))
 
 
 def test_a_drop_shows_its_direction():
