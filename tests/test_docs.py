@@ -31,10 +31,11 @@ def test_every_key_and_ruled_keyword_of_a_scenario_is_in_the_reference():
     from salle.envs.skirmish import settings, terms
 
     reference = (ROOT / "docs/scenarios.md").read_text("utf-8")
-    tables = ["Side", "Character", "Zone", "Edge", "Item", "Trait", "Attack", "Hazard", "Rulings"]
-    keys = [key for table in tables for key in getattr(settings, table).model_fields]
+    tables = "Side Character Zone Edge Object Item Trait Attack Hazard Rulings"
+    keys = [key for table in tables.split() for key in getattr(settings, table).model_fields]
     assert [key for key in keys if f"`{key}`" not in reference] == []
-    rules = (reference + (ROOT / "docs/skirmish.md").read_text("utf-8")).upper().replace("-", "_")
+    pages = [page.read_text("utf-8") for page in ROOT.glob("docs/skirmish*.md")]
+    rules = "".join([reference, *pages]).upper().replace("-", "_")
     assert [keyword.name for keyword in terms.Keyword if keyword.name not in rules] == []
 
 
