@@ -12,6 +12,7 @@ from tests.envs.skirmish.scripted import (
     calm,
     curtains,
     red,
+    road,
     scene,
     weapon,
 )
@@ -19,6 +20,7 @@ from tests.envs.skirmish.scripted import (
 GUARD = "guard, everything"
 LIE = "deceptive, social attack, bob"
 ROOMS = curtains("yard lane", "lane square", "square gate")
+DEAF = able_to("Deaf")
 BELL = {"gong": {"zone": "yard", "bell": 6, "max_injuries": 1}}
 
 
@@ -86,7 +88,7 @@ def test_an_attack_in_the_refund_is_a_noise_too():
 
 
 @pytest.mark.rule("Loud")
-@pytest.mark.parametrize(("traits", "die"), [([], 18), (able_to("Deaf"), 14)])
+@pytest.mark.parametrize(("traits", "die"), [([], 18), (DEAF, 14)])
 def test_a_loud_weapon_takes_four_more_except_against_the_deaf(traits, die):
     def setting():
         return house(ann=red(items=[weapon("gun", "Loud")]), cat=calm("square", traits=traits))
@@ -110,6 +112,14 @@ def test_distance_and_up_to_ten_for_barriers_keep_a_noise_in(zone, sound, die):
         return house(cat=calm(zone), edges=curtains(*ROOMS, sound=sound))
 
     assert needs(die, setting, ann=PUNCH_BOB, dice=[MISS])
+
+
+def test_light_counts_against_a_listener_who_can_see_the_zone():
+    def setting():
+        zones = road(lane={"light": 3})
+        return house(bob=blue("lane"), zones=zones, edges=curtains("yard lane"))
+
+    assert needs(17, setting, bob="yell")
 
 
 def test_a_noise_takes_the_easiest_way():
@@ -167,8 +177,9 @@ def test_a_guard_yells_at_an_intruder_unless_it_is_taken_by_surprise():
     assert fight.turn(noises=[MISS]).cat.alert
 
 
-def test_a_guard_does_not_yell_at_someone_harmless():
+def test_a_guard_does_not_yell_at_someone_harmless_or_with_nobody_to_warn():
     assert "yells" not in house(bob=calm(yells=True)).turn().ann.story
+    assert "yells" not in scene(bob=blue(yells=True), cat=blue()).turn().ann.story
 
 
 @pytest.mark.rule("Bell")
@@ -177,6 +188,10 @@ def test_the_alert_can_ring_a_bell_in_their_zone():
     assert "ring" in fight.bob.choices() - fight.dan.choices() - fight.eve.choices()
     assert needs(19, lambda: house(objects=BELL), bob="ring")
     assert house(objects=BELL).turn(bob="ring", noises=[MISS]).cat.alarms == {"ann"}
+
+
+def test_a_bell_is_no_louder_to_the_deaf_than_any_other_stir():
+    assert needs(9, lambda: house(objects=BELL, cat=calm("square", traits=DEAF)), bob="ring")
 
 
 @pytest.mark.parametrize("kind", ["parry", "grab"])

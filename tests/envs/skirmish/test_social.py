@@ -71,6 +71,7 @@ def test_a_parry_cancels_a_social_attack():
 
 
 @pytest.mark.rule("Social keywords")
+@pytest.mark.filterwarnings("ignore:.*a Social Defence lacks")
 @pytest.mark.parametrize(
     ("keyword", "items", "bonus"), [("Noble", [], 3), ("Flesh", [], 0), ("Metal", [VEST], 0)]
 )
@@ -130,7 +131,7 @@ def test_one_a_zone_or_all_can_be_addressed_with_a_die_for_each_group(audience, 
     ("free", "crowd", "bonus"), [(1, 2, -1), (1, 4, -3), (3, 4, -1), (3, 2, 0)]
 )
 def test_each_target_beyond_the_free_ones_costs_one(free, crowd, bonus):
-    ann = red(traits=knack(0, "Social", multi_target=free))
+    ann = red(traits=knack(0, "Social", multi_target=free) if free > 1 else [])
     fight = scene(ann=ann, bob=blue(count=crowd, **TROOPER))
     assert fight.turn(ann=lie("yard"), dice=[MISS]).roll.bonus == bonus
 
