@@ -63,7 +63,7 @@ TEMPERS = {
     # Keeps out of sight, steals what it wants, and strikes the Unready.
     "sneak": TACTICIAN._replace(stealth=2.5, charm=0.0),
     # Talks its way in, and wins foes over rather than wound them.
-    "charmer": TACTICIAN._replace(stealth=0.0, charm=3.0),
+    "charmer": TACTICIAN._replace(stealth=0.0, charm=1.8),
 }
 
 

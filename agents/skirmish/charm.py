@@ -19,7 +19,7 @@ from salle.envs.skirmish.view import View
 
 _FICKLE = 0.5  # of a defeat that ends when the victor fights on
 _WINNING_BACK = 0.6  # of the same harm to a foe
-_DISGUISE, _CALM, _DISTRACTION = 1.2, 0.5, 0.5
+_DISGUISE, _CALM, _DISTRACTION = 2.0, 0.5, 0.5
 
 
 @rule

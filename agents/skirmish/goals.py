@@ -40,6 +40,8 @@ def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
             return int(bit(side.carry_to))
         if bearer == NONE or not within(allies_of(state, seat) & state.board.standing, bearer):
             return int(bit(_whereabouts(state, side.prize)))
+        if view.characters[seat].status.sneaking and view.facts.theirs.peaceful:
+            return int(bit(side.carry_to))  # a fight would only raise the alarm on the bearer
     zones, at_large = (
         0 if side.reach == NONE else bit(side.reach),
         enemies_of(state, seat) & state.board.standing,
@@ -93,13 +95,8 @@ def _station(state: State, rules: Rules, view: View, seat: int) -> Bits:
     if theirs.reach != NONE:
         return int(bit(theirs.reach) | rules.zones[theirs.reach].neighbours)
     for ward in range(rules.count.characters):
-        is_near = view.characters[ward].steps <= _BEAT and rules.sides[me.status.side].peaceful
-        if (
-            view.characters[ward].prize
-            and view.characters[ward].ally
-            and me.status.alert
-            and is_near
-        ):
+        is_called = me.status.alert and rules.sides[me.status.side].peaceful
+        if is_called and view.characters[ward].prize and view.characters[ward].ally:
             return int(bit(view.characters[ward].status.zone))
     return int(bit(me.status.zone))
 

@@ -12,7 +12,8 @@ from salle.envs.skirmish.terms import DIE, NONE, Move
 from salle.envs.skirmish.view import View
 
 _TURNS_TO_AMBUSH = 2
-_COVER = 1.0  # of staying unnoticed on a mission, beside a step's progress
+_COVER = 2.0  # of staying unnoticed on a mission, beside a step's progress
+_LYING_LOW = 1.0  # of hiding, to a quarry
 _BELL = 2.5
 _FREE = 100.0  # so that it comes before whatever else the bot does
 _PLAIN_IS_SIMPLER = 0.01
@@ -69,7 +70,7 @@ def hiding_worth(rules: Rules, view: View, temper: Temper, outlook: Outlook) -> 
     me = view.characters[outlook.seat]
     worth = _best_ambush(rules, view, temper, me.status.zone)
     is_hunted = me.prize and view.facts.mine.holds_out and me.status.alert
-    return temper.stealth * view.facts.hide_odds / DIE * max(worth, _COVER * is_hunted)
+    return temper.stealth * view.facts.hide_odds / DIE * max(worth, _LYING_LOW * is_hunted)
 
 
 @rule

@@ -251,6 +251,8 @@ def _score_run(
     state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, middle: int, end: int
 ) -> float:
     gain = progress(state, rules, temper, outlook, middle, end, Move.RUN)
+    if view.facts.mine.peaceful and not view.characters[outlook.seat].status.alert:
+        return WORTHLESS  # a patrol walks
     if not outlook.is_on_mission and view.zones[end].foes:
         gain = min(gain, 1.0)  # better to stop short, and arrive with a Charge
     return outlook.drive * (gain - _EFFORT)

@@ -82,6 +82,7 @@ def _take_effect(
             seat,
             _needed(state, rules, blow, band, victim, modifier),
         )
+        moment.quieted |= status.alert
         moment.soothed, status.alert = True, False
         tell(state, log, Happening.CALMED, victim, seat, 0, 0)
     if has(blow.keywords, Keyword.DISTRACT):

@@ -4,7 +4,7 @@ from salle.envs.compiling import rule
 from salle.envs.records import Bits, Mask
 from salle.envs.skirmish.audiences import appeals_open_to, crowd_of, hearers_of
 from salle.envs.skirmish.blows import Blow, blow_of
-from salle.envs.skirmish.disturbance import bell_for
+from salle.envs.skirmish.disturbance import bell_for, has_anyone_to_call
 from salle.envs.skirmish.equipping import can_equip, can_place, can_swap
 from salle.envs.skirmish.guards import guards_against
 from salle.envs.skirmish.paths import can_set_out, can_step, ends_of_run, is_tangled
@@ -184,13 +184,8 @@ def _can_raise_alarm(state: State, rules: Rules, seat: int, verb: int) -> bool:
         return False
     if verb == Move.RING:
         return bell_for(state, rules, seat) != NONE
-    if character.order.yells or rules.sheets[seat].yells:
-        return False
-    seen = seen_by(state, seat)
-    friends = seen & allies_of(state, seat) & state.board.standing
-    while friends and state.characters[lowest(friends)].status.alert:
-        friends &= friends - 1
-    return friends | rules.sides[character.status.side].members & ~seen != 0
+    is_free = not (character.order.yells or rules.sheets[seat].yells)
+    return is_free and has_anyone_to_call(state, rules, seat)
 
 
 @rule

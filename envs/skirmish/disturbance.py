@@ -8,7 +8,7 @@ from salle.envs.skirmish.blows import social_defence_against
 from salle.envs.skirmish.dice import d20
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import Keywords, bit, has, lowest, within
-from salle.envs.skirmish.sides import enemies_of, side_of
+from salle.envs.skirmish.sides import allies_of, enemies_of, side_of
 from salle.envs.skirmish.sight import confide, seen_by, sees_zone, tell
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, Happening, Keyword, Move, Stream
@@ -32,7 +32,8 @@ def ring(state: State, rules: Rules, log: Log, seat: int) -> None:
     """It comes to nothing if the ringer has been calmed or grabbed, or the bell broken."""
     character, bell = state.characters[seat], bell_for(state, rules, seat)
     if bell != NONE and character.status.alert and not character.form.grabbers:
-        character.noise.bell, character.order.live = rules.barriers[bell].bell, False
+        character.noise.bell, character.noise.loud = rules.barriers[bell].bell, True
+        character.order.live = False
         for other in range(rules.count.characters):
             if within(state.in_sight[character.status.zone], other):
                 state.characters[other].memory.bell_until = (
@@ -50,8 +51,7 @@ def cause_disturbances(state: State, rules: Rules, log: Log) -> None:
     while noisy:
         zone = state.characters[lowest(noisy)].status.zone
         makers, noisy = noisy & state.occupants[zone], noisy & ~state.occupants[zone]
-        if not within(state.board.disturbed, zone):
-            _disturb(state, rules, log, zone, makers)
+        _disturb(state, rules, log, zone, makers)
     for seat in range(rules.count.characters):
         state.characters[seat].noise.words[:] = 0
 
@@ -70,10 +70,21 @@ def _is_noisy(state: State, rules: Rules, log: Log, seat: int) -> bool:
 
 
 @rule
+def has_anyone_to_call(state: State, rules: Rules, seat: int) -> bool:
+    """Whether an ally is out of sight, or in sight and off guard."""
+    seen = seen_by(state, seat)
+    friends = seen & allies_of(state, seat) & state.board.standing & ~bit(seat)
+    while friends and state.characters[lowest(friends)].status.alert:
+        friends &= friends - 1
+    return friends | rules.sides[side_of(state, seat)].members & ~seen != 0
+
+
+@rule
 def _yells_by_habit(state: State, rules: Rules, seat: int) -> bool:
     if not rules.sheets[seat].yells or state.board.refund:
         return False
-    if within(rules.sides[side_of(state, seat)].banned_moves, Move.YELL):
+    is_banned = within(rules.sides[side_of(state, seat)].banned_moves, Move.YELL)
+    if is_banned or not has_anyone_to_call(state, rules, seat):
         return False
     faced = seen_by(state, seat) & ~state.characters[seat].memory.unready_towards
     return (
@@ -83,38 +94,37 @@ def _yells_by_habit(state: State, rules: Rules, seat: int) -> bool:
 
 @rule
 def _disturb(state: State, rules: Rules, log: Log, zone: int, makers: Bits) -> None:
-    """One die. Everyone whose number it misses hears, so a bell can rouse a whole house."""
-    subjects, attacks, loud, bell = makers, False, False, 0
+    """Everyone whose number the die misses hears, so a bell can rouse a whole house."""
+    subjects, din, loud, bell = makers, 0, 0, 0
     for seat in range(rules.count.characters):
         if within(makers, seat):
             noise = state.characters[seat].noise
-            attacks, loud = attacks or noise.fought + noise.spoke > 0, loud or noise.loud != 0
-            bell = max(bell, noise.bell)
+            din = max(din, rules.rulings.fight_noise * (noise.fought | noise.spoke))
+            loud, bell = max(loud, rules.rulings.loud_noise * noise.loud), max(bell, noise.bell)
             subjects |= alarms_of(state, rules, seat) if _cries_out(state, seat) else 0
-    din, die = rules.rulings.fight_noise * attacks + bell, 0
     for seat in range(rules.count.characters):
-        if (
-            _is_unaware(state, rules, seat, subjects)
-            and rules.zones[zone].muffling[state.characters[seat].status.zone] != NONE
-        ):
-            if not die:
-                die = d20(state, Stream.NOISE, lowest(makers))
-                state.board.disturbed |= bit(zone)
-                _tell_nobody(log, Happening.DISTURBANCE, NONE, zone, die)
-            needed = _needed(state, rules, zone, seat, loud) + din
-            if die < needed:
-                memory = state.characters[seat].memory
-                memory.bell_until = (
-                    state.board.turn + rules.rulings.alert_turns if bell else memory.bell_until
-                )
-                _hear(state, rules, log, seat, zone, makers)
+        character = state.characters[seat]
+        is_joined = rules.zones[zone].muffling[character.status.zone] != NONE
+        if not (is_joined and _is_unaware(state, rules, seat, subjects)):
+            continue
+        can_hear = not has(character.form.keywords, Keyword.DEAF)
+        needed = _needed(state, rules, zone, seat) + din + (loud + bell) * can_hear
+        if _die_of(state, log, zone, lowest(makers)) < needed:
+            _hear(state, rules, log, seat, zone, makers)
+            if bell:
+                character.memory.bell_until = state.board.turn + rules.rulings.alert_turns
 
 
 @rule
-def _tell_nobody(log: Log, kind: int, seat: int, subject: int, amount: int) -> None:
-    if log.enabled:
-        emit(log, kind, seat, subject, amount, 0)
-        restrict(log, 0)
+def _die_of(state: State, log: Log, zone: int, maker: int) -> int:
+    """A zone has one roll a turn, which also serves for any noise in the refund."""
+    if not within(state.board.disturbed, zone):
+        state.board.disturbed |= bit(zone)
+        state.noise_dice[zone] = d20(state, Stream.NOISE, maker)
+        if log.enabled:
+            emit(log, Happening.DISTURBANCE, NONE, zone, state.noise_dice[zone], 0)
+            restrict(log, 0)
+    return int(state.noise_dice[zone])
 
 
 @rule
@@ -134,10 +144,9 @@ def _is_unaware(state: State, rules: Rules, seat: int, subjects: Bits) -> bool:
 
 
 @rule
-def _needed(state: State, rules: Rules, zone: int, listener: int, loud: bool) -> int:
+def _needed(state: State, rules: Rules, zone: int, listener: int) -> int:
     character = state.characters[listener]
     needed = social_defence_against(state, rules, listener, Keywords(Keyword.STEALTH.value, 0))
-    needed += rules.rulings.loud_noise * (loud and not has(character.form.keywords, Keyword.DEAF))
     if sees_zone(state, listener, zone):
         needed -= light_bonus(state, rules, zone, listener)
     return int(needed - rules.zones[zone].muffling[character.status.zone])

@@ -153,9 +153,9 @@ class _Picture:
             if kind in _MARKED:
                 self._mark(kind, (x + _SAMPLE / 2, y), ends[1], is_broken=False)
             x = label(_EDGE_KEYS.get(kind, kind), _SAMPLE)
-        if any(zone.off_limits for zone in zones):
+        if any(zone.off_limits or zone.off_limits_to_foes for zone in zones):
             symbols.tape(pen, (x, y - _TAPE / 2, x + _SAMPLE, y + _TAPE / 2))
-            x = label("off limits to you", _SAMPLE)
+            x = label("off limits", _SAMPLE)
         for level, name in ((1, "lit"), (-1, "dark")):
             if any(zone.light * level > 0 for zone in zones):
                 symbols.light(pen, (x + symbols.REACH, y), level, NIGHT)
@@ -258,7 +258,7 @@ class _Picture:
         rim = GOLD if is_mine else PATH if zone.seen else dimmed(PATH)
         pen.box(box, PADDING, fill, rim, 1 + is_mine)
         left, right, room = box[0] + PADDING, box[2] - PADDING, _ZONE_WIDTH - 2 * PADDING
-        if zone.off_limits:
+        if zone.off_limits or zone.off_limits_to_foes:
             symbols.tape(pen, (left, box[1] - _TAPE / 2, right, box[1] + _TAPE / 2))
         self._title(zone, left, right, box[1] + _ZONE_TITLE / 2 + 1, fill)
         y, hazards = box[3] - _ZONE_GROUND / 2 - 1, ", ".join(zone.hazards)

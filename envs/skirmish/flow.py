@@ -57,9 +57,12 @@ def warm(state: State, rules: Rules) -> None:
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         prefetch(character.status)
+        prefetch(character.moment)
         prefetch(character.bearing)
+        prefetch(character.shown)
         prefetch(character.order)
         prefetch(character.form)
+        prefetch(character.memory.of[0])
     for item in range(0, rules.count.items, _ITEMS_A_LINE):
         prefetch(state.items[item])
 

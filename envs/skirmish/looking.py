@@ -37,14 +37,7 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
         obstacle.seen = sees_barrier(state, rules, seat, barrier)
         obstacle.broken = within(viewer.memory.broken, barrier)
         obstacle.damage = state.damage[barrier] if obstacle.seen else 0
-    for item in range(rules.count.items):
-        thing = view.items[item]
-        thing.words[:] = 0
-        if _sees_item(state, seat, item):
-            assign(thing.placed, state.items[item])
-            thing.seen = True
-            intent = thing.placed.intent
-            thing.placed.intent = intent if thing.placed.holder == seat else Intent.KEEP.value
+    _look_at_items(state, rules, seat, view)
 
 
 @rule
@@ -76,12 +69,22 @@ def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: 
 
 
 @rule
-def _sees_item(state: State, seat: int, item: int) -> bool:
+def _look_at_items(state: State, rules: Rules, seat: int, view: View) -> None:
     """Until a search, a pack is its owner's secret and a concealed item is its side's."""
-    placed, seen = state.items[item], seen_by(state, seat)
-    if placed.holder == NONE:
-        return sees_zone(state, seat, placed.zone) and not placed.concealed
-    if placed.slot == Slot.PACK or placed.concealed:
-        searched = state.occupants[state.characters[seat].status.zone] & ~state.board.standing
-        seen &= searched | (bit(seat) if placed.slot == Slot.PACK else allies_of(state, seat))
-    return within(seen, placed.holder)
+    seen, here = seen_by(state, seat), state.characters[seat].status.zone
+    searched = state.occupants[here] & ~state.board.standing
+    open_packs, confidants = (
+        seen & (searched | bit(seat)),
+        seen & (searched | allies_of(state, seat)),
+    )
+    for item in range(rules.count.items):
+        placed, row = state.items[item], view.items[item]
+        row.words[:] = 0
+        if placed.holder == NONE:
+            row.seen = view.zones[placed.zone].seen and not placed.concealed
+        else:
+            holders = confidants if placed.concealed else seen
+            row.seen = within(open_packs if placed.slot == Slot.PACK else holders, placed.holder)
+        if row.seen:
+            assign(row.placed, placed)
+            row.placed.intent = placed.intent if placed.holder == seat else Intent.KEEP.value

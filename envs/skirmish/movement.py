@@ -29,7 +29,7 @@ from salle.envs.skirmish.terms import (
     Way,
 )
 from salle.envs.skirmish.troopers import next_band
-from salle.envs.skirmish.witnesses import witness_entry
+from salle.envs.skirmish.witnesses import notice_threats, witness_entry
 
 _LEAVING, _BARRIER, _ENTERING, _ARRIVING = range(4)  # the parts of one edge's crossing
 
@@ -51,9 +51,17 @@ def move_everyone(state: State, rules: Rules, log: Log) -> None:
             elif not _meet_obstacles(state, rules, log, movers, part):
                 continue
             land_effects(state, rules, log)
-            for seat in range(rules.count.characters if part == _ARRIVING else 0):
-                if within(movers, seat):
-                    witness_entry(state, rules, seat)
+            if part == _ARRIVING:
+                _be_seen_arriving(state, rules, log, movers)
+
+
+@rule
+def _be_seen_arriving(state: State, rules: Rules, log: Log, movers: Bits) -> None:
+    for seat in range(rules.count.characters):
+        if within(movers, seat):
+            witness_entry(state, rules, seat)
+    if with_orders_to(state, rules, Move.RUN):  # who may be out of sight again by the turn's end
+        notice_threats(state, rules, log)
 
 
 @rule

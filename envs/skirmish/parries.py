@@ -8,7 +8,7 @@ from salle.envs.skirmish.blows import blow_of
 from salle.envs.skirmish.reach import is_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
-from salle.envs.skirmish.sight import tell
+from salle.envs.skirmish.sight import tell_of_order
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.strikes import note_effects, roll_to_hit
 from salle.envs.skirmish.terms import NONE, Happening, Keyword, Move
@@ -49,7 +49,7 @@ def roll_parries(state: State, rules: Rules, log: Log) -> bool:
         order = state.characters[seat].order
         if within(cancelled, seat) and order.live and order.verb != Move.STAND:
             order.live = False
-            tell(state, log, Happening.PARRIED, seat, order.verb, 0, 0)
+            tell_of_order(state, log, Happening.PARRIED, seat)
     return changed
 
 

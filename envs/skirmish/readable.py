@@ -98,10 +98,12 @@ class Zone:
     exits: tuple[str, ...]
     items: tuple[Item, ...]  # on the ground
     off_limits: bool = False  # the viewer's foes are alarmed to see it there
+    off_limits_to_foes: bool = False
 
     def __str__(self) -> str:
         notes = [self.terrain] * (self.terrain != "floor") + list(self.hazards)
         notes += [f"light {self.light:+}"] * bool(self.light) + ["off limits"] * self.off_limits
+        notes += ["off limits to foes"] * self.off_limits_to_foes
         notes += ["out of sight"] * (not self.seen)
         return self.name + (f" ({', '.join(notes)})" if notes else "")
 
@@ -296,7 +298,7 @@ def _order(order: Order, names: Names) -> str | None:
         return None
     words = [] if order.verb == Move.ATTACK else [spelled(Move(order.verb))]
     words += [f"to {names.zones[zone]}" for zone in (order.zone, order.further) if zone != NONE]
-    words += ["and"] * (order.verb == Move.CHARGE and order.attack != NONE)
+    words += ["and"] * bool(order.verb == Move.CHARGE and order.attack != NONE)
     words += [] if order.attack == NONE else [names.attacks[order.attack]]
     if order.audience != NONE:
         is_all = order.audience == ALL_IN_RANGE
@@ -322,6 +324,7 @@ def _zone(view: View, rules: Rules, names: Names, index: int) -> Zone:
         exits=_among(names.zones, zone.neighbours),
         items=_items(view, rules, names, NONE, index),
         off_limits=bool(view.zones[index].off_limits),
+        off_limits_to_foes=bool(view.zones[index].guarded_ground),
     )
 
 

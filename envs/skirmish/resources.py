@@ -30,7 +30,7 @@ def recover(state: State, rules: Rules, log: Log) -> None:
                 _rest(state, rules, log, seat)
             if status.unready:
                 startle(state, rules, seat, enemies_of(state, seat))
-        if not moment.soothed:
+        if not (moment.soothed and within(state.board.standing, max(0, status.calmed_by))):
             status.calmed_by, status.calm_beaten = NONE, 0
         status.unready, status.suspicion = False, max(0, status.suspicion - 1)
         memory = character.memory

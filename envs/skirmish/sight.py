@@ -8,6 +8,7 @@ from salle.envs.skirmish.sets import bit, lowest, within
 from salle.envs.skirmish.sides import allies_of, home_of, side_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import NONE, Happening
+from salle.envs.skirmish.verbs import is_sleight
 
 
 @rule
@@ -159,6 +160,16 @@ def confide(
     if log.enabled:
         emit(log, kind, seat, subject, amount, detail)
         restrict(log, seen_by(state, seat) & allies_of(state, seat))
+
+
+@rule
+def tell_of_order(state: State, log: Log, kind: int, seat: int) -> None:
+    """Record what became of a character's order, for those who were shown it."""
+    verb = state.characters[seat].order.verb
+    if is_sleight(verb):
+        confide(state, log, kind, seat, verb, 0, 0)
+    else:
+        tell(state, log, kind, seat, verb, 0, 0)
 
 
 @rule

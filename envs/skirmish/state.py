@@ -71,6 +71,7 @@ class Moment(FlatRecord):
     unblockable: bool
     distracted: bool
     soothed: bool  # by a Prevent Alarm, made or kept up
+    quieted: bool  # that one has ended its being Alert
     provoked: bool  # beyond the reach of one
     disillusioned: bool  # it has cause to recover from its social defeat
     swayer: int  # who deals the social injuries that are coming
@@ -274,6 +275,9 @@ class Board(Record):
     standing: Bits
     swayed: Bits  # held by a social defeat, and otherwise on their feet
     sneaking: Bits
+    outwitted: Bits  # observers who have been got past in this turn
+    outwitted_openly: Bits  # by someone who is not sneaking
+    last_outwitted: Annotated[Shorts, 2]  # by each side
     disturbed: Bits  # the zones that have had their roll this turn
     submerged: Bits
     strippable: Bits  # those with an item that a Disarm can take
@@ -285,6 +289,7 @@ class State(GameState):
     pending: Annotated[Mask, MAX_CHARACTERS]
     occupants: Annotated[Ints, MAX_ZONES]
     in_sight: Annotated[Ints, MAX_ZONES]  # who can see into a zone, and be seen unless hidden
+    noise_dice: Annotated[Mask, MAX_ZONES]
     damage: Annotated[Shorts, MAX_BARRIERS]
     sight: Annotated[Mask, MAX_ZONES, MAX_ZONES]  # the range between zones, or NONE
     characters: Annotated[list[Character], MAX_CHARACTERS]

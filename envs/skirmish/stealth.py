@@ -42,39 +42,47 @@ _SUSPICIOUS_FOR = 2  # turns, counting the one of the failure
 @rule
 def roll_stealth(state: State, rules: Rules, log: Log) -> None:
     """For those who have declared a stealth action, before anyone moves."""
-    waiting = 0
+    waiting, board = 0, state.board
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if order.live and is_stealthy(order.verb):
             waiting |= bit(seat)
-    taken, last = 0, NONE
+    if not board.refund:
+        board.outwitted = board.outwitted_openly = 0
+        board.last_outwitted[0] = board.last_outwitted[1] = NONE
     while waiting:
         seat = _sneakiest(state, rules, waiting, True)
         waiting &= ~bit(seat)
         if is_sleight(state.characters[seat].order.verb):
-            rolled_against = _try_sleight(state, rules, log, seat, taken, last)
+            _try_sleight(state, rules, log, seat)
         else:
-            rolled_against = _try_hiding(state, rules, log, seat, taken, last)
-        if rolled_against != NONE:
-            taken, last = taken | state.characters[rolled_against].form.fellows, rolled_against
+            _try_hiding(state, rules, log, seat)
         if not waiting:
             refresh(state, rules)
 
 
 @rule
 def keep_hidden(state: State, rules: Rules, log: Log) -> None:
-    """After movement, against whoever has come nearer or into sight."""
-    waiting, taken, last = state.board.sneaking & state.board.standing, 0, NONE
+    """After movement, against whoever has come nearer or into sight. They share observers anew."""
+    board = state.board
+    waiting, board.outwitted = board.sneaking & board.standing, board.outwitted_openly
     while waiting:
         seat = _sneakiest(state, rules, waiting, False)
         waiting &= ~bit(seat)
         attempt = _attempt(state, rules, seat, False)
         observers = observers_of(state, attempt) & ~watchers_of(state, seat, attempt.zone)
-        rolled_against = _evade(state, rules, log, attempt, observers, taken, last)
-        if rolled_against != NONE:
-            taken, last = taken | state.characters[rolled_against].form.fellows, rolled_against
+        _evade(state, rules, log, attempt, observers)
         if not waiting:
             look_around(state, rules)
+
+
+@rule
+def _outwit(state: State, seat: int, observer: int) -> None:
+    if observer != NONE:
+        board, group = state.board, state.characters[observer].form.fellows
+        board.outwitted |= group
+        board.outwitted_openly |= 0 if state.characters[seat].status.sneaking else group
+        board.last_outwitted[side_of(state, seat)] = observer
 
 
 @rule
@@ -90,13 +98,17 @@ def _attempt(state: State, rules: Rules, seat: int, as_declared: bool) -> Attemp
 
 @rule
 def _sneakiest(state: State, rules: Rules, waiting: Bits, as_declared: bool) -> int:
-    best, most = 0, 0
+    """Of equals, the one that has beaten the harder observer keeps it."""
+    best, most = 0, (0, 0)
     while waiting:
         seat, waiting = lowest(waiting), waiting & (waiting - 1)
         attempt = _attempt(state, rules, seat, as_declared)
         light = max(rules.zones[attempt.zone].light, rules.zones[attempt.heading].light)
-        skill = skill_at(state, rules, attempt, Keywords(0, 0)) - light
-        if not observers_of(state, attempt):
+        skill = (
+            skill_at(state, rules, attempt, Keywords(0, 0)) - light,
+            state.characters[seat].stealth.beaten + 0,
+        )
+        if not observers_of(state, attempt) and attempt.verb != Move.STEAL:
             return seat  # it takes no observer from anyone, so its place needs no lot
         if not best or skill > most:
             best, most = 0, skill
@@ -106,9 +118,10 @@ def _sneakiest(state: State, rules: Rules, waiting: Bits, as_declared: bool) -> 
 
 @rule
 def _best_observer(
-    state: State, rules: Rules, attempt: Attempt, observers: Bits, taken: Bits, last: int
+    state: State, rules: Rules, attempt: Attempt, observers: Bits
 ) -> tuple[int, int]:
-    """Whom to roll against and the face needed, or NONE and 0. `taken` have been got past."""
+    """Whom to roll against and the face needed, or NONE and 0."""
+    taken, last = state.board.outwitted, state.board.last_outwitted[side_of(state, attempt.seat)]
     for observer in range(rules.count.characters):
         observers &= ~bit(observer) if state.characters[observer].moment.distracted else -1
     if observers & ~taken:
@@ -143,10 +156,12 @@ def _roll(
 
 
 @rule
-def _try_hiding(state: State, rules: Rules, log: Log, seat: int, taken: Bits, last: int) -> int:
+def _try_hiding(state: State, rules: Rules, log: Log, seat: int) -> None:
     character, attempt = state.characters[seat], _attempt(state, rules, seat, True)
-    if attempt.verb == Move.SNEAK and not can_set_out(state, seat, Move.SNEAK):
-        return NONE
+    if character.form.grabbers or (
+        attempt.verb == Move.SNEAK and not can_set_out(state, seat, Move.SNEAK)
+    ):
+        return
     tell(state, log, Happening.STEALTH, seat, attempt.verb, 0, 0)
     watchers, enemies = watchers_of(state, seat, attempt.zone), enemies_of(state, seat)
     if not character.status.sneaking:
@@ -162,24 +177,22 @@ def _try_hiding(state: State, rules: Rules, log: Log, seat: int, taken: Bits, la
         observers &= ~_spot(state, rules, log, seat, lowest(beside))
     if observers & watchers:  # those who see it now are not covered by an earlier roll
         character.stealth.beaten = 0
-    return _evade(state, rules, log, attempt, observers, taken, last)
+    _evade(state, rules, log, attempt, observers)
 
 
 @rule
-def _evade(
-    state: State, rules: Rules, log: Log, attempt: Attempt, observers: Bits, taken: Bits, last: int
-) -> int:
-    """Roll until it is hidden from all who have not been told of it. Returns whom it got past."""
+def _evade(state: State, rules: Rules, log: Log, attempt: Attempt, observers: Bits) -> None:
+    """Roll until it is hidden from all who have not been told of it."""
     seat, stealth = attempt.seat, state.characters[attempt.seat].stealth
     while observers:
-        observer, needed = _best_observer(state, rules, attempt, observers, taken, last)
+        observer, needed = _best_observer(state, rules, attempt, observers)
         is_searched = not stealth.rolled and is_searched_for(state, attempt, observers)
         must_roll = observer != NONE and (needed > stealth.beaten or is_searched)
         if not must_roll or _roll(state, rules, log, attempt, observer, needed):
             _hide_from(state, rules, seat, observers)
-            return observer
+            _outwit(state, seat, observer)
+            return
         observers &= ~_spot(state, rules, log, seat, observer)
-    return NONE
 
 
 @rule
@@ -215,13 +228,12 @@ def _notice(state: State, rules: Rules, observer: int, seat: int, zone: int) -> 
         memory.unready_towards &= ~bit(seat)
     memory.of[seat].zone, memory.of[seat].seen_on = zone, state.board.turn
     state.characters[observer].status.suspicion = _SUSPICIOUS_FOR
-    is_seen = within(seen_by(state, observer), seat) and not within(memory.duped_by, seat)
-    if is_seen and is_alarming(state, rules, seat):
+    if within(seen_by(state, observer), seat) and is_alarming(state, rules, seat):
         startle(state, rules, observer, bit(seat))
 
 
 @rule
-def _try_sleight(state: State, rules: Rules, log: Log, seat: int, taken: Bits, last: int) -> int:
+def _try_sleight(state: State, rules: Rules, log: Log, seat: int) -> None:
     character, attempt = state.characters[seat], _attempt(state, rules, seat, True)
     stealth, item, is_theft = character.stealth, attempt.item, attempt.verb == Move.STEAL
     if character.form.grabbers or not (
@@ -229,23 +241,23 @@ def _try_sleight(state: State, rules: Rules, log: Log, seat: int, taken: Bits, l
         if is_theft
         else can_conceal(state, rules, seat, item)
     ):
-        return NONE
+        return
     if (stealth.verb, stealth.gear) != (attempt.verb, item):
         stealth.beaten = stealth.beaten_as_known = 0
     stealth.verb, stealth.gear, character.order.live = attempt.verb, item, False
     observers = observers_of(state, attempt)
-    observer, needed = _best_observer(state, rules, attempt, observers, taken, last)
+    observer, needed = _best_observer(state, rules, attempt, observers)
     is_searched = is_searched_for(state, attempt, observers)
     must_roll = observer != NONE and (needed > stealth.beaten or is_searched)
     if must_roll and not _roll(state, rules, log, attempt, observer, needed):
         _get_caught(state, rules, log, attempt, observer)
-        return NONE
+        return
+    _outwit(state, seat, observer)
     if is_theft:
         steal(state, rules, log, seat, item)
     else:
         conceal(state, log, seat, item)
     refresh(state, rules)
-    return observer
 
 
 @rule

@@ -23,7 +23,7 @@ from salle.envs.skirmish.terms import (
     Slot,
     Stream,
 )
-from salle.envs.skirmish.troopers import untouched_in_group
+from salle.envs.skirmish.troopers import group_facing, untouched_in_group
 from salle.envs.skirmish.witnesses import provoke, witness_attack
 from salle.envs.skirmish.wounds import wound
 
@@ -76,7 +76,7 @@ def strike(
     while victims:
         target = lowest(victims)
         form = state.characters[target].form
-        group = victims & form.fellows
+        group = victims & group_facing(state, target, blow.seat)
         victims &= ~group
         margin = roll_to_hit(state, rules, log, blow, band, target, modifier)
         is_mob_fight = attackers > 1 and has(form.keywords, Keyword.TROOPER) and blow.injuries > 0
@@ -152,11 +152,11 @@ def _overflow(state: State, rules: Rules, blow: Blow, target: int, injuries: int
     specials = keywords & SPECIAL_INJURIES if injuries and not blow.manner else 0
     zones = state.characters[target].status.zone, state.characters[blow.seat].status.zone
     is_alone = blow.charging and zones[0] != zones[1]  # it was caught leaving
-    victim = NONE if is_alone else untouched_in_group(state, rules, target)
+    victim = NONE if is_alone else untouched_in_group(state, rules, target, blow.seat)
     victim = target if victim == NONE else victim
     while True:
         state.characters[victim].flux.struck = state.characters[victim].moment.assailed = True
-        following = NONE if is_alone else untouched_in_group(state, rules, victim)
+        following = NONE if is_alone else untouched_in_group(state, rules, victim, blow.seat)
         room = injuries_left(state, rules, victim)
         share = injuries if following == NONE else min(injuries, room)
         special = specials if following == NONE or share < room else 0

@@ -6,6 +6,7 @@ from salle.envs.skirmish.blows import weapon_kind
 from salle.envs.skirmish.reach import is_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
+from salle.envs.skirmish.sight import is_unready
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import FIRST_BARRIER, MAX_REPEATS, NONE, Keyword
 from salle.envs.skirmish.wounds import severity
@@ -75,9 +76,20 @@ def _same_target(state: State, first: int, second: int) -> bool:
 
 
 @rule
-def untouched_in_group(state: State, rules: Rules, member: int) -> int:
+def group_facing(state: State, member: int, attacker: int) -> Bits:
+    """The identical troopers who are also just as ready for this attacker."""
+    group = unchecked = state.characters[member].form.fellows
+    while unchecked:
+        seat, unchecked = lowest(unchecked), unchecked & (unchecked - 1)
+        if is_unready(state, seat, attacker) != is_unready(state, member, attacker):
+            group &= ~bit(seat)
+    return group
+
+
+@rule
+def untouched_in_group(state: State, rules: Rules, member: int, attacker: int) -> int:
     """This trooper, or the next identical one, that no attack has filled. NONE if all are."""
-    group = state.characters[member].form.fellows
+    group = group_facing(state, member, attacker)
     for offset in range(rules.count.characters):
         seat = (member + offset) % rules.count.characters
         character = state.characters[seat]

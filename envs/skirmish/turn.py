@@ -19,7 +19,7 @@ from salle.envs.skirmish.parries import is_parrying, roll_parries
 from salle.envs.skirmish.perils import breathe, descend, fling_into_hazards, meet_hazards
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, union, within
-from salle.envs.skirmish.sight import confide, reveal, tell
+from salle.envs.skirmish.sight import reveal, tell, tell_of_order
 from salle.envs.skirmish.slots import draw_to_strike, kind_of, make_free_shifts
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.stealth import keep_hidden
@@ -157,6 +157,8 @@ def _begin_action(state: State, rules: Rules, log: Log, seat: int) -> None:
 def movement_step(state: State, rules: Rules, log: Log) -> None:
     """Stand and Equip, moves, Charges and the answers of the Immobile, then disturbances."""
     changed = False
+    if state.board.refund and not _has_anyone_declared(state, rules):
+        return  # the parallel form goes through a refund even when nobody has one
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         order = character.order
@@ -180,7 +182,7 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
             ring(state, rules, log, seat)
         if character.order.live:
             character.order.live = False
-            _fizzle(state, log, seat)
+            tell_of_order(state, log, Happening.FIZZLE, seat)
     if changed:
         take_falls(state, rules, log)
         land_effects(state, rules, log)
@@ -188,12 +190,12 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
 
 
 @rule
-def _fizzle(state: State, log: Log, seat: int) -> None:
-    verb = state.characters[seat].order.verb
-    if is_sleight(verb):
-        confide(state, log, Happening.FIZZLE, seat, verb, 0, 0)
-    else:
-        tell(state, log, Happening.FIZZLE, seat, verb, 0, 0)
+def _has_anyone_declared(state: State, rules: Rules) -> bool:
+    for seat in range(rules.count.characters):
+        order = state.characters[seat].order
+        if order.verb != Move.WAIT or order.yells:
+            return True
+    return False
 
 
 @rule

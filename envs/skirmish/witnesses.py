@@ -15,6 +15,7 @@ from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, Happening, Move, Slot
 def startle(state: State, rules: Rules, seat: int, causes: Bits) -> None:
     """Give a character first-hand cause for alarm about these. It is Alert from the next turn."""
     memory, until = state.characters[seat].memory, state.board.turn + rules.rulings.alert_turns
+    causes &= ~memory.duped_by
     while causes:
         cause, causes = lowest(causes), causes & (causes - 1)
         memory.of[cause].alarm_until = until
@@ -38,8 +39,7 @@ def notice_threats(state: State, rules: Rules, log: Log) -> None:
                 witness_theft(state, rules, log, seat)
     for seat in range(rules.count.characters):
         if within(standing, seat):
-            threats = alarming & seen_by(state, seat) & enemies_of(state, seat)
-            startle(state, rules, seat, threats & ~state.characters[seat].memory.duped_by)
+            startle(state, rules, seat, alarming & seen_by(state, seat) & enemies_of(state, seat))
     for side in range(2):
         if rules.sides[side].prize != NONE:
             _miss_the_prize(state, rules, side)
@@ -126,6 +126,7 @@ def provoke(state: State, seat: int) -> None:
     """End any Prevent Alarm on a character, and let none take hold in this turn."""
     character = state.characters[seat]
     character.moment.provoked, character.moment.soothed = True, False
+    character.status.alert |= character.moment.quieted
     character.status.calmed_by, character.status.calm_beaten = NONE, 0
 
 

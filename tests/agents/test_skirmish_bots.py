@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from salle import agents
-from salle.envs import load_game
+from salle.envs import Position, load_game
+from salle.envs.skirmish.terms import Happening
 from salle.eval import match
 from salle.eval.self_play import self_play
 from tests.envs.skirmish.generated import generated_scenario
@@ -12,6 +13,7 @@ from tests.envs.skirmish.scripted import (
     PUNCH_ANN,
     SHIRT,
     blue,
+    edge,
     hazard,
     red,
     road,
@@ -19,7 +21,19 @@ from tests.envs.skirmish.scripted import (
 )
 from tests.helpers import SCENARIOS
 
-BOTS = ["random", "greedy", "tactician", "brawler", "wrestler", "archer", "defender"]
+BOTS = [
+    "random",
+    "greedy",
+    "tactician",
+    "brawler",
+    "wrestler",
+    "archer",
+    "defender",
+    "sneak",
+    "charmer",
+]
+STOLID = {"social_defence": 40}  # neither talk nor stealth works on it
+INTRIGUES = ["heist", "ballroom", "bathhouse"]
 
 
 def order_of(fight, seat, bot="tactician"):
@@ -58,7 +72,7 @@ def test_a_scenario_is_balanced_between_tacticians(name):
 
 
 def test_tacticians_spread_their_attacks_and_the_greedy_do_not():
-    fight = scene(ann=red(count=2), bob=blue(defence=4), cal=blue(defence=6))
+    fight = scene(ann=red(count=2), bob=blue(defence=4, **STOLID), cal=blue(defence=6, **STOLID))
     assert [order_of(fight, seat)[-1] for seat in (0, 1)] == ["blue_0", "blue_1"]
     assert [order_of(fight, seat, "greedy")[-1] for seat in (0, 1)] == ["blue_0", "blue_0"]
 
@@ -82,7 +96,7 @@ def test_the_tactician_throws_its_victim_into_the_fire():
 
 def test_the_tactician_picks_up_a_weapon_when_it_has_time():
     fight = scene(
-        bob=blue("gate"),
+        bob=blue("gate", **STOLID),
         zones=road(yard={"items": [BLADE._replace(keys={"kind": "weapon", "bonus": 3})]}),
     )
     assert order_of(fight, 0) == ["equip", "to hand"]
@@ -114,6 +128,8 @@ def test_each_style_shows_in_what_it_does(tavern):
         "brawler": ["move", "run", "knock"],
         "wrestler": ["grab", "throw", "disarm"],
         "defender": ["guard", "parry"],
+        "sneak": ["hide", "sneak"],
+        "charmer": ["friendly", "scary", "seductive", "deceptive"],
     }
     for bot, actions in styles.items():
         assert rate(bot, *actions) > 1.2 * rate("tactician", *actions)
@@ -123,3 +139,53 @@ def test_an_archer_slips_out_of_a_melee():
     fight = scene(ann=red(profile="archer"))
     assert order_of(fight, 0, "archer") == ["move"]
     assert order_of(fight, 0)[0] == "attack"
+
+
+def usage_in(game, bot):
+    rows = self_play(game, agents.load(bot, game), pairs=60, seed=0)["usage"]
+    return {row["action"] for row in rows if row["used"]}
+
+
+def test_the_tactician_uses_stealth_talk_and_the_bell():
+    used = set().union(
+        *(usage_in(load_game(f"skirmish:{name}"), "tactician") for name in INTRIGUES)
+    )
+    assert used >= {"hide", "sneak", "steal", "assassinate", "ring", "yell"}
+    assert used >= {"social attack", "social surprise", "distract", "disguise"}
+
+
+def test_a_calm_tactician_patrols_near_the_prize_and_its_keeper_stays():
+    screens = {
+        f"screen {n}": edge("open", *ends, blocks_sight=True)
+        for n, ends in enumerate([("yard", "lane"), ("lane", "square"), ("square", "gate")])
+    }
+    fight = scene(
+        bob=blue("gate", starts="calm"),
+        cal=blue("square", starts="calm"),
+        zones=road(gate={"items": ["jewel"]}),
+        edges=screens,
+        red={"carry": "jewel", "carry_to": "yard"},
+        blue={"hold_out": 20, "peaceful": True},
+    )
+    position, bot, beats = (
+        fight.position,
+        agents.load("tactician", fight.game, seed=0),
+        [set(), set()],
+    )
+    while position.state.board.turn < 9:
+        position.step(bot.act(position.observe()) if position.seat else 0)
+        for beat, fighter in zip(beats, (fight.bob, fight.cal), strict=True):
+            beat.add(fighter.zone)
+    assert beats == [{"gate"}, {"lane", "square", "gate"}]
+
+
+def test_the_sneak_gets_the_jewel_out_unseen_in_some_games():
+    game, clean = load_game("skirmish:heist"), 0
+    players = agents.load("sneak", game, seed=0), agents.load("tactician", game, seed=0)
+    for episode in range(30):
+        position = Position.new(game, 0, episode, record=True)
+        while not position.over:
+            position.step(players[game.side_of_seat[position.seat]].act(position.observe()))
+        was_noticed = any(event.kind == Happening.ALERT and game.side_of_seat[event.seat] for event in position.events)
+        clean += position.rewards[0] == 1 and not was_noticed
+    assert clean > 0

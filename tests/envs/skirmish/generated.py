@@ -36,7 +36,7 @@ def generated_scenario(seed):
     edges = {
         f"way {index}": {
             "between": floors[index : index + 2],
-            "kind": pick("open", "open", "door", "wall", "climb", "drop"),
+            "kind": pick("open", "open", "door", "wall", "climb", "drop", "gap"),
             "blocks_sight": pick(True, False),
         }
         for index in range(len(floors) - 1)
@@ -70,13 +70,34 @@ def generated_scenario(seed):
         "parry": pick("informed", "blind"),
         "refund_if_attacked": pick(True, False),
     }
+    for character in characters.values():
+        character["yells"] = pick(True, False)
+        character["starts"] = pick(character["starts"], "calm")
+        if pick(True, False):
+            character |= {
+                "pockets": ["dagger"],
+                "concealed": ["dagger"],
+                "items": character["items"][:4],
+            }
+    for zone in zones.values():
+        zone |= {"light": pick(-4, -2, 0, 3), "off_limits": pick("none", "none", "red")}
+    rulings |= {
+        "social_defeat": pick("removes", "turns"),
+        "attack_allies": pick(False, False, True),
+        "hide_in_plain_sight": pick(False, False, True),
+    }
     rules = {
         "extends": "skirmish:library",
         "max_turns": pick(3, 15),
         "red": {"banned": pick([], [], ["escape", "move"], ["attack", "torn shirt", "sword"])},
-        "blue": {"hold_out": pick(0, 0, 3), "kill": pick([], ["red 0"])},
+        "blue": {
+            "hold_out": pick(0, 0, 3),
+            "kill": pick([], ["red 0"]),
+            "peaceful": pick(False, True),
+        },
         "zones": zones,
         "edges": edges,
+        "objects": {"gong": {"zone": floors[0], "bell": pick(0, 10)}},
         "characters": characters,
         "rulings": rulings,
     }

@@ -17,6 +17,7 @@ def view_of(fight, seat):
     return fight.game.view(fight.position.observe(seat))
 
 
+@pytest.mark.rule("Last known place")
 def test_someone_who_leaves_is_remembered_where_it_went():
     fight = scene(bob=blue("lane", items=[BLADE]), edges=CURTAIN)
     fight.turn(bob="move, square").turn(bob="move, gate")
@@ -25,6 +26,7 @@ def test_someone_who_leaves_is_remembered_where_it_went():
     assert view_of(fight, "blue_0").me.zone == "gate"
 
 
+@pytest.mark.rule("Sight")
 def test_the_story_is_told_only_to_those_who_see_it():
     fight = scene(bob=blue("square"), edges=CURTAIN).turn(ann="rest", bob="move, gate")
     assert "blue_0 moves to the gate." in fight.position.transcript([1])
@@ -38,6 +40,7 @@ def test_a_pack_shows_only_to_its_owner():
     assert [item.slot for item in view_of(fight, "blue_0").me.items] == ["pack"]
 
 
+@pytest.mark.rule("Secret declarations")
 @pytest.mark.parametrize("name", ["skirmish:tavern", "skirmish:gatehouse", *range(8)])
 def test_a_choice_shows_to_nobody_until_the_stage_is_over(name):
     game = load_game(name) if isinstance(name, str) else generated_scenario(name)
@@ -81,7 +84,7 @@ def what_red_gets(plan_of_blue):
         "zones": {"cell": {}, "hall": {"exits": ["hearth"]}, "hearth": {"hazards": ["fire"]}},
         "edges": {"wall": edge("wall", "cell", "hall", defence=99)},
         "characters": {
-            "prisoner": red("cell"),
+            "prisoner": red("cell", social_defence=-20),  # and so hears nothing
             "gaoler": blue("hall", count=2, profile="swordsman", max_injuries=20),
         },
     }

@@ -51,6 +51,12 @@ def check_state(position):
     assert (status["injuries"] <= sheets["max_injuries"]).all()
     assert ((status["drowned"] >= 0) & (status["drowned"] <= status["injuries"])).all()
     assert ((status["energy"] >= 0) & (status["energy"] <= sheets["max_energy"])).all()
+    assert (
+        (status["social_injuries"] >= 0) & (status["social_injuries"] <= status["injuries"])
+    ).all()
+    assert ((status["sway"] != 0) == (status["victor"] != NONE)).all()
+    assert standing[status["sneaking"] != 0].all()
+    assert not (characters["memory"]["overlooks"] & ~position.state["board"]["sneaking"]).any()
     victims = status["holding"][holds]
     assert (status["zone"][victims] == status["zone"][holds]).all()
     assert standing[victims].all()
