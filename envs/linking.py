@@ -6,12 +6,15 @@ hundreds of functions. Here a function is only translated, once, and the kernel 
 """
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from numba import typeof
-from numba.core import codegen, compiler, imputils, registry, types
+from numba.core import codegen, compiler, imputils, ir, registry, types
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing import signature, templates
 
 _symbols: set[str] = set()  # of the functions translated so far
@@ -56,7 +59,42 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    """Testing every index for Python's counting from the end takes an eighth of a step's time.
+
+    A package whose rules have no negative index but constants says `FORWARD_INDICES = True`.
+    NUMBA_BOUNDSCHECK=1 finds any that it does have.
+    """
+
+    _name = "salle_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, call in list(state.calltypes.items()):
+            is_indexing = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
+            if is_indexing and call and isinstance(call.args[0], types.Array):
+                array, index, *value = call.args
+                if isinstance(index, types.Integer):
+                    del state.calltypes[node]
+                    state.calltypes[node] = call.replace(args=(array, types.uintp, *value))
+        return True
+
+
+class _ForwardCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_UnsignedIndices, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
+
+
 def make_callable(function: Callable[..., Any], inline: bool) -> None:
+    package = sys.modules.get(function.__module__.rpartition(".")[0])
+    pipeline = _ForwardCompiler if getattr(package, "FORWARD_INDICES", False) else compiler.Compiler
+
     @cache
     def translated(arguments: tuple[Any, ...]) -> Any:
         flags = compiler.Flags()
@@ -64,7 +102,9 @@ def make_callable(function: Callable[..., Any], inline: bool) -> None:
         flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
         typing, target = registry.cpu_target.typing_context, registry.cpu_target.target_context
         library = _Unassembled(target.codegen(), function.__name__)
-        return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+        return compiler.compile_extra(
+            typing, target, function, arguments, None, flags, {}, library, pipeline
+        )
 
     class Typing(templates.AbstractTemplate):  # type: ignore[misc]
         key = staticmethod(function)

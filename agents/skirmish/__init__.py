@@ -1,1 +1,3 @@
 """The skirmish's bots, and what a network is shown of it."""
+
+FORWARD_INDICES = True  # see `salle.envs.linking`

@@ -102,8 +102,10 @@ def _if_it_hits(
         return can_strike * ambush_worth(view, temper, hearer) * (not row.status.sneaking)
     is_infiltrating = outlook.is_on_mission and view.facts.theirs.peaceful and not outlook.is_late
     if has(blow.keywords, Keyword.DISGUISE):
-        may_alarm = rules.sides[me.status.side].off_limits != 0 or row.wary != 0
-        return _DISGUISE * (is_infiltrating and may_alarm and not row.prize)
+        is_of_use = rules.sides[me.status.side].off_limits != 0 and not (
+            row.prize or me.bearing.armed
+        )
+        return _DISGUISE * (is_infiltrating and is_of_use and not (row.wary and row.here))
     if has(blow.keywords, Keyword.PREVENT_ALARM):
         is_stirring = row.status.newly_alert or row.status.calmed_by == blow.seat
         return _CALM * (is_infiltrating and is_stirring and view.facts.mine.standing > 1)

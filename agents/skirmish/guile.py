@@ -49,23 +49,6 @@ def _best_ambush(rules: Rules, view: View, temper: Temper, zone: int) -> float:
 
 
 @rule
-def is_undercover(rules: Rules, view: View, outlook: Outlook) -> bool:
-    """On a mission against foes who are not all on their guard, with time to be careful."""
-    if not outlook.is_on_mission or outlook.is_late:
-        return False
-    me = view.characters[outlook.seat]
-    is_expected = not me.status.sneaking
-    for foe in range(rules.count.characters):
-        row = view.characters[foe]
-        if row.foe and row.seen and row.wary and not row.overlooks_me:
-            return False
-        is_expected &= (
-            not row.foe or rules.sheets[foe].start.alert + rules.sheets[foe].start.unready > 0
-        )
-    return not is_expected
-
-
-@rule
 def hiding_worth(rules: Rules, view: View, temper: Temper, outlook: Outlook) -> float:
     me = view.characters[outlook.seat]
     worth = _best_ambush(rules, view, temper, me.status.zone)
@@ -82,7 +65,7 @@ def sneaking_worth(
         return WORTHLESS
     odds = stealth_odds(state, rules, outlook.seat, Move.SNEAK, NONE, zone) / DIE
     worth = odds * _best_ambush(rules, view, temper, zone)
-    if is_undercover(rules, view, outlook):
+    if outlook.is_undercover:
         worth = max(
             worth,
             odds * (outlook.drive + _COVER) * (1 + view.characters[outlook.seat].status.sneaking),
@@ -115,7 +98,7 @@ def concealing_worth(
     """A weapon that would give it away among the peaceful, while it is not hidden anyway."""
     row, me = view.items[item], view.characters[outlook.seat]
     is_telling = row.mine and row.weapon and view.facts.theirs.peaceful and not me.bearing.armed
-    if not (is_telling and is_undercover(rules, view, outlook)) or me.status.sneaking:
+    if not (is_telling and outlook.is_undercover) or me.status.sneaking:
         return WORTHLESS
     if not can_conceal(state, rules, outlook.seat, item):
         return WORTHLESS

@@ -43,6 +43,24 @@ def plan_route(state: State, rules: Rules, view: View, temper: Temper, outlook: 
         is_hunt = rules.sides[side].reach == NONE and rules.sides[side].carry == NONE
         outlook.drive = temper.duty * (_STROLL if is_hunt else _FINISH if is_last_lap else pace)
 
+    outlook.is_undercover = _is_undercover(rules, view, outlook)
+
+
+@rule
+def _is_undercover(rules: Rules, view: View, outlook: Outlook) -> bool:
+    if not outlook.is_on_mission or outlook.is_late:
+        return False
+    me = view.characters[outlook.seat]
+    is_expected = not me.status.sneaking
+    for foe in range(rules.count.characters):
+        row = view.characters[foe]
+        if row.foe and row.seen and row.wary and not row.overlooks_me:
+            return False
+        is_expected &= (
+            not row.foe or rules.sheets[foe].start.alert + rules.sheets[foe].start.unready > 0
+        )
+    return not is_expected
+
 
 @rule
 def _count_turns(state: State, rules: Rules, temper: Temper, outlook: Outlook, goal: Bits) -> None:

@@ -82,7 +82,7 @@ def score_actions(
     scores: Floats,
 ) -> None:
     decision = view.facts.decision
-    outlook.seat = view.facts.seat
+    outlook.seat, outlook.is_undercover = view.facts.seat, False
     leave_to_allies(state, rules, view, temper, outlook)
     if within(_NEED_A_ROUTE, decision):
         plan_route(state, rules, view, temper, outlook)

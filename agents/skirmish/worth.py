@@ -34,6 +34,7 @@ from salle.envs.skirmish.view import View
 WORTHLESS = -1.0
 _SEVER = 0.8
 PRIZE = 2.0  # multiplies harm to a foe who must be stopped
+_BREAKING_COVER = 0.4  # multiplies an attack that will raise the alarm
 _ESCAPE = 1.5
 _DROWNING = 3.0
 _IF_APPROACHED = 0.4  # the odds that the foe whom an Immobile bot aims at obliges it
@@ -193,6 +194,8 @@ def worth_of(
     worth = _harm(view, temper, outlook, blow, foe)
     worth += _effects(state, rules, view, temper, outlook, blow, foe)
     worth *= odds_of(state, rules, blow, foe) / DIE
+    if outlook.is_undercover and me.status.sneaking and not (row.prize or row.bears_prize):
+        worth *= _BREAKING_COVER
     crowd = (
         1 + row.friends_near
         if has(blow.keywords, Keyword.CLOSE_RANGE | Keyword.ONE_ZONE)

@@ -1,1 +1,3 @@
 """The tactical skirmish."""
+
+FORWARD_INDICES = True  # see `salle.envs.linking`

@@ -1,6 +1,6 @@
 """Which social attacks a character can make, and on whom."""
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.blows import Blow
 from salle.envs.skirmish.manners import social_cover
@@ -26,7 +26,7 @@ def appeals_open_to(state: State, rules: Rules, seat: int, manner: int, one_will
     return appeals
 
 
-@rule
+@inline_rule
 def hearers_of(state: State, rules: Rules, seat: int, attack: int, manner: int) -> Bits:
     """Whom a social attack can be aimed at."""
     hearers = foes_in_sight(state, rules, seat)

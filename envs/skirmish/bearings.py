@@ -1,9 +1,9 @@
 """How each character looks to all who see it. Worked out once before the choices of a stage."""
 
-from salle.envs.compiling import rule
-from salle.envs.skirmish.blows import blow_of
+from salle.envs.compiling import inline_rule, rule
+from salle.envs.skirmish.blows import Blow, blow_of
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import has, size_of, within
+from salle.envs.skirmish.sets import has, plus, size_of, within
 from salle.envs.skirmish.slots import is_active, kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import BASIC_ATTACK, NONE, UNARMED, Keyword, Move, Slot
@@ -50,3 +50,28 @@ def _note_gear(state: State, rules: Rules, seat: int) -> None:
     blow = blow_of(state, rules, seat, BASIC_ATTACK, readiest, Move.ATTACK)
     bearing.shoots = has(blow.keywords, Keyword.LONG_RANGE)
     bearing.weapon, bearing.power = readiest, blow.injuries * blow.repeats
+    kept = character.readiest
+    kept.keywords.core, kept.keywords.other = blow.keywords
+    kept.boosts, kept.injuries = blow.boosts, blow.injuries
+    kept.targets, kept.repeats = blow.targets, blow.repeats
+
+
+@inline_rule
+def readiest_blow(state: State, seat: int) -> Blow:
+    """Every observation needs one for each foe, so it is kept and not put together each time."""
+    character = state.characters[seat]
+    kept, weapon = character.readiest, character.bearing.weapon + 0
+    injuries, targets, repeats = kept.injuries + 0, kept.targets + 0, kept.repeats + 0
+    keywords = plus(kept.keywords, 0)
+    return Blow(
+        seat,
+        BASIC_ATTACK,
+        weapon,
+        False,
+        keywords,
+        kept.boosts,
+        injuries,
+        targets,
+        repeats,
+        0,
+    )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.dice import chances
 from salle.envs.skirmish.forms import knocked_penalty, water_penalty
@@ -56,7 +56,7 @@ def weapon_kind(rules: Rules, weapon: int) -> int:
     return int(kind if weapon >= 0 else NO_KIND if weapon == VOICE else BARE_HANDS)
 
 
-@rule
+@inline_rule
 def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, verb: int) -> Blow:
     """`verb` is the action that the attack is part of."""
     form = state.characters[seat].form
@@ -137,7 +137,7 @@ def bonus_against(bonuses: Bonuses, cover: Keywords) -> int:
     return bonuses.always + matchups(bonuses, cover)
 
 
-@rule
+@inline_rule
 def attack_bonus(state: State, rules: Rules, blow: Blow, target: int) -> int:
     """All that the attacker adds to the die, but for the numbers on each side and an off hand."""
     seat, character = blow.seat, state.characters[blow.seat]
@@ -171,7 +171,7 @@ def range_to(state: State, rules: Rules, seat: int, target: int) -> int:
     return nearest
 
 
-@rule
+@inline_rule
 def defence_against(state: State, rules: Rules, target: int, attack: Keywords) -> int:
     if target >= FIRST_BARRIER:
         return rules.barriers[target - FIRST_BARRIER].defence
@@ -201,14 +201,14 @@ def _wards_against(rules: Rules, form: Form, attack: Keywords, social: bool) -> 
     return total
 
 
-@rule
+@inline_rule
 def defence_from(state: State, rules: Rules, blow: Blow, target: int) -> int:
     if blow.manner:
         return social_defence_against(state, rules, target, blow.keywords)
     return defence_against(state, rules, target, blow.keywords)
 
 
-@rule
+@inline_rule
 def odds_of(state: State, rules: Rules, blow: Blow, target: int) -> int:
     """How many faces of the die hit."""
     defence = defence_from(state, rules, blow, target)

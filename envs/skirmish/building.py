@@ -102,6 +102,7 @@ def build(source: Source) -> tuple[Array, Names]:
     for name in ("characters", "zones", "items", "barriers"):
         rules["offset"][name], first = first, first + rules["count"][name]
     _write_most_steps(rules)
+    _write_item_rows(rules)
     return records, _names(cast, ground, catalogue)
 
 
@@ -218,6 +219,15 @@ def _write_items(rules: Any, cast: Cast, ground: Map, catalogue: Catalogue) -> N
         while ground.below[zone] != NONE and (sinks or ground.terrain[zone] == Terrain.AIR):
             zone = ground.below[zone]
         record["holder"], record["zone"], record["slot"] = NONE, zone, NONE
+
+
+def _write_item_rows(rules: Any) -> None:
+    rows, kinds = rules["item_rows"], rules["kinds"][rules["kind_of"]]
+    rows["seen"], rows["prize"] = True, np.isin(rules["kind_of"], rules["sides"]["carry"])
+    for column in ("weapon", "protection", "disguise"):
+        rows[column] = kinds[column]
+    for column, keyword in (("shoots", Keyword.LONG_RANGE), ("heavy", Keyword.HEAVY)):
+        rows[column] = kinds["keywords"]["core"] & int(keyword) != 0
 
 
 def _write_most_steps(rules: Any) -> None:

@@ -1,6 +1,6 @@
 """The legal actions. Whatever is offered can be made into a whole order."""
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.records import Bits, Mask
 from salle.envs.skirmish.audiences import appeals_open_to, crowd_of, hearers_of
 from salle.envs.skirmish.blows import Blow, blow_of
@@ -344,7 +344,7 @@ def _is_weapon_for(state: State, rules: Rules, seat: int, decision: int, weapon:
 @rule
 def has_item_for(state: State, rules: Rules, seat: int, decision: int) -> bool:
     form = state.characters[seat].form
-    for item in form.items[: form.item_count]:  # the likeliest first
+    for item in form.items[: form.item_count * (decision != Decision.LOOT)]:  # the likeliest first
         if _is_item_for(state, rules, seat, decision, item):
             return True
     if decision == Decision.ITEM or decision == Decision.LOOT:
@@ -354,7 +354,7 @@ def has_item_for(state: State, rules: Rules, seat: int, decision: int) -> bool:
     return False
 
 
-@rule
+@inline_rule
 def _is_item_for(state: State, rules: Rules, seat: int, decision: int, item: int) -> bool:
     character, placed, slot = state.characters[seat], state.items[item], slot_of(state, seat, item)
     if decision == Decision.ITEM:

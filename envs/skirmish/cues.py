@@ -5,6 +5,7 @@ read only for characters whose rows are `seen`.
 """
 
 from salle.envs.compiling import rule
+from salle.envs.skirmish.bearings import readiest_blow
 from salle.envs.skirmish.blows import Blow, blow_of, odds_of
 from salle.envs.skirmish.choices import ABOUT_WEAPONS, scene_of_attack
 from salle.envs.skirmish.dice import chances
@@ -16,7 +17,7 @@ from salle.envs.skirmish.reach import can_wield, foes_in_sight, targets_of, weap
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import has, lowest, size_of, union, within
 from salle.envs.skirmish.sides import side_of
-from salle.envs.skirmish.slots import is_active, kind_of
+from salle.envs.skirmish.slots import is_active
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
     ALL_IN_RANGE,
@@ -110,7 +111,7 @@ def _weigh_threat(state: State, rules: Rules, view: View, foe: int) -> None:
     row, seat = view.characters[foe], view.facts.seat
     row.paired = row.rank == view.characters[seat].rank % view.zones[row.status.zone].foes
     row.grappling_me = (row.status.holding == seat) | (view.characters[seat].status.holding == foe)
-    blow = blow_of(state, rules, foe, BASIC_ATTACK, row.bearing.weapon, Move.ATTACK)
+    blow = readiest_blow(state, foe)
     row.social_defence = state.characters[foe].form.social_defence
     row.threat = odds_of(state, rules, blow, seat)
     row.threat_now = row.threat * (row.here | row.bearing.shoots)
@@ -142,18 +143,14 @@ def _describe_declaration(rules: Rules, view: View, other: int) -> None:
 @rule
 def _describe_items(state: State, rules: Rules, view: View) -> None:
     for item in range(rules.count.items):
-        row, kind = view.items[item], kind_of(rules, item)
+        row = view.items[item]
         if not row.seen:
             continue
         holder = row.placed.holder
         row.loose, row.mine = holder == NONE, holder == view.facts.seat
         row.in_hand, row.active = row.placed.slot == Slot.HAND, is_active(state, rules, item)
-        row.weapon, row.shoots = kind.weapon, has(kind.keywords, Keyword.LONG_RANGE)
-        row.protection, row.heavy = kind.protection, has(kind.keywords, Keyword.HEAVY)
-        row.disguise, number = kind.disguise, rules.kind_of[item]
-        row.prize = (number == rules.sides[0].carry) | (number == rules.sides[1].carry)
         bearer, zone = view.characters[max(0, holder)], view.zones[max(0, row.placed.zone)]
-        zone.loose_weapons += row.loose & kind.weapon & (row.placed.expended == 0)
+        zone.loose_weapons += row.loose & row.weapon & (row.placed.expended == 0)
         row.theirs = (holder != NONE) & (bearer.own_side == 0)
         bearer.bears_prize |= (holder != NONE) & row.prize
 

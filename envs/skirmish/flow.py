@@ -30,7 +30,7 @@ _ITEMS_A_LINE = 4  # of the processor's cache
 @rule
 def set_up(state: State, rules: Rules) -> None:
     """Put everything where the scenario says, in a blank state. Everyone knows where that is."""
-    state.result.first_side = NOBODY
+    state.result.first_side, state.board.reckoned = NOBODY, 0
     for item in range(rules.count.items):
         assign(state.items[item], rules.items[item])
     for seat in range(rules.count.characters):
@@ -61,6 +61,7 @@ def warm(state: State, rules: Rules) -> None:
         prefetch(character.bearing)
         prefetch(character.shown)
         prefetch(character.order)
+        prefetch(character.readiest)
         prefetch(character.form)
         prefetch(character.memory.of[0])
     for item in range(0, rules.count.items, _ITEMS_A_LINE):

@@ -3,14 +3,14 @@
 import numpy as np
 
 from salle.envs.chance import mix
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.events import Log
 from salle.envs.records import assign
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import add, bit, has, within
 from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.sight import look_around, tell
-from salle.envs.skirmish.slots import can_be_disarmed, is_active, kind_of, space_left
+from salle.envs.skirmish.slots import can_be_disarmed, capacity, is_active, kind_of, space_left
 from salle.envs.skirmish.state import Form, State
 from salle.envs.skirmish.terms import (
     DRAWBACKS,
@@ -30,7 +30,8 @@ def refresh(state: State, rules: Rules) -> None:
     """Bring everything that is derived up to date. Each step ends with this."""
     _take_stock(state, rules)
     for seat in range(rules.count.characters):
-        _work_out_gear(state, rules, seat)
+        if not within(state.board.reckoned, seat):
+            _work_out_gear(state, rules, seat)
         _work_out_states(state, rules, seat)
     _find_fellows(state, rules)
     look_around(state, rules)
@@ -68,7 +69,7 @@ def is_wet(rules: Rules, zone: int) -> bool:
     return terrain == Terrain.WATER or terrain == Terrain.UNDERWATER
 
 
-@rule
+@inline_rule
 def water_penalty(state: State, rules: Rules, seat: int) -> int:
     character = state.characters[seat]
     swims = has(character.form.keywords, Keyword.SWIM)
@@ -104,12 +105,21 @@ def _take_stock(state: State, rules: Rules) -> None:
             board.submerged |= bit(seat)
         if status.holding != NONE:
             state.characters[status.holding].form.grabbers |= bit(seat)
-    state.result.turned = board.members[0] ^ rules.sides[0].members
+    turned = board.members[0] ^ rules.sides[0].members
+    board.reckoned &= ~(turned ^ state.result.turned)
+    state.result.turned = turned
     for item in range(rules.count.items):
-        if state.items[item].holder != NONE:
-            form = state.characters[state.items[item].holder].form
+        placed, reckoned = state.items[item], state.reckoned[item]
+        if placed.holder != NONE:
+            form = state.characters[placed.holder].form
             form.items[form.item_count] = item
             form.item_count += 1
+        differences = 0
+        for word in range(len(placed.words)):
+            differences |= placed.words[word] ^ reckoned.words[word]
+        if differences:
+            board.reckoned &= ~(bit(max(0, placed.holder)) | bit(max(0, reckoned.holder)))
+            assign(reckoned, placed)
 
 
 @rule
@@ -118,7 +128,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
     assign(form.keywords, sheet.keywords)
     form.cover.core = form.cover.other = form.boost_count = form.ward_count = form.spent_wards = 0
     form.attacks, form.defence, form.climb, form.swim = sheet.attacks, sheet.defence, 0, 0
-    form.shirt, form.heavy, form.boosted = NONE, False, 0
+    form.shirt, form.heavy, form.strippable, form.boosted = NONE, False, False, 0
     form.social_defence, form.dress, form.conceals_gear = sheet.social_defence, 0, False
     form.armed = form.brandishing = form.equipped = form.has_prize = False
     for name in range(rules.count.defence_names):
@@ -134,8 +144,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
             continue
         if placed.slot != Slot.PACK:
             _add_to_appearance(state, rules, seat, item)
-        if can_be_disarmed(state, item):
-            state.board.strippable |= bit(seat)
+        form.strippable |= can_be_disarmed(state, item)
         is_shirt = depth != NONE and placed.slot == Slot.MAIN and not placed.expended
         if is_shirt and (form.shirt == NONE or placed.layer > state.items[form.shirt].layer):
             form.shirt = item
@@ -147,7 +156,12 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
         add(form.cover, sheet.body)
     for name in range(rules.count.defence_names):
         form.defence += form.named_defence[name]
-    form.free_hands = space_left(state, rules, seat, Slot.HAND, NONE)
+    form.hands_filled = capacity(state, rules, seat, Slot.HAND) - space_left(
+        state, rules, seat, Slot.HAND, NONE
+    )
+    assign(form.gear_keywords, form.keywords)
+    assign(form.gear_cover, form.cover)
+    state.board.reckoned |= bit(seat)
 
 
 @rule
@@ -191,7 +205,7 @@ def _lowest_layer_shown(state: State, rules: Rules, seat: int) -> int:
     return depth
 
 
-@rule
+@inline_rule
 def _take_effect(form: Form, rules: Rules, index: int, expended: bool) -> None:
     """An expended item keeps only its drawbacks."""
     kind = rules.kinds[index]
@@ -224,6 +238,10 @@ def _take_effect(form: Form, rules: Rules, index: int, expended: bool) -> None:
 def _work_out_states(state: State, rules: Rules, seat: int) -> None:
     form, status = state.characters[seat].form, state.characters[seat].status
     keywords, legs = form.keywords, rules.sheets[seat].legs
+    assign(keywords, form.gear_keywords)
+    assign(form.cover, form.gear_cover)
+    form.free_hands = capacity(state, rules, seat, Slot.HAND) - form.hands_filled
+    state.board.strippable |= bit(seat) if form.strippable else 0
     keywords.core |= Keyword.KNOCKED.value if status.knocked else 0
     keywords.core |= Keyword.GRABBED.value if form.grabbers else 0
     keywords.core |= Keyword.GRABBING.value if status.holding != NONE else 0

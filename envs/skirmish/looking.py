@@ -79,12 +79,14 @@ def _look_at_items(state: State, rules: Rules, seat: int, view: View) -> None:
     )
     for item in range(rules.count.items):
         placed, row = state.items[item], view.items[item]
-        row.words[:] = 0
         if placed.holder == NONE:
-            row.seen = view.zones[placed.zone].seen and not placed.concealed
+            shows = view.zones[placed.zone].seen != 0 and not placed.concealed
         else:
             holders = confidants if placed.concealed else seen
-            row.seen = within(open_packs if placed.slot == Slot.PACK else holders, placed.holder)
-        if row.seen:
+            shows = within(open_packs if placed.slot == Slot.PACK else holders, placed.holder)
+        if not shows:
+            row.words[:] = 0
+        else:
+            assign(row, rules.item_rows[item])
             assign(row.placed, placed)
             row.placed.intent = placed.intent if placed.holder == seat else Intent.KEEP.value

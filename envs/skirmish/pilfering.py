@@ -1,6 +1,6 @@
 """What can be concealed or stolen, and what then becomes of it."""
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.events import Log
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, has, within
@@ -33,7 +33,7 @@ def can_stay_concealed(state: State, rules: Rules, seat: int, item: int, slot: i
     return not (kind.conspicuous and within(kind.active_slots, slot))
 
 
-@rule
+@inline_rule
 def can_steal(state: State, rules: Rules, seat: int, item: int) -> bool:
     placed, character = state.items[item], state.characters[seat]
     if placed.holder == NONE:

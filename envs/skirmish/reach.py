@@ -1,6 +1,6 @@
 """Which weapons a character can use, and whom and what an attack can be aimed at."""
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.blows import Blow, blow_of, cover_of, odds_of, range_to, weapon_kind
 from salle.envs.skirmish.rulebook import Rules
@@ -33,7 +33,7 @@ def is_of(rules: Rules, attack: int, any_of: Bits) -> bool:
     return has(rules.attacks[attack].boost.keywords, any_of)
 
 
-@rule
+@inline_rule
 def can_wield(state: State, rules: Rules, seat: int, attack: int, weapon: int) -> bool:
     """In hand, or in a pocket with hands enough to draw it. A Grab needs a hand to spare."""
     to_draw = 0
@@ -82,7 +82,7 @@ def converts_of(state: State, rules: Rules, seat: int) -> Bits:
     return int(state.board.swayed & others & seen_by(state, seat) & ~bit(seat))
 
 
-@rule
+@inline_rule
 def targets_of(state: State, rules: Rules, blow: Blow, destination: int) -> Bits:
     """The characters that a blow can be aimed at. `destination` matters only to a Charge."""
     seat, attack = blow.seat, blow.attack
@@ -98,7 +98,7 @@ def targets_of(state: State, rules: Rules, blow: Blow, destination: int) -> Bits
     return foes
 
 
-@rule
+@inline_rule
 def _open_to(state: State, rules: Rules, seat: int, attack: int) -> Bits:
     """Whom a kind of attack may be used on, whatever the weapon and the range."""
     if is_of(rules, attack, Keyword.ESCAPE):
@@ -161,7 +161,7 @@ def barriers_of(state: State, rules: Rules, blow: Blow) -> Bits:
     return barriers
 
 
-@rule
+@inline_rule
 def has_aim(state: State, rules: Rules, seat: int, attack: int, weapon: int, zone: int) -> bool:
     """Whether an attack with this weapon has a target: standing still, or charging into `zone`."""
     if not can_wield(state, rules, seat, attack, weapon):
@@ -175,12 +175,20 @@ def has_aim(state: State, rules: Rules, seat: int, attack: int, weapon: int, zon
 def can_attack(state: State, rules: Rules, seat: int, attack: int, zone: int) -> bool:
     if not within(attacks_open_to(state, rules, seat), attack):
         return False
-    # Most attacks are ruled out by these cheap tests, before any blow is put together.
+    # Most attacks are settled by these cheap tests, before any blow is put together.
     character, foes = state.characters[seat], _open_to(state, rules, seat, attack)
     may_smash = rules.count.barriers > 0 and zone == NONE and _suits_barriers(rules, attack)
     if not (foes or may_smash):
         return False
-    is_near = zone != NONE or may_smash or foes & state.occupants[character.status.zone] != 0
+    at_hand = foes & state.occupants[character.status.zone if zone == NONE else zone]
+    is_plain = not (character.form.grabbers or state.board.submerged)
+    if (
+        at_hand
+        and is_plain
+        and not is_of(rules, attack, Keyword.GRAB | Keyword.PARRY * (zone != NONE))
+    ):
+        return True  # with bare hands, if with nothing else
+    is_near = zone != NONE or may_smash or at_hand != 0
     always = character.form.keywords.core | character.form.boosted | rules.sheets[seat].body.core
     may_shoot = (always | rules.attacks[attack].boost.keywords.core) & Keyword.LONG_RANGE != 0
     for index in range(NONE, character.form.item_count):

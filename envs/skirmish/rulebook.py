@@ -20,6 +20,7 @@ from salle.envs.skirmish.terms import (
     Move,
     Stage,
 )
+from salle.envs.skirmish.view import ItemRow
 
 
 class Matchup(Record):
@@ -232,6 +233,7 @@ class Rules(Record):
     sheets: Annotated[list[Sheet], MAX_CHARACTERS]
     kind_of: Annotated[Shorts, MAX_ITEMS]
     items: Annotated[list[Item], MAX_ITEMS]  # as they start
+    item_rows: Annotated[list[ItemRow], MAX_ITEMS]  # what never changes in a view of each
     kinds: Annotated[list[Kind], MAX_KINDS + 1]
     zones: Annotated[list[Zone], MAX_ZONES]
     barriers: Annotated[list[Barrier], MAX_BARRIERS]

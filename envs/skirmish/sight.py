@@ -18,9 +18,10 @@ def survey(state: State, rules: Rules) -> None:
         ranges = state.sight[origin]
         for zone in range(rules.count.zones):
             ranges[zone] = 0 if zone == origin else NONE
-        frontier, distance = bit(origin), 0
+        frontier, distance, state.zones_in_sight[origin] = bit(origin), 0, 0
         while frontier:
             found, distance = 0, distance + 1
+            state.zones_in_sight[origin] |= frontier
             for zone in range(rules.count.zones):
                 if within(frontier, zone):
                     found |= _seen_next(state, rules, zone)
@@ -105,10 +106,12 @@ def is_unready(state: State, seat: int, towards: int) -> bool:
 @rule
 def look_around(state: State, rules: Rules) -> None:
     for origin in range(rules.count.zones):
-        state.in_sight[origin] = 0
-        for zone in range(rules.count.zones):
-            if state.sight[origin, zone] != NONE:
-                state.in_sight[origin] |= state.occupants[zone]
+        # Sight is the same from any of the zones that it joins, so the first of them will do.
+        zones, first = state.zones_in_sight[origin], lowest(state.zones_in_sight[origin])
+        state.in_sight[origin] = 0 if first == origin else state.in_sight[first]
+        while zones and first == origin:
+            state.in_sight[origin] |= state.occupants[lowest(zones)]
+            zones &= zones - 1
     for seat in range(rules.count.characters):
         _remember(state, rules, seat)
 
@@ -122,10 +125,10 @@ def _remember(state: State, rules: Rules, seat: int) -> None:
             memory.of[other].zone, memory.of[other].seen_on = status.zone, state.board.turn
             memory.of[other].injuries, memory.of[other].fate = status.injuries, status.fate
             memory.of[other].side = status.side
-    for zone in range(rules.count.zones):
-        if sees_zone(state, seat, zone):
-            memory.zone_seen_on[zone] = state.board.turn
-    for barrier in range(rules.count.barriers):
+    zones = state.zones_in_sight[state.characters[seat].status.zone]
+    while zones:
+        memory.zone_seen_on[lowest(zones)], zones = state.board.turn, zones & (zones - 1)
+    for barrier in range(rules.count.barriers if state.board.broken else 0):
         is_news = within(state.board.broken & ~memory.broken, barrier)
         if is_news and sees_barrier(state, rules, seat, barrier):
             memory.broken |= bit(barrier)

@@ -1,6 +1,6 @@
 """Where items are, what fits where, and the free shifts."""
 
-from salle.envs.compiling import rule
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.events import Log
 from salle.envs.skirmish.rulebook import Kind, Rules
 from salle.envs.skirmish.sets import has, within
@@ -91,7 +91,7 @@ def capacity(state: State, rules: Rules, seat: int, slot: int) -> int:
     return int(slots - status.lost_arms - (status.holding != NONE) if slot == Slot.HAND else slots)
 
 
-@rule
+@inline_rule
 def space_left(state: State, rules: Rules, seat: int, slot: int, leaving: int) -> int:
     """`leaving` is an item to count as gone, or NONE."""
     space, form = capacity(state, rules, seat, slot), state.characters[seat].form

@@ -112,6 +112,8 @@ class Form(Record):
 
     keywords: KeywordField  # on all that it does
     cover: KeywordField  # on its defence
+    gear_keywords: KeywordField  # the same two, before its states are added
+    gear_cover: KeywordField
     attacks: Bits  # that it knows
     boosted: Bits  # the core keywords that any of its boosts may add
     grabbers: Bits
@@ -123,8 +125,10 @@ class Form(Record):
     climb: int
     swim: int
     free_hands: int
+    hands_filled: int
     shirt: int  # the item that Torn Shirt would expend, or NONE
     heavy: bool
+    strippable: bool
     armed: bool  # this and the next three are as it appears
     brandishing: bool
     equipped: bool
@@ -138,6 +142,16 @@ class Form(Record):
     wards: Annotated[Mask, MAX_CARRIED + MAX_TRAITS]  # kinds whose defence depends on the attack
     spent_wards: Bits  # the places in `wards` of expended items
     named_defence: Annotated[Mask, MAX_DEFENCE_NAMES]
+
+
+class Readiest(Record):
+    """The parts of a character's basic attack with its readiest weapon."""
+
+    keywords: KeywordField
+    boosts: Bits
+    injuries: int
+    targets: int
+    repeats: int
 
 
 class Bearing(FlatRecord):
@@ -233,12 +247,13 @@ class Character(Record):
     rolls: int  # made this turn
     stealth: Stealth
     noise: Noise
+    readiest: Readiest
     flux: Flux
     form: Form
     memory: Memory
 
 
-class Item(Record):
+class Item(FlatRecord):
     holder: int  # or NONE, on the ground
     zone: int  # if on the ground
     slot: int
@@ -272,6 +287,7 @@ class Board(Record):
     steps: int  # of the parallel form, in this stage
     broken: Bits  # barriers
     members: Annotated[Ints, 2]  # of each side
+    reckoned: Bits  # those whose forms still fit their gear and side
     standing: Bits
     swayed: Bits  # held by a social defeat, and otherwise on their feet
     sneaking: Bits
@@ -290,9 +306,11 @@ class State(GameState):
     occupants: Annotated[Ints, MAX_ZONES]
     in_sight: Annotated[Ints, MAX_ZONES]  # who can see into a zone, and be seen unless hidden
     noise_dice: Annotated[Mask, MAX_ZONES]
+    zones_in_sight: Annotated[Ints, MAX_ZONES]
     damage: Annotated[Shorts, MAX_BARRIERS]
     sight: Annotated[Mask, MAX_ZONES, MAX_ZONES]  # the range between zones, or NONE
     characters: Annotated[list[Character], MAX_CHARACTERS]
     items: Annotated[list[Item], MAX_ITEMS]
+    reckoned: Annotated[list[Item], MAX_ITEMS]  # the items as the forms have them
     tugs: Annotated[list[Tug], MAX_ITEMS]
     rumours: Annotated[list[Rumour], MAX_ZONES]

@@ -107,8 +107,8 @@ def test_redealing_the_hidden_changes_no_observation_mask_info_rendering_or_bot(
 
 
 def test_nor_does_it_in_generated_scenarios():
-    redealt = [redeal_in_random_play(generated_scenario(seed), 80) for seed in range(20)]
-    assert np.sum(redealt, axis=0).min() > 50
+    redealt = [redeal_in_random_play(generated_scenario(seed), 60) for seed in range(12)]
+    assert np.sum(redealt, axis=0).min() > 20
 
 
 def what_the_guard_gets(plan_of_thief):

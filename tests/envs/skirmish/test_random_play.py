@@ -33,6 +33,7 @@ def refresh_and_check_slots(states, rules):
     state, fits = states[0], True
     for item in range(rules[0].count.items):
         state.items[item].intent = Intent.KEEP
+    state.board.reckoned = 0
     refresh(state, rules[0])
     for seat in range(rules[0].count.characters):
         for slot in range(MAX_SLOTS):
@@ -66,7 +67,7 @@ def check_state(position):
 
     fresh = position._states.copy()
     assert refresh_and_check_slots(fresh, game.rules)
-    for field in ("keywords", "cover", "defence", "fellows", "grabbers", "shirt", "free_hands"):
+    for field in ("keywords", "cover", "defence", "fellows", "grabbers", "shirt", "free_hands", "armed", "has_prize"):
         assert (fresh["characters"]["form"][field][0, :count] == characters["form"][field]).all()
 
 
@@ -145,7 +146,7 @@ def test_in_lockstep_no_stage_outlasts_its_bound(name):
 @pytest.mark.parametrize("bot", ["random", "tactician"])
 @pytest.mark.parametrize("name", ["skirmish:alley", "skirmish:tavern"])
 def test_neither_side_of_a_mirror_has_an_edge(name, bot):
-    for side in match(name, bot, bot, games=3000, seed=1)["sides"].values():
+    for side in match(name, bot, bot, games=6000, seed=1)["sides"].values():
         assert side["low"] < 0.5 < side["high"]
 
 
