@@ -17,7 +17,8 @@ _NAMES = """\
 GAME is a built-in game (see `salle rules`) or your own rules file.
 AGENT is a bot, a policy file, a run folder, or module:object for an object of
 your own with act(observation). The bots are random, greedy and tactician; in the
-duel aggressive and defensive; in the skirmish brawler, wrestler, archer, defender."""
+duel aggressive and defensive; in the skirmish brawler, wrestler, archer, defender, sneak
+and charmer."""
 
 
 def build_parser() -> ArgumentParser:
@@ -77,7 +78,8 @@ def build_parser() -> ArgumentParser:
         metavar="FIGURE",
         nargs="*",
         help="start, batch, pettingzoo, self-play, sb3, skirmish-batch, skirmish-pettingzoo, "
-        "skirmish-scale (the default eight); study, strength, skirmish-start, skirmish-strength; "
+        "skirmish-scale, heist-batch (the default nine); study, strength, skirmish-start, "
+        "skirmish-strength, heist-strength, ballroom-strength; "
         "or all",
     )
     bench.add_argument("--seconds", type=float, default=1.5, help="for each turn (1.5)")

@@ -5,7 +5,7 @@ from salle.agents.skirmish.outlook import Outlook, Temper
 from salle.agents.skirmish.worth import PRIZE, WORTHLESS, parry_worth
 from salle.envs.compiling import rule
 from salle.envs.records import Bits
-from salle.envs.skirmish.audiences import appeals_open_to, crowd_of, hearers_of
+from salle.envs.skirmish.audiences import appeals_open_to, audience_of, crowd_of, hearers_of
 from salle.envs.skirmish.blows import Blow, attack_bonus, blow_of, defence_from
 from salle.envs.skirmish.dice import chances
 from salle.envs.skirmish.manners import crowd_penalty
@@ -14,7 +14,7 @@ from salle.envs.skirmish.sets import bit, has, lowest, size_of, within
 from salle.envs.skirmish.sides import allies_of
 from salle.envs.skirmish.sight import seen_by
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import DIE, VOICE, Keyword
+from salle.envs.skirmish.terms import ALL_IN_RANGE, DIE, NONE, VOICE, Keyword, Move
 from salle.envs.skirmish.view import View
 
 _FICKLE = 0.5  # of a defeat that ends when the victor fights on
@@ -46,10 +46,8 @@ def best_audience(
 ) -> float:
     seat, best = outlook.seat, WORTHLESS
     blow = blow_of(state, rules, seat, attack, VOICE, manner)
-    hearers, crowd = (
-        hearers_of(state, rules, seat, attack, manner),
-        crowd_of(state, rules, seat, attack, manner),
-    )
+    hearers = hearers_of(state, rules, seat, attack, manner)
+    crowd = crowd_of(state, rules, seat, attack, manner)
     for hearer in range(rules.count.characters):
         if within(hearers, hearer):
             best = max(best, appeal_worth(state, rules, view, temper, outlook, blow, bit(hearer)))
@@ -134,3 +132,15 @@ def _harm(
     elif is_last and me.bearing.armed and has(blow.keywords, Keyword.SEDUCTIVE | Keyword.DECEPTIVE):
         worth *= _FICKLE
     return float(worth * outlook.spared[hearer])
+
+
+@rule
+def score_audience(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, action: int
+) -> float:
+    order, offset = state.characters[outlook.seat].order, rules.offset
+    blow = blow_of(state, rules, outlook.seat, order.attack, VOICE, order.verb)
+    crowd = action - offset.zones if action >= offset.zones else NONE
+    crowd = ALL_IN_RANGE if action == Move.EVERYTHING else crowd
+    audience = audience_of(state, rules, blow, action - offset.characters, crowd)
+    return appeal_worth(state, rules, view, temper, outlook, blow, audience)

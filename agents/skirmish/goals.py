@@ -3,6 +3,7 @@
 from salle.agents.skirmish.outlook import Temper
 from salle.envs.compiling import rule
 from salle.envs.records import Bits
+from salle.envs.skirmish.paths import closed_to
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
 from salle.envs.skirmish.sides import allies_of, enemies_of, side_of
@@ -42,10 +43,8 @@ def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
             return int(bit(_whereabouts(state, side.prize)))
         if view.characters[seat].status.sneaking and view.facts.theirs.peaceful:
             return int(bit(side.carry_to))  # a fight would only raise the alarm on the bearer
-    zones, at_large = (
-        0 if side.reach == NONE else bit(side.reach),
-        enemies_of(state, seat) & state.board.standing,
-    )
+    zones = 0 if side.reach == NONE else bit(side.reach)
+    at_large = enemies_of(state, seat) & state.board.standing
     for foe in range(rules.count.characters):
         status = state.characters[foe].status
         is_left = within(side.to_kill, foe) and status.fate != Fate.DEAD
@@ -78,7 +77,7 @@ def post_of(state: State, rules: Rules, view: View, temper: Temper, seat: int) -
         and theirs.carry != NONE
         and not view.facts.theirs.prize_moved
     ):
-        return _patrol(rules, view, seat, post)
+        return _patrol(state, rules, view, seat, post)
     return post
 
 
@@ -102,14 +101,15 @@ def _station(state: State, rules: Rules, view: View, seat: int) -> Bits:
 
 
 @rule
-def _patrol(rules: Rules, view: View, seat: int, post: Bits) -> Bits:
-    """The zone near the post that it has not seen for longest. Whoever began there stays."""
+def _patrol(state: State, rules: Rules, view: View, seat: int, post: Bits) -> Bits:
+    """The zone of its beat, or near the post, longest unseen. Whoever began at the post stays."""
     if within(post, rules.sheets[seat].start.zone):
         return post
-    banned, best = rules.sides[view.characters[seat].status.side].banned_zones, lowest(post)
+    closed, best = closed_to(state, rules, seat), view.characters[seat].status.zone + 0
     for offset in range(rules.count.zones):
         zone = (seat + offset) % rules.count.zones
-        is_on_beat = rules.zones[lowest(post)].steps[zone] <= _BEAT and not within(banned, zone)
+        is_near = rules.zones[lowest(post)].steps[zone] <= _BEAT or rules.sheets[seat].beat != 0
+        is_on_beat = is_near and not within(closed, zone)
         if is_on_beat and view.zones[zone].seen_on < view.zones[best].seen_on:
             best = zone
     return int(bit(best))
@@ -131,12 +131,12 @@ def hunting_grounds(rules: Rules, view: View) -> Bits:
     zones, hideouts = 0, 0
     for foe in range(rules.count.characters):
         row = view.characters[foe]
-        zone = view.zones[row.status.zone]
-        if row.foe and (row.seen or (zone.seen_on <= row.seen_on and not zone.seen)):
+        place = view.zones[row.status.zone]
+        if row.foe and (row.seen or (place.seen_on <= row.seen_on and not place.seen)):
             zones |= bit(row.status.zone)
-        elif row.foe and zone.seen and row.staleness <= _FRESH:
+        elif row.foe and place.seen and row.staleness <= _FRESH:
             hideouts |= bit(row.status.zone)
-    stalest = (view.facts.seat + view.facts.turn // _FRESH) % rules.count.zones
+    stalest = view.facts.turn // _FRESH % rules.count.zones  # where all are in sight, it wanders
     for zone in range(rules.count.zones):
         if view.zones[zone].seen_on < view.zones[stalest].seen_on:
             stalest = zone

@@ -115,4 +115,5 @@ def alarm_worth(view: View, temper: Temper, verb: int) -> float:
     if verb == Move.YELL:
         return _FREE if facts.theirs.in_sight else WORTHLESS
     is_news = facts.mine.standing > facts.mine.in_sight and not facts.bell_alarm
-    return temper.vigilance * _BELL if is_news else WORTHLESS
+    is_first = view.characters[facts.seat].rank == 0  # of those beside the bell
+    return temper.vigilance * _BELL if is_news and is_first else WORTHLESS

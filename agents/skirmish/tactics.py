@@ -1,6 +1,7 @@
 """A bot's score for each legal action, as the best whole order that the action leads to."""
 
-from salle.agents.skirmish.charm import appeal_worth, best_appeal, best_audience
+from salle.agents.skirmish.charm import best_appeal, best_audience, score_audience
+from salle.agents.skirmish.fetching import score_fetching
 from salle.agents.skirmish.guile import (
     alarm_worth,
     concealing_worth,
@@ -11,6 +12,8 @@ from salle.agents.skirmish.guile import (
 from salle.agents.skirmish.outlook import Outlook, Temper
 from salle.agents.skirmish.routes import delay, plan_route, progress
 from salle.agents.skirmish.worth import (
+    IDLE,
+    URGENT,
     WORTHLESS,
     best_attack,
     best_with,
@@ -21,42 +24,34 @@ from salle.agents.skirmish.worth import (
 )
 from salle.envs.compiling import rule
 from salle.envs.records import Floats, Mask
-from salle.envs.skirmish.audiences import audience_of
-from salle.envs.skirmish.blows import blow_of, odds_of
-from salle.envs.skirmish.equipping import can_place, is_at_hand
+from salle.envs.skirmish.blows import blow_of
 from salle.envs.skirmish.paths import can_step, ends_of_run
-from salle.envs.skirmish.reach import attacks_open_to, foes_in_sight, is_of
+from salle.envs.skirmish.reach import attacks_open_to, is_of
 from salle.envs.skirmish.resources import relief_for
 from salle.envs.skirmish.rulebook import Rules
-from salle.envs.skirmish.sets import has, lowest, within
+from salle.envs.skirmish.sets import has, within
 from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.slots import kind_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
-    ALL_IN_RANGE,
     BASIC_ATTACK,
     DIE,
     FIRST_ATTACK,
     NONE,
     UNARMED,
-    VOICE,
     Decision,
     Fate,
     Keyword,
     Move,
     Relief,
-    Slot,
 )
 from salle.envs.skirmish.verbs import is_moving, is_sleight, is_social
 from salle.envs.skirmish.view import View
 from salle.envs.skirmish.wounds import owed
 
-_URGENT = 6.0
 _STAND = 1.0
-_IDLE = 0.02  # better than waiting, and worse than anything else
 _EFFORT = 0.1  # of a Run, so that it is not used for one step
 _BACKTRACKING = 4.0  # multiplies the ground that a Charge gives up
-_TURNS_OF_USE = 4  # over which a better weapon pays
 _NEED_A_ROUTE = sum(
     1 << Decision[name]
     for name in (
@@ -91,7 +86,7 @@ def score_actions(
         if not mask[action]:
             continue
         if decision == Decision.AUDIENCE:
-            scores[action] = _score_audience(state, rules, view, temper, outlook, action)
+            scores[action] = score_audience(state, rules, view, temper, outlook, action)
         elif Move.HIDE <= action < FIRST_ATTACK and action != Move.SNEAK:
             scores[action] = _score_intrigue(state, rules, view, temper, outlook, action)
         elif action == Move.UNARMED or offset.items <= action < offset.barriers:
@@ -111,18 +106,6 @@ def score_actions(
             scores[action] = _score_zone(state, rules, view, temper, outlook, action - offset.zones)
         else:
             scores[action] = 2 * WORTHLESS  # moving through a barrier attacks it for free
-
-
-@rule
-def _score_audience(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, action: int
-) -> float:
-    order, offset = state.characters[outlook.seat].order, rules.offset
-    blow = blow_of(state, rules, outlook.seat, order.attack, VOICE, order.verb)
-    crowd = action - offset.zones if action >= offset.zones else NONE
-    crowd = ALL_IN_RANGE if action == Move.EVERYTHING else crowd
-    audience = audience_of(state, rules, blow, action - offset.characters, crowd)
-    return appeal_worth(state, rules, view, temper, outlook, blow, audience)
 
 
 @rule
@@ -148,7 +131,7 @@ def _score_sleight(
     if verb == Move.CONCEAL:
         return concealing_worth(state, rules, view, temper, outlook, item) or WORTHLESS
     worth = theft_worth(state, rules, view, temper, outlook.seat, item)
-    return temper.duty * _URGENT * worth or WORTHLESS
+    return temper.duty * URGENT * worth or WORTHLESS
 
 
 @rule
@@ -164,7 +147,7 @@ def _score_move(
         return best
     if move == Move.EQUIP:
         for item in range(rules.count.items):
-            best = max(best, _score_fetching(state, rules, view, temper, seat, item))
+            best = max(best, score_fetching(state, rules, view, temper, seat, item))
         return best
     if move >= Move.BLOCK_INJURY:
         return _score_block(state, view, temper, seat, move)
@@ -174,7 +157,7 @@ def _score_move(
     if move == Move.REST:
         relief = relief_for(state, rules, seat)
         is_hurt = relief == Relief.DROWNING_INJURIES and not me.enemies_near
-        return WORTHLESS if relief == Relief.NOTHING else _STAND if is_hurt else 2 * _IDLE
+        return WORTHLESS if relief == Relief.NOTHING else _STAND if is_hurt else 2 * IDLE
     if move == Move.GUARD:
         return _score_guard(view, temper, seat)
     if move == Move.COUP_DE_GRACE:
@@ -190,7 +173,7 @@ def _score_guard(view: View, temper: Temper, seat: int) -> float:
     if here.foes:
         is_covering = view.characters[seat].injuries_left > 1 and here.allies > here.foes
         return temper.guard * is_covering
-    return temper.guard if here.steps_to_foe <= 2 else min(temper.guard, _IDLE)
+    return temper.guard if here.steps_to_foe <= 2 else min(temper.guard, IDLE)
 
 
 @rule
@@ -200,7 +183,7 @@ def _score_body(
     row = view.characters[body]
     is_wanted = within(rules.sides[side_of(state, seat)].to_kill, body) and row.here
     return (
-        temper.duty * _URGENT
+        temper.duty * URGENT
         if is_wanted and Fate.STANDING < row.status.fate < Fate.DEAD
         else WORTHLESS
     )
@@ -330,7 +313,7 @@ def _score_item(
         return view.facts.unarmed_odds / DIE
     row = view.items[item]
     if decision == Decision.ITEM:
-        return _score_fetching(state, rules, view, temper, seat, item)
+        return score_fetching(state, rules, view, temper, seat, item)
     if decision == Decision.CONCEAL or decision == Decision.LOOT:
         return _score_sleight(state, rules, view, temper, outlook, order.verb, item)
     if decision == Decision.READY:
@@ -345,34 +328,3 @@ def _score_item(
         is_wanted = row.weapon and not (view.characters[seat].bearing.armed or would_tell)
         return 1.0 + row.harm if is_wanted else WORTHLESS
     return 1.0 - row.harm / DIE if decision != Decision.SHIELD else 0.0
-
-
-@rule
-def _score_fetching(
-    state: State, rules: Rules, view: View, temper: Temper, seat: int, item: int
-) -> float:
-    """Picking up the prize, or a weapon when it has none."""
-    row, me = view.items[item], view.characters[seat]
-    holder = row.placed.holder
-    is_free = row.seen and (row.loose or not view.characters[holder].injuries_left)
-    if not (is_free and (row.prize or row.weapon) and is_at_hand(state, rules, seat, item)):
-        return WORTHLESS
-    fits_hand = can_place(state, rules, seat, item, Move.TO_HAND)
-    if rules.kind_of[item] == rules.sides[side_of(state, seat)].carry:
-        fits = fits_hand or can_place(state, rules, seat, item, Move.TO_POCKET)
-        return temper.duty * _URGENT if fits and not me.bears_prize else WORTHLESS
-    foes = foes_in_sight(state, rules, seat)
-    is_usable = (
-        row.weapon
-        and not row.placed.expended
-        and within(kind_of(rules, item).active_slots, Slot.HAND)
-    )
-    is_at_ease = view.facts.mine.peaceful and not me.status.alert
-    if me.bearing.armed or me.bearing.spare_weapon or is_at_ease or not (fits_hand and is_usable):
-        return WORTHLESS
-    if not foes:
-        return 3 * _IDLE
-    blow = blow_of(state, rules, seat, BASIC_ATTACK, item, Move.ATTACK)
-    gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
-    shoots = has(blow.keywords, Keyword.LONG_RANGE)
-    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * shoots

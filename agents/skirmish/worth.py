@@ -32,6 +32,8 @@ from salle.envs.skirmish.terms import (
 from salle.envs.skirmish.view import View
 
 WORTHLESS = -1.0
+IDLE = 0.02  # better than waiting, and worse than anything else
+URGENT = 6.0
 _SEVER = 0.8
 PRIZE = 2.0  # multiplies harm to a foe who must be stopped
 _BREAKING_COVER = 0.4  # multiplies an attack that will raise the alarm

@@ -183,11 +183,9 @@ class Aims:
         barred = {Way.CLOSED}
         barred |= set() if abilities & Keyword.FLY else {Way.SHEER}
         barred |= set() if abilities & (Keyword.FLY | Keyword.JUMP) else {Way.LEAP_UP}
-        banned, found, frontier = (
-            int(rules["sides"][self._side]["banned_zones"]),
-            set(starts),
-            list(starts),
-        )
+        banned = int(rules["sides"][self._side]["banned_zones"])
+        found = set(starts)
+        frontier = list(starts)
         while frontier:
             origin = frontier.pop()
             ways = rules["zones"][origin]["passages"]["way"].tolist()

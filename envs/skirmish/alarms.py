@@ -51,10 +51,8 @@ def _has_news(state: State, rules: Rules, intruder: int, enemies: Bits) -> bool:
     """False if they all know the same, as in an open fight."""
     first = state.characters[lowest(enemies) if enemies else 0].memory.of[intruder]
     while enemies:
-        known, enemies = (
-            state.characters[lowest(enemies)].memory.of[intruder],
-            enemies & (enemies - 1),
-        )
+        known = state.characters[lowest(enemies)].memory.of[intruder]
+        enemies = enemies & (enemies - 1)
         if (known.alarm_until, known.seen_on) != (first.alarm_until, first.seen_on):
             return True
     return False

@@ -78,10 +78,8 @@ def _take_effect(
     character, seat = state.characters[victim], blow.seat
     status, moment, memory = character.status, character.moment, character.memory
     if has(blow.keywords, Keyword.PREVENT_ALARM) and can_be_calmed(state, victim):
-        status.calmed_by, status.calm_beaten = (
-            seat,
-            _needed(state, rules, blow, band, victim, modifier),
-        )
+        status.calmed_by = seat
+        status.calm_beaten = _needed(state, rules, blow, band, victim, modifier)
         moment.quieted |= status.alert
         moment.soothed, status.alert = True, False
         tell(state, log, Happening.CALMED, victim, seat, 0, 0)

@@ -152,7 +152,8 @@ def attack_bonus(state: State, rules: Rules, blow: Blow, target: int) -> int:
         if within(blow.boosts, index):
             bonus += bonus_against(rules.kinds[character.form.boosts[index]].boost.bonuses, cover)
     if has(blow.keywords, Keyword.PARRY):
-        bonus -= rules.rulings.parry_fatigue * character.status.parries
+        parried = state.characters[target].status.parried if target < FIRST_BARRIER else 0
+        bonus -= rules.rulings.parry_fatigue * max(character.status.parries, parried)
     if has(blow.keywords, Keyword.LONG_RANGE):
         bonus -= max(0, range_to(state, rules, seat, target) - 1)
     return bonus - knocked_penalty(state, rules, seat)

@@ -162,6 +162,8 @@ def _write_sheets(
         record["trait_count"], record["traits"][: len(traits)] = len(traits), traits
         for name in _SHEET_NUMBERS:
             record[name] = sheet[name]
+        key = cast.origin(member.role, "beat")
+        record["beat"] = sum({1 << ground.index(key, zone) for zone in sheet["beat"]})
         record["counts_as"] = vocabulary.bits(sheet["counts_as"])
         if any(includes(GENDERS, keyword) for keyword in sheet["counts_as"]):
             record["gender"] = vocabulary.bits(GENDERS)

@@ -140,10 +140,8 @@ class Cast:
 
     def _sheet(self, key: Key, own: Profile, heirs: list[str]) -> dict[str, Any]:
         """A profile's keys over those of the profiles that it is based on."""
-        source, given = (
-            self._source,
-            own.model_dump(exclude_none=True, include=set(Profile.model_fields)),
-        )
+        source = self._source
+        given = own.model_dump(exclude_none=True, include=set(Profile.model_fields))
         for name, what in _LISTS.items():
             known = getattr(self._settings, f"{what}s")
             if name in given:

@@ -39,10 +39,8 @@ class Catalogue:
     def __init__(self, source: Source, vocabulary: Vocabulary, cast: Cast):
         self._source, self._settings = source, source.settings
         self._bits, self._is_subtle, self._cast = vocabulary.bits, vocabulary.is_subtle, cast
-        self.items, self.traits = (
-            list(dict.fromkeys(cast.item_kinds)),
-            list(dict.fromkeys(cast.traits)),
-        )
+        self.items = list(dict.fromkeys(cast.item_kinds))
+        self.traits = list(dict.fromkeys(cast.traits))
         kinds, most = len(self.items) + len(self.traits), MAX_KINDS - 1  # one is bare hands
         source.check_limit(("items",), "kinds of item and trait in play", kinds, most)
         for table in ("items", "traits"):

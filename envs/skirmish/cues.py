@@ -5,13 +5,14 @@ read only for characters whose rows are `seen`.
 """
 
 from salle.envs.compiling import rule
+from salle.envs.skirmish.arguments import scene_of_attack
 from salle.envs.skirmish.bearings import readiest_blow
 from salle.envs.skirmish.blows import Blow, blow_of, odds_of
-from salle.envs.skirmish.choices import ABOUT_WEAPONS, scene_of_attack
+from salle.envs.skirmish.choices import ABOUT_WEAPONS
 from salle.envs.skirmish.dice import chances
 from salle.envs.skirmish.forms import is_wet
 from salle.envs.skirmish.intrigue import weigh_intrigue
-from salle.envs.skirmish.paths import check_on, move_keywords
+from salle.envs.skirmish.paths import check_on, closed_to, move_keywords
 from salle.envs.skirmish.perils import ground_under, hazard_odds
 from salle.envs.skirmish.reach import can_wield, foes_in_sight, targets_of, weapon_at
 from salle.envs.skirmish.rulebook import Rules
@@ -212,6 +213,7 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
         origin = character.order.zone
     elif decision == Decision.LANDING:
         origin = scene_of_attack(state, seat)
+    closed = closed_to(state, rules, seat)
     goal, their_goal = _goal_of(rules, view, side), _goal_of(rules, view, 1 - side)
     for index in range(rules.count.zones):
         row, zone = view.zones[index], rules.zones[index]
@@ -219,7 +221,7 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
         row.staleness = min(_STALE, view.facts.turn - row.seen_on)
         row.air, row.airless, row.light = zone.terrain == Terrain.AIR, zone.airless, zone.light
         row.water, row.hazardous = is_wet(rules, index), zone.hazards != 0
-        row.banned = within(rules.sides[side].banned_zones, index)
+        row.banned = within(closed, index)
         row.off_limits = within(rules.sides[side].off_limits, index)
         row.guarded_ground = within(rules.sides[1 - side].off_limits, index)
         row.steps_to_goal = 0 if goal == NONE else zone.steps[goal]
@@ -316,10 +318,8 @@ def _describe_party(rules: Rules, index: int, party: Party) -> None:
     side = rules.sides[index]
     party.hunts, party.holds_out = side.to_defeat | side.to_kill != 0, side.hold_out > 0
     party.reaches, party.carries = side.reach != NONE, side.carry != NONE
-    party.peaceful, party.health = (
-        side.peaceful,
-        min(_MOST_HEALTH, 100 * party.health // side.full_health),
-    )
+    party.peaceful = side.peaceful
+    party.health = min(_MOST_HEALTH, 100 * party.health // side.full_health)
 
 
 @rule

@@ -76,7 +76,7 @@ def has_anyone_to_call(state: State, rules: Rules, seat: int) -> bool:
     friends = seen & allies_of(state, seat) & state.board.standing & ~bit(seat)
     while friends and state.characters[lowest(friends)].status.alert:
         friends &= friends - 1
-    return friends | rules.sides[side_of(state, seat)].members & ~seen != 0
+    return bool(friends | rules.sides[side_of(state, seat)].members & ~seen)
 
 
 @rule

@@ -5,11 +5,11 @@ from salle.envs.events import Log, emit
 from salle.envs.kernels import NOBODY, RUNNING
 from salle.envs.records import assign, prefetch
 from salle.envs.skirmish import turn
+from salle.envs.skirmish.arguments import faces_a_guard
 from salle.envs.skirmish.bearings import take_bearings
-from salle.envs.skirmish.choices import faces_a_guard, first_start_decision
-from salle.envs.skirmish.effects import is_moving
 from salle.envs.skirmish.forms import is_wet, refresh
 from salle.envs.skirmish.guards import is_refunded
+from salle.envs.skirmish.item_choices import first_start_decision
 from salle.envs.skirmish.movement import is_interrupted
 from salle.envs.skirmish.objectives import judge
 from salle.envs.skirmish.orders import choose
@@ -22,6 +22,7 @@ from salle.envs.skirmish.sight import seen_by, survey, tell
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.stealth import roll_stealth
 from salle.envs.skirmish.terms import NONE, Decision, Happening, Move, Stage
+from salle.envs.skirmish.verbs import is_moving
 from salle.envs.skirmish.wounds import can_tear_shirt
 
 _ITEMS_A_LINE = 4  # of the processor's cache

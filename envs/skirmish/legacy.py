@@ -20,7 +20,7 @@ LATER_NAMES = {
 
 _FIRST_SCENARIOS = ("library", "alley", "docks", "gatehouse", "rooftops", "siege", "tavern")
 _FIRST_LABELS = ("skirmish", *(f"skirmish:{name}" for name in _FIRST_SCENARIOS))
-_OF_SHEETS = "concealed yells familiarity prefers counts_as generation species"
+_OF_SHEETS = "concealed beat yells familiarity prefers counts_as generation species"
 _LATER_IN_ENTRIES = {
     "characters": _OF_SHEETS,
     "profiles": _OF_SHEETS,

@@ -73,10 +73,8 @@ def _look_at_items(state: State, rules: Rules, seat: int, view: View) -> None:
     """Until a search, a pack is its owner's secret and a concealed item is its side's."""
     seen, here = seen_by(state, seat), state.characters[seat].status.zone
     searched = state.occupants[here] & ~state.board.standing
-    open_packs, confidants = (
-        seen & (searched | bit(seat)),
-        seen & (searched | allies_of(state, seat)),
-    )
+    open_packs = seen & (searched | bit(seat))
+    confidants = seen & (searched | allies_of(state, seat))
     for item in range(rules.count.items):
         placed, row = state.items[item], view.items[item]
         if placed.holder == NONE:

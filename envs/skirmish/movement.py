@@ -6,7 +6,7 @@ from salle.envs.records import Bits
 from salle.envs.skirmish.attacking import use_up, with_orders_to
 from salle.envs.skirmish.blows import blow_of
 from salle.envs.skirmish.dice import d20
-from salle.envs.skirmish.effects import is_moving, land_effects
+from salle.envs.skirmish.effects import land_effects
 from salle.envs.skirmish.forms import uncover
 from salle.envs.skirmish.guards import guards_against
 from salle.envs.skirmish.paths import can_set_out, can_step, check_on, move_keywords, partner_of
@@ -29,6 +29,7 @@ from salle.envs.skirmish.terms import (
     Way,
 )
 from salle.envs.skirmish.troopers import next_band
+from salle.envs.skirmish.verbs import is_moving
 from salle.envs.skirmish.witnesses import notice_threats, witness_entry
 
 _LEAVING, _BARRIER, _ENTERING, _ARRIVING = range(4)  # the parts of one edge's crossing

@@ -1,13 +1,8 @@
 """Building an order from a character's choices. Nothing here is seen by anyone else."""
 
 from salle.envs.compiling import rule
-from salle.envs.skirmish.choices import (
-    declared_blow,
-    driver_of,
-    faces_a_guard,
-    first_start_decision,
-    has_item_for,
-)
+from salle.envs.skirmish.arguments import declared_blow, faces_a_guard
+from salle.envs.skirmish.item_choices import driver_of, first_start_decision, has_item_for
 from salle.envs.skirmish.reach import attacks_open_to, is_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import has, within

@@ -39,7 +39,9 @@ def roll_parries(state: State, rules: Rules, log: Log) -> bool:
     for seat in range(rules.count.characters):
         character = state.characters[seat]
         order = character.order
-        changed |= character.status.parries > 0
+        changed |= character.status.parries + character.status.parried > 0
+        is_foiled = within(cancelled, seat) and order.live and order.verb != Move.STAND
+        character.status.parried = character.status.parried + 1 if is_foiled else 0
         character.status.parries = character.status.parries + 1 if within(parriers, seat) else 0
         if within(parriers, seat):
             use_up(state, rules, log, seat, order.weapon)

@@ -7,7 +7,6 @@ from salle.envs.skirmish.perils import stays_aloft
 from salle.envs.skirmish.reach import victim_of
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import Keywords, bit, has, lowest, size_of, union, within
-from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import AIRBORNE, NONE, SLOWED, Keyword, Move, Terrain, Way
 from salle.envs.skirmish.verbs import is_walking
@@ -44,11 +43,19 @@ def can_set_out(state: State, seat: int, verb: int) -> bool:
 
 
 @rule
+def closed_to(state: State, rules: Rules, seat: int) -> Bits:
+    """The zones banned to its side, and those off its beat while it is on that and off guard."""
+    status, beat = state.characters[seat].status, rules.sheets[seat].beat
+    keeps_to_it = within(beat, status.zone) and not (status.alert or status.sway)
+    return rules.sides[status.side].banned_zones | (~beat if keeps_to_it else 0)
+
+
+@rule
 def can_step(state: State, rules: Rules, seat: int, origin: int, zone: int, verb: int) -> bool:
     """Whether a character may try an edge. `origin` may be the middle zone of a Run."""
     character, way = state.characters[seat], rules.zones[origin].passages[zone].way
     keywords = character.form.keywords
-    if way == Way.CLOSED or within(rules.sides[side_of(state, seat)].banned_zones, zone):
+    if way == Way.CLOSED or within(closed_to(state, rules, seat), zone):
         return False
     swims = is_wet(rules, origin) or is_wet(rules, zone)
     if not is_walking(verb) and swims and not has(keywords, Keyword.SWIM):

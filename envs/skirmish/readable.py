@@ -285,6 +285,7 @@ def _conditions(row: CharacterRow, names: Names) -> tuple[str, ...]:
         "out of breath": status.breath_spent,
         "drowning": status.drowning_turns,
         f"parries in a row: {status.parries}": status.parries,
+        f"parried in a row: {status.parried}": status.parried,
         f"injuries coming: {worst.injuries - borne.injuries}": worst.injuries > borne.injuries,
         "Sever coming": worst.severs > borne.severs,
         "KO coming": worst.ko > borne.ko,

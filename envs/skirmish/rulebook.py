@@ -89,6 +89,7 @@ class Sheet(Record):
     counts_as: KeywordField  # against Seductive attacks, in place of the next
     gender: KeywordField
     attacks: Bits
+    beat: Bits  # the zones that it keeps to while off guard, or none
     side: int
     pattern: int  # equal for characters whose sheets are the same
     max_injuries: int

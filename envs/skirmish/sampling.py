@@ -1,29 +1,26 @@
 """A state that fits a view: for search to play on from, and for bots to think about."""
 
+from typing import NamedTuple
+
 from salle.envs.compiling import kernel, rule
 from salle.envs.records import Array, Bits, assign
 from salle.envs.skirmish.bearings import take_bearings
 from salle.envs.skirmish.dice import draw_lots
 from salle.envs.skirmish.flow import opening_decision, set_up
 from salle.envs.skirmish.forms import refresh
-from salle.envs.skirmish.pilfering import can_stay_concealed
+from salle.envs.skirmish.guessing import imagine_item, place_missing_items
 from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
-from salle.envs.skirmish.sides import side_of
 from salle.envs.skirmish.sight import survey
-from salle.envs.skirmish.slots import has_room, is_worn, put
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
-    MAX_CARRIED,
     NONE,
     Decision,
     Fate,
-    Intent,
     Move,
-    Slot,
     Terrain,
 )
-from salle.envs.skirmish.view import CharacterRow, View
+from salle.envs.skirmish.view import View
 
 _FASTEST = 2  # zones a turn
 _USUAL_ROLL = 10  # what another sneak is taken to have beaten
@@ -59,10 +56,10 @@ def imagine(view: View, rules: Rules, state: State, at_random: bool) -> None:
         _imagine_ties(view, rules, state, seat)
     is_any_missing = False
     for item in range(rules.count.items):
-        is_any_missing |= not _imagine_item(view, rules, state, item)
+        is_any_missing |= not imagine_item(view, rules, state, item)
     refresh(state, rules)
     if is_any_missing:
-        _place_missing_items(view, rules, state)
+        place_missing_items(view, rules, state)
     take_bearings(state, rules)
     _restore_memory(view, rules, state)
     for item in range(rules.count.items):
@@ -98,16 +95,12 @@ def _imagine_character(view: View, rules: Rules, state: State, seat: int, at_ran
         if not row.me:
             assign(character.shown, row.order)
     else:
-        status.injuries, status.fate, status.side = (
-            row.status.injuries,
-            row.status.fate,
-            row.status.side,
-        )
+        status.injuries = row.status.injuries
+        status.fate = row.status.fate
+        status.side = row.status.side
         if status.fate == Fate.SWAYED or status.side != rules.sheets[seat].side:
-            status.sway, status.victor = (
-                Move.FRIENDLY,
-                lowest(rules.sides[1 - rules.sheets[seat].side].members),
-            )
+            status.sway = Move.FRIENDLY
+            status.victor = lowest(rules.sides[1 - rules.sheets[seat].side].members)
         status.unready &= view.facts.turn == 1
         status.newly_alert &= view.facts.turn == 1
         hiding_places = _hiding_places(view, rules, seat, at_random)
@@ -118,42 +111,58 @@ def _imagine_character(view: View, rules: Rules, state: State, seat: int, at_ran
     stealth.beaten = stealth.beaten_as_known = _USUAL_ROLL * status.sneaking
 
 
+class _Tie(NamedTuple):
+    """How one character stands towards another."""
+
+    overlooks: bool
+    unready: bool
+    alarmed: bool
+    duped: bool
+    surprised: bool
+
+
 @rule
 def _imagine_ties(view: View, rules: Rules, state: State, seat: int) -> None:
-    """Only the viewer's are known. Otherwise the Alert know of all foes, and sneaks are unseen."""
-    viewer, row, character = view.facts.seat, view.characters[seat], state.characters[seat]
-    memory, status = character.memory, character.status
+    memory = state.characters[seat].memory
     memory.unready_towards = memory.overlooks = memory.alarmed = 0
     memory.surprised_by = memory.duped_by = 0
     for other in range(rules.count.characters):
-        known, theirs = view.characters[other], state.characters[other].status
-        is_foe = theirs.side != status.side
-        overlooks = (
-            is_foe
-            and theirs.sneaking != 0
-            and (status.side != side_of(state, viewer) or not known.seen)
+        tie = _tie_of(view, state, seat, other)
+        memory.overlooks |= bit(other) * tie.overlooks
+        memory.unready_towards |= bit(other) * tie.unready
+        memory.alarmed |= bit(other) * tie.alarmed
+        memory.duped_by |= bit(other) * tie.duped
+        memory.surprised_by |= bit(other) * tie.surprised
+        turns = (
+            view.characters[other].alarm
+            if seat == view.facts.seat
+            else rules.rulings.alert_turns * tie.alarmed
         )
-        unready, alarmed = (
-            overlooks or (is_foe and status.unready != 0),
-            is_foe and status.alert != 0,
-        )
-        duped = surprised = False
-        turns = rules.rulings.alert_turns * alarmed
-        if seat == viewer:
-            overlooks = theirs.sneaking != 0 and not known.seen
-            unready = known.surprised_me != 0 if known.seen else unready
-            alarmed, turns = known.alarmed != 0, known.alarm
-            duped, surprised = known.dupes_me != 0, known.will_surprise_me != 0
-        elif other == viewer and row.seen:
-            overlooks, unready, alarmed = row.overlooks_me != 0, row.unready != 0, row.wary != 0
-            duped, surprised = row.duped != 0, row.will_be_unready != 0
-            turns = rules.rulings.alert_turns * alarmed
-        memory.overlooks |= bit(other) * overlooks
-        memory.unready_towards |= bit(other) * unready
-        memory.alarmed |= bit(other) * alarmed
-        memory.duped_by |= bit(other) * duped
-        memory.surprised_by |= bit(other) * surprised
         memory.of[other].alarm_until = (view.facts.turn - 1 + turns) * (turns > 0)
+
+
+@rule
+def _tie_of(view: View, state: State, seat: int, other: int) -> _Tie:
+    """Only the viewer's are known. Otherwise the Alert know of all foes, and sneaks are unseen."""
+    viewer, row, known = view.facts.seat, view.characters[seat], view.characters[other]
+    if other == viewer != seat and row.seen:
+        return _Tie(
+            row.overlooks_me != 0,
+            row.unready != 0,
+            row.wary != 0,
+            row.duped != 0,
+            row.will_be_unready != 0,
+        )
+    status, theirs = state.characters[seat].status, state.characters[other].status
+    is_foe, is_lurking = theirs.side != status.side, theirs.sneaking != 0 and not known.seen
+    overlooks = is_foe and (is_lurking or (theirs.sneaking != 0 and known.own_side != 0))
+    unready = overlooks or (is_foe and status.unready != 0)
+    if seat != viewer:
+        return _Tie(overlooks, unready, is_foe and status.alert != 0, False, False)
+    unready = known.surprised_me != 0 if known.seen else unready
+    return _Tie(
+        is_lurking, unready, known.alarmed != 0, known.dupes_me != 0, known.will_surprise_me != 0
+    )
 
 
 @rule
@@ -177,78 +186,3 @@ def _hiding_places(view: View, rules: Rules, seat: int, at_random: bool) -> Bits
                 places, best = 0, distance
             places |= bit(zone) if distance == best else 0
     return int(places)
-
-
-@rule
-def _imagine_item(view: View, rules: Rules, state: State, item: int) -> bool:
-    """An unseen item is where it started if that is hidden. If not it is missing, and False."""
-    placed = state.items[item]
-    if view.items[item].seen:
-        assign(placed, view.items[item].placed)
-        placed.intent = Intent.KEEP
-        return True
-    if placed.holder == NONE:
-        is_hidden = not view.zones[placed.zone].seen
-    else:
-        holder = view.characters[placed.holder]
-        is_hidden = not holder.seen or (
-            placed.slot == Slot.PACK and not (holder.me or _is_searched(holder))
-        )
-    facts, side = view.facts, side_of(state, view.facts.seat)
-    is_hidden &= not (facts.mine.prize_moved and item == rules.sides[side].prize)
-    is_hidden &= not (facts.theirs.prize_moved and item == rules.sides[1 - side].prize)
-    if not is_hidden:
-        put(state, NONE, item, NONE)
-        placed.zone, placed.concealed = 0, True  # on the ground, this shows to nobody
-    return is_hidden
-
-
-@rule
-def _is_searched(row: CharacterRow) -> bool:
-    return row.here != 0 and row.status.fate != Fate.STANDING
-
-
-@rule
-def _place_missing_items(view: View, rules: Rules, state: State) -> None:
-    """Each is concealed on its first holder, or lies out of sight, or is concealed on another."""
-    for item in range(rules.count.items):
-        placed, start = state.items[item], rules.items[item]
-        if placed.holder != NONE or not placed.concealed:
-            continue
-        if start.holder != NONE and _conceal_on(view, rules, state, start.holder, item):
-            continue
-        for side in range(2):
-            for seat in range(rules.count.characters * (rules.sides[side].prize == item)):
-                if placed.holder == NONE and side_of(state, seat) == side:
-                    _conceal_on(view, rules, state, seat, item)
-        for zone in range(rules.count.zones):
-            is_ground = rules.zones[zone].terrain != Terrain.AIR
-            if (
-                placed.holder == NONE
-                and placed.concealed
-                and is_ground
-                and not view.zones[zone].seen
-            ):
-                placed.zone, placed.concealed = zone, False
-        for seat in range(rules.count.characters):
-            if placed.holder == NONE and placed.concealed:
-                _conceal_on(view, rules, state, seat, item)
-    refresh(state, rules)
-
-
-@rule
-def _conceal_on(view: View, rules: Rules, state: State, seat: int, item: int) -> bool:
-    """False if the viewer would see it there, or it does not fit."""
-    row, form, start = view.characters[seat], state.characters[seat].form, rules.items[item]
-    if (row.seen and (row.own_side or _is_searched(row))) or form.item_count == MAX_CARRIED:
-        return False
-    is_worn_again = start.holder == seat and is_worn(start.slot)
-    slot = start.slot if is_worn_again else Slot.POCKET.value
-    fits = has_room(state, rules, seat, slot, item, NONE)
-    if not (fits and can_stay_concealed(state, rules, seat, item, slot)):
-        return False
-    put(state, seat, item, slot)
-    state.items[item].concealed, state.items[item].fastened = True, start.fastened * is_worn_again
-    form.items[form.item_count] = item
-    form.item_count += 1
-    return True

@@ -164,6 +164,7 @@ class Profile(Replaceable):
         Literal["alert", "newly alert", "calm", "unready"] | None,
         loosely("alert", "newly alert", "calm", "unready"),
     ] = None
+    beat: Names | None = None
     yells: bool | None = None
     familiarity: int | None = whole(0, 4, default=None)
     prefers: Keywords | None = None

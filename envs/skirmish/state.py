@@ -35,6 +35,7 @@ class Status(FlatRecord):
     holding_breath: bool
     drowning_turns: int
     parries: int  # made in a row
+    parried: int  # its own actions, in a row
     unready: bool
     newly_alert: bool
     alert: bool

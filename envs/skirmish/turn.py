@@ -11,7 +11,7 @@ from salle.envs.skirmish.attacking import (
 )
 from salle.envs.skirmish.blows import blow_of
 from salle.envs.skirmish.disturbance import cause_disturbances, ring
-from salle.envs.skirmish.effects import is_moving, land_effects, take_falls
+from salle.envs.skirmish.effects import land_effects, take_falls
 from salle.envs.skirmish.equipping import equip_everyone
 from salle.envs.skirmish.forms import refresh, uncover
 from salle.envs.skirmish.movement import move_everyone
@@ -24,7 +24,7 @@ from salle.envs.skirmish.slots import draw_to_strike, kind_of, make_free_shifts
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.stealth import keep_hidden
 from salle.envs.skirmish.terms import NONE, Happening, Move
-from salle.envs.skirmish.verbs import is_sleight, is_social, is_stealthy
+from salle.envs.skirmish.verbs import is_moving, is_sleight, is_social, is_stealthy
 from salle.envs.skirmish.witnesses import notice_threats
 from salle.envs.skirmish.wounds import suffer_injuries
 

@@ -14,7 +14,7 @@ from salle.version import VERSION
 
 QUICK = (
     *("start", "batch", "pettingzoo", "self-play", "sb3"),
-    *("skirmish-batch", "skirmish-pettingzoo", "skirmish-scale"),
+    *("skirmish-batch", "skirmish-pettingzoo", "skirmish-scale", "heist-batch"),
 )
 _MEASURES = {
     name: (game, measure)

@@ -2,6 +2,7 @@
 
 import importlib
 import tempfile
+from functools import partial
 from statistics import median
 
 from salle.agents.loading import bot_names
@@ -36,6 +37,12 @@ def _scale(game: Game, seconds: float, rounds: int) -> list[Figure]:
     return race(what, small, large, seconds, rounds, growth, at_most=True)
 
 
+def _heist(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    games = load_game("skirmish:heist"), game
+    heist, tavern = (workloads.batch_engine(each, _ROWS) for each in games)
+    return race("Batch engine, heist / tavern", heist, tavern, seconds, rounds, 0.5)
+
+
 def _start(game: Game, seconds: float, rounds: int) -> list[Figure]:
     arguments = ["match", game.name, "tactician", "random", "--games", "2"]
     what = f"salle {' '.join(arguments)}"
@@ -48,15 +55,15 @@ def _start(game: Game, seconds: float, rounds: int) -> list[Figure]:
     ]
 
 
-def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
+def _strength(scenario: str, _: Game, seconds: float, rounds: int) -> list[Figure]:
     from salle.training import train
 
-    figures = []
+    game, figures = load_game(f"skirmish:{scenario}"), []
     with tempfile.TemporaryDirectory() as folder:
         run = train(game, minutes=10, out=folder, device="cpu")
         for bot in bot_names(game):
             result = match(game, folder, bot, games=4000)
-            what = f"Ten minutes of training in tavern, against {bot}"
+            what = f"Ten minutes of training in {scenario}, against {bot}"
             detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
             figures.append(figure(what, result["score"], "", 0.6) | detail)
     return figures
@@ -67,5 +74,8 @@ MEASURES: dict[str, Measure] = {
     "skirmish-batch": _batch,
     "skirmish-pettingzoo": _pettingzoo,
     "skirmish-scale": _scale,
-    "skirmish-strength": _strength,
+    "heist-batch": _heist,
+    "skirmish-strength": partial(_strength, "tavern"),
+    "heist-strength": partial(_strength, "heist"),
+    "ballroom-strength": partial(_strength, "ballroom"),
 }

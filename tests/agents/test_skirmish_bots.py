@@ -186,6 +186,9 @@ def test_the_sneak_gets_the_jewel_out_unseen_in_some_games():
         position = Position.new(game, 0, episode, record=True)
         while not position.over:
             position.step(players[game.side_of_seat[position.seat]].act(position.observe()))
-        was_noticed = any(event.kind == Happening.ALERT and game.side_of_seat[event.seat] for event in position.events)
+        was_noticed = any(
+            event.kind == Happening.ALERT and game.side_of_seat[event.seat]
+            for event in position.events
+        )
         clean += position.rewards[0] == 1 and not was_noticed
     assert clean > 0

@@ -212,3 +212,29 @@ def test_the_peaceful_attack_only_those_who_have_alarmed_them():
 
 def test_a_side_that_is_not_peaceful_needs_no_alarm_to_attack():
     assert scene(bob=calm()).turn(bob=PUNCH_ANN, dice=[HIT]).ann.injuries == 1
+
+
+@pytest.mark.rule("Keeping to a beat")
+@pytest.mark.parametrize(
+    ("starts", "zone", "ways"),
+    [
+        ("calm", "lane", {"square"}),
+        ("alert", "lane", {"yard", "square"}),
+        ("calm", "gate", {"square", "loft"}),
+    ],
+)
+def test_only_an_alarm_takes_a_character_off_its_beat(starts, zone, ways):
+    fight = scene(
+        bob=blue(zone, starts=starts, beat=["lane", "square"]), zones=road(loft={"exits": ["gate"]})
+    )
+    assert fight.bob.choices("move") == ways
+
+
+@pytest.mark.rule("At ease")
+@pytest.mark.parametrize(
+    ("peaceful", "starts", "may"),
+    [(True, "calm", False), (True, "alert", True), (False, "calm", True)],
+)
+def test_the_peaceful_do_not_skulk_without_cause(peaceful, starts, may):
+    fight = scene(bob=blue("gate", starts=starts), blue={"peaceful": peaceful})
+    assert fight.bob.choices() & {"hide", "sneak"} == ({"hide", "sneak"} if may else set())

@@ -42,7 +42,11 @@ def test_a_parry_keeps_its_weapons_effects_but_not_its_injuries():
     hook = weapon("hook", "Knock", "Disarm", "Kill", devastating=1)
     fight = scene(ann=red(items=[BLADE]), bob=blue(items=[hook]))
     ann = fight.turn(ann=PUNCH_BOB, bob="parry, hook, ann", dice=[HIT]).ann
-    assert (parried(fight), ann.conditions, ann.has("hand")) == ({"ann"}, ("knocked",), [])
+    assert (parried(fight), ann.conditions, ann.has("hand")) == (
+        {"ann"},
+        ("knocked", "parried in a row: 1"),
+        [],
+    )
     assert (ann.injuries, ann.standing) == (0, True)
 
 
@@ -142,3 +146,12 @@ def test_a_blind_parry_names_its_target_as_it_is_declared():
 def test_the_immobile_parry_only_someone_who_comes_at_them(order, dice):
     fight = scene(bob=blue(traits=able_to("Immobile"))).turn(ann=order, bob=parry("ann"), dice=dice)
     assert parried(fight) == ({"ann"} if dice else set())
+
+
+@pytest.mark.rule("Relay of parries")
+def test_taking_turns_to_parry_one_target_tires_as_one_parrier_would():
+    fight, bonuses = scene(cat=red()), []
+    for parrier, die in (("ann", HIT), ("cat", HIT), ("ann", MISS), ("cat", HIT)):
+        fight.turn(**{parrier: "parry, unarmed, bob"}, bob="rest", dice=[die])
+        bonuses.append(fight.roll.bonus)
+    assert bonuses == [0, -4, -8, 0]

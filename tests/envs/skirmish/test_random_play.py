@@ -67,7 +67,17 @@ def check_state(position):
 
     fresh = position._states.copy()
     assert refresh_and_check_slots(fresh, game.rules)
-    for field in ("keywords", "cover", "defence", "fellows", "grabbers", "shirt", "free_hands", "armed", "has_prize"):
+    for field in (
+        "keywords",
+        "cover",
+        "defence",
+        "fellows",
+        "grabbers",
+        "shirt",
+        "free_hands",
+        "armed",
+        "has_prize",
+    ):
         assert (fresh["characters"]["form"][field][0, :count] == characters["form"][field]).all()
 
 
