@@ -8,7 +8,7 @@ from salle.envs.skirmish.rulebook import Rules
 from salle.envs.skirmish.sets import bit, lowest, within
 from salle.envs.skirmish.sides import allies_of, enemies_of, side_of
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Fate
+from salle.envs.skirmish.terms import FAR, NONE, Fate
 from salle.envs.skirmish.view import View
 
 _FRESH = 3  # turns for which a foe's last known place is worth a look
@@ -136,8 +136,20 @@ def hunting_grounds(rules: Rules, view: View) -> Bits:
             zones |= bit(row.status.zone)
         elif row.foe and place.seen and row.staleness <= _FRESH:
             hideouts |= bit(row.status.zone)
-    stalest = view.facts.turn // _FRESH % rules.count.zones  # where all are in sight, it wanders
+    return int(zones or hideouts or _least_known(rules, view))
+
+
+@rule
+def _least_known(rules: Rules, view: View) -> Bits:
+    """With every zone in sight it wanders, further from where it began each few turns."""
+    start, oldest, span = rules.zones[rules.sheets[view.facts.seat].start.zone], 0, 0
     for zone in range(rules.count.zones):
-        if view.zones[zone].seen_on < view.zones[stalest].seen_on:
-            stalest = zone
-    return int(zones or hideouts or bit(stalest))
+        oldest = zone if view.zones[zone].seen_on < view.zones[oldest].seen_on else oldest
+        span = max(span, start.steps[zone] % FAR)
+    zones, ring = 0, view.facts.turn // _FRESH % (span + 1)
+    for zone in range(rules.count.zones):
+        if view.zones[oldest].seen:
+            zones |= bit(zone) if start.steps[zone] == ring else 0
+        elif view.zones[zone].seen_on == view.zones[oldest].seen_on:
+            zones |= bit(zone)
+    return int(zones or bit(oldest))

@@ -139,7 +139,7 @@ def test_a_wound_bars_drawing_for_one_pass_only():
         pytest.param("Rapiers upper 5", "Roses upper 3 Draw 1", (1, 0), id="wounded"),
     ],
 )
-def test_a_printed_draw_adds_to_the_suit_draw_unless_its_player_is_wounded(attack, defence, draws):
+def test_an_unwounded_player_takes_both_the_suit_draw_and_the_printed_one(attack, defence, draws):
     duel = exchange(attack, defence)
     assert (len(duel.ann.gained), len(duel.bob.gained)) == draws
 

@@ -130,7 +130,7 @@ class TestLockHilts:
 
 class TestIntuition:
     @pytest.mark.rule("Defender's look")
-    def test_the_defender_is_asked_before_the_attack_and_sees_the_hand(self):
+    def test_a_defender_may_look_at_the_hand_ahead_of_the_attack(self):
         duel = melee(["Rapiers upper 5"], [INTUITION, "Roses upper 6"])
         assert duel.position.pending == [1]
         assert duel.bob.choices == {INTUITION, "wait"}

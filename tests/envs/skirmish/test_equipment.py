@@ -192,10 +192,10 @@ def test_nothing_is_picked_up_without_room_for_it():
 @pytest.mark.rule("Putting on")
 @pytest.mark.parametrize("slot", ["hat", "shoes", "cloak", "tail"])
 def test_hats_shoes_cloaks_and_special_items_go_on_and_off_in_one_turn(slot):
-    fight = scene(ann=red(pockets=[gear("finery", slots=slot, defence=1)], slots={"tail": 1}))
-    ann = fight.turn(ann="equip, finery, put on").ann
-    assert (ann.has(slot), ann.defence) == (["finery"], 6)
-    ann = fight.turn(ann="equip, finery, take off").ann
+    fight = scene(ann=red(pockets=[gear("frippery", slots=slot, defence=1)], slots={"tail": 1}))
+    ann = fight.turn(ann="equip, frippery, put on").ann
+    assert (ann.has(slot), ann.defence) == (["frippery"], 6)
+    ann = fight.turn(ann="equip, frippery, take off").ann
     assert (ann.has(slot), ann.defence) == ([], 5)
 
 
