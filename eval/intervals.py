@@ -7,7 +7,8 @@ import numpy as np
 
 from salle.envs.records import Doubles
 
-_Z = NormalDist().inv_cdf(0.975)
+CONFIDENCE = 0.95
+_IMAGINED = 1.1  # a clean sweep of n then leaves room for about 3 lapses in n
 
 
 class Estimate(TypedDict):
@@ -16,19 +17,25 @@ class Estimate(TypedDict):
     high: float
 
 
-def estimate(samples: Doubles) -> Estimate:
-    """The mean of independent scores in [0, 1], with a 95% interval.
+def estimate(samples: Doubles, confidence: float = CONFIDENCE) -> Estimate:
+    """The mean of independent scores in [0, 1], with an interval.
 
-    This is Agresti and Coull's interval carried over to scores between 0 and 1: the normal one,
-    after adding about two imaginary losses and two wins. So a clean sweep does not claim certainty.
+    The low end is the normal one after adding about one imaginary loss, and the high end after
+    adding a win. So a clean sweep does not claim certainty. Adding both at once, as Agresti and
+    Coull do, drags the high end below the truth when the only lapses are small, such as draws.
     """
-    imagined = _Z**2 / 2
-    count = len(samples) + 2 * imagined
-    centre = (samples.sum() + imagined) / count
-    variance = (np.square(samples).sum() + imagined) / count - centre**2
-    reach = _Z * np.sqrt(variance / count)
-    return {
-        "score": float(samples.mean()),
-        "low": float(max(0.0, centre - reach)),
-        "high": float(min(1.0, centre + reach)),
-    }
+    count = len(samples) + _IMAGINED
+    total, squares = samples.sum(), np.square(samples).sum()
+
+    def end(added: float, sign: int) -> float:
+        centre = (total + added) / count
+        variance = max(0.0, (squares + added) / count - centre**2)
+        reach = normal_reach(confidence) * np.sqrt(variance / count)
+        return float(min(1.0, max(0.0, centre + sign * reach)))
+
+    return {"score": float(samples.mean()), "low": end(0, -1), "high": end(_IMAGINED, 1)}
+
+
+def normal_reach(confidence: float = CONFIDENCE) -> float:
+    """In standard errors, either way."""
+    return NormalDist().inv_cdf((1 + confidence) / 2)
