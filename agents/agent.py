@@ -1,6 +1,7 @@
 """What an agent is: something that turns a seat's observation into an action."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
 _NOTHING_TO_CHOOSE = "There is no action to choose: a mask is empty, or a weight is no number."
 _TIED = 1e-4  # scores this close differ only by rounding
+
+Attempt = tuple[Ints, dict[int, Exception]]  # actions, and by row the errors that stand for some
 
 
 class Agent(ABC):
@@ -37,6 +40,23 @@ class Agent(ABC):
         if luck.shape != (len(masks),):
             raise InputError(f"Expected luck for {len(masks)} rows, not of shape {luck.shape}.")
         return self._choose(observations, masks, luck)
+
+    def try_batch(self, observations: Floats, masks: Mask, luck: Doubles) -> Attempt:
+        """Like `act_batch`, but an error or an illegal action costs only its own row."""
+
+        def alone(row: int) -> int:
+            only = slice(row, row + 1)
+            (action,) = self.act_batch(observations[only], masks[only], luck[only])
+            return legal_action(self, action, masks[row])
+
+        try:
+            actions = np.asarray(self.act_batch(observations, masks, luck))
+            offered = masks[np.arange(len(masks)), actions]
+            if actions.shape == luck.shape and offered.all() and (actions >= 0).all():
+                return actions, {}
+        except Exception:  # the rows that cause it will raise it again
+            pass
+        return _row_by_row(alone, len(masks))
 
     def for_game(self, game: Game, seed: int | None = None) -> "Agent":
         """The same player under other rules of its game."""
@@ -81,23 +101,48 @@ class RandomAgent(MixedAgent):
 
 
 class OutsideAgent(Agent):
-    """A user's own object with `act(observation)`, asked one row at a time."""
+    """A user's own object with `act(observation)`, asked once for each row."""
 
-    def __init__(self, name: str, game: Game, player: Any):
-        super().__init__(name, game)
+    def __init__(self, name: str, game: Game, player: Any, seed: int | None = None):
+        super().__init__(name, game, seed)
         self._player = player
 
     def for_game(self, game: Game, seed: int | None = None) -> Agent:
-        return OutsideAgent(self.name, game, self._player)
+        return type(self)(self.name, game, self._player, seed)
+
+    def try_batch(self, observations: Floats, masks: Mask, luck: Doubles) -> Attempt:
+        return _row_by_row(
+            lambda row: self._ask(observations[row], masks[row], luck[row]), len(luck)
+        )
 
     def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints:
-        actions = np.empty(len(masks), np.int64)
-        for index, (row, mask) in enumerate(zip(observations, masks, strict=True)):
-            action = self._player.act({"observation": row.copy(), "action_mask": mask.copy()})
-            if not self.game.allows(action, mask):
-                raise self.game.refusal(self.name, action, mask)
-            actions[index] = action
-        return actions
+        return np.array(list(map(self._ask, observations, masks, luck)), np.int64)
+
+    def _ask(self, row: Floats, mask: Mask, luck: float) -> int:
+        answer = self._player.act({"observation": row.copy(), "action_mask": mask.copy()})
+        return legal_action(self, answer, mask)
+
+
+def legal_action(agent: Agent, answer: Any, mask: Mask) -> int:
+    """The number of an action given by number, by name, or as a card or other part of a view."""
+    game = agent.game
+    if isinstance(answer, str) and answer in game.action_names:
+        named = [action for action, name in enumerate(game.action_names) if name == answer]
+        answer = max(named, key=lambda action: mask[action])
+    action = getattr(answer, "action", answer)
+    if not game.allows(action, mask):
+        raise game.refusal(agent.name, action, mask)
+    return int(action)
+
+
+def _row_by_row(ask: Callable[[int], int], rows: int) -> Attempt:
+    actions, errors = np.zeros(rows, np.int64), {}
+    for row in range(rows):
+        try:
+            actions[row] = ask(row)
+        except Exception as error:
+            errors[row] = error
+    return actions, errors
 
 
 def sample(weights: Array, luck: Doubles) -> Ints:

@@ -1,6 +1,7 @@
 """Playing two agents against each other, in pairs of games on one seed."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +14,40 @@ from salle.envs.records import Array, Doubles, Floats, Ints, Mask, zeros
 
 Watcher = Callable[[Floats, Mask, Ints], None]  # the first agent's observations, masks and actions
 
+FORFEIT = -1  # the `Result.ending` of a game that an agent lost by a fault
+
 _PAIRS_AT_ONCE = 2048
 _SMALL_GAME = 1000  # seats times the size of an observation
 _AGENTS = 1 << 40  # a key that no row has, so that agents' luck is apart from the games'
+
+
+class Fault(NamedTuple):
+    """An agent raised an error, or chose an action that was not on offer."""
+
+    error: Exception
+    agent: int  # 0 for the first
+    pair: int
+    first_side: int  # the first agent's
+    luck: float  # of this decision
+    actions: list[int]  # those of the game so far, by both agents
+
+
+class Moves(NamedTuple):
+    """One decision in each of several games. The first agent has the same side in them all."""
+
+    first_side: int
+    pairs: Ints
+    seats: Ints
+    sides: Ints
+    observations: Floats
+    masks: Mask
+    actions: Ints
+
+
+class _Listeners(NamedTuple):
+    watch: Watcher | None
+    record: Callable[[Moves], None] | None
+    on_fault: Callable[[Fault], None] | None
 
 
 def play_pairs(
@@ -25,17 +57,27 @@ def play_pairs(
     seed: int,
     watch: Watcher | None = None,
     pairs_at_once: int = _PAIRS_AT_ONCE,
+    *,
+    first_pair: int = 0,
+    record: Callable[[Moves], None] | None = None,
+    on_fault: Callable[[Fault], None] | None = None,
 ) -> Array:
-    """A `Result` for each pair and side: in column `s`, the first agent is on side `s`."""
+    """A `Result` for each pair and side: in column `s`, the first agent is on side `s`.
+
+    Pairs are numbered from `first_pair`, so a long match can be played in parts. `record` is shown
+    the moves of both agents. With `on_fault`, an agent's error forfeits that game instead.
+    """
+    listeners = _Listeners(watch, record, on_fault)
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
     pairs_at_once = max(1, int(pairs_at_once / effort_of(game) ** 0.5))  # to bound the memory
     for first in range(0, pairs, pairs_at_once):
         for side in range(2):
             size = min(pairs_at_once, pairs - first)
-            games = Batch(game, size, seed, first_row=first)
-            numbers = first + np.arange(size)
+            games = Batch(game, size, seed, first_row=first_pair + first)
+            numbers = first_pair + first + np.arange(size)
             luck = derive(seed, _AGENTS, side, numbers)
-            results[first : first + size, side] = _play_out(games, agents, side, luck, watch)
+            played = _play_out(games, agents, side, numbers, luck, listeners)
+            results[first : first + size, side] = played
     return results
 
 
@@ -50,25 +92,47 @@ def scores_of(results: Array) -> Doubles:
 
 
 def _play_out(
-    games: Batch, agents: tuple[Agent, Agent], first_side: int, luck: Array, watch: Watcher | None
+    games: Batch,
+    agents: tuple[Agent, Agent],
+    first_side: int,
+    pairs: Ints,
+    luck: Array,
+    listeners: _Listeners,
 ) -> Array:
     """Play each row's first game to its end, so that short games count no more than long ones."""
+    watch, record, on_fault = listeners
     rows = np.arange(len(games))
-    step = 0
+    history: list[Ints] = []  # for each step, the action in each row
     while len(rows):
         firsts_turn = games.side[rows] == first_side
-        draws = uniform(derive(luck[rows], step))
-        actions = np.empty(len(rows), np.int64)
-        for agent, turn, watcher in (
-            (agents[0], firsts_turn, watch),
-            (agents[1], ~firsts_turn, None),
-        ):
-            if turn.any():
-                seen = games.observation[rows[turn]], games.action_mask[rows[turn]]
-                actions[turn] = agent.act_batch(*seen, draws[turn])
-                if watcher:
-                    watcher(*seen, actions[turn])
-        games.step(actions, rows)
+        draws = uniform(derive(luck[rows], len(history)))
+        actions = np.zeros(len(games), np.int64)
+        for index, turn in enumerate((firsts_turn, ~firsts_turn)):
+            if not turn.any():
+                continue
+            asked, side = rows[turn], first_side ^ index
+            seen = games.observation[asked], games.action_mask[asked]
+            if on_fault is None:
+                actions[asked] = agents[index].act_batch(*seen, draws[turn])
+            else:
+                actions[asked], errors = agents[index].try_batch(*seen, draws[turn])
+                for at, error in errors.items():
+                    row, drawn = asked[at], float(draws[turn][at])
+                    so_far = [int(step[row]) for step in history]
+                    on_fault(Fault(error, index, int(pairs[row]), first_side, drawn, so_far))
+                    games.results["ending"][row] = FORFEIT
+                    games.results["reward"][row] = 1 if side else -1
+                if errors:
+                    asked = np.delete(asked, list(errors))
+                    seen = games.observation[asked], games.action_mask[asked]
+            if watch and index == 0:
+                watch(*seen, actions[asked])
+            if record:
+                who = games.seat[asked], np.full(len(asked), side)
+                record(Moves(first_side, pairs[asked], *who, *seen, actions[asked]))
+        if on_fault:
+            rows = rows[games.results["ending"][rows] != FORFEIT]
+        games.step(actions[rows], rows)
+        history.append(actions)
         rows = rows[games.results["ending"][rows] == RUNNING]
-        step += 1
     return games.results
