@@ -1,7 +1,10 @@
-"""Matches, studies and benchmarks. Each function returns what its command prints with --json."""
+"""Scoring agents and studying games. A function returns what its command prints with --json."""
 
 from salle.eval.benchmarks.figures import bench
+from salle.eval.faults import position_of
 from salle.eval.matches import match
+from salle.eval.sequential import Sprt
 from salle.eval.studies import study
+from salle.eval.tournaments import tournament
 
-__all__ = ["bench", "match", "study"]
+__all__ = ["Sprt", "bench", "match", "position_of", "study", "tournament"]

@@ -1,32 +1,121 @@
 """`match`: one agent's result against another."""
 
-from typing import Any
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from salle.agents.arena import play_pairs, scores_of
+from salle.agents.agent import Agent
+from salle.agents.arena import FORFEIT, effort_of, play_pairs, scores_of
 from salle.agents.loading import AgentSource, load
 from salle.envs.chance import check_seed
-from salle.envs.errors import InputError
+from salle.envs.errors import InputError, require_choice
 from salle.envs.game import Game
 from salle.envs.games import GameSource, load_game
-from salle.envs.records import Array
-from salle.eval.intervals import estimate
+from salle.envs.records import Array, Doubles
+from salle.eval.faults import FaultLog, in_words
+from salle.eval.intervals import Estimate, estimate
+from salle.eval.sequential import UNDECIDED, Sprt, estimate_at_any_time
+from salle.eval.trajectories import Recorder, recording
 from salle.version import VERSION
 
 FORMAT = 1
 MAX_GAMES = 100_000_000
+_FIRST_LOOK, _LEAST_LOOK = 16, 2  # pairs, in a small game and in the largest
+
+_log = logging.getLogger(__name__)
+
+
+class Played(NamedTuple):
+    summary: dict[str, Any]  # a match's result, less its provenance
+    results: Array  # as from `play_pairs`
+    errors: list[Exception]  # one for each of the summary's faults
 
 
 def match(
-    game: GameSource, agent: AgentSource, opponent: AgentSource, games: int = 2000, seed: int = 0
+    game: GameSource,
+    agent: AgentSource,
+    opponent: AgentSource,
+    games: int = 2000,
+    seed: int = 0,
+    *,
+    sprt: Sprt | bool = False,
+    trajectories: str | Path | None = None,
+    faults: str = "raise",
 ) -> dict[str, Any]:
-    """Play each seed twice, once from either side. An odd count is rounded up."""
+    """Play each seed twice, once from either side. An odd count is rounded up.
+
+    With `sprt`, stop as soon as the result is clear. `trajectories` names an NPZ file for every
+    decision. An agent that raises or plays an illegal move forfeits that game, and play goes on.
+    Its first error is raised at the end, with the result as `salle_result`, unless `faults` is
+    "forfeit".
+    """
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
+    require_choice("faults", faults, ("raise", "forfeit"))
+    if not isinstance(sprt, Sprt | bool | None):
+        raise InputError(f"sprt is True, False or a salle.eval.Sprt, not {sprt!r}.")
+    test = Sprt() if sprt is True else sprt or None
     players = load(agent, game), load(opponent, game)
-    results = play_pairs(game, players, pairs, seed)
-    names = {"agent": players[0].name, "opponent": players[1].name}
-    return names | summarise(game, results) | provenance(game, seed)
+    with nullcontext() if trajectories is None else recording(game, Path(trajectories)) as recorder:
+        names = [player.name for player in players]
+        played = play_match(game, players, names, pairs, seed, test, recorder)
+        result = played.summary | provenance(game, seed)
+        if recorder:
+            recorder.save(played.results, result)
+    if played.errors and faults == "raise":
+        error = played.errors[0]
+        error.add_note(in_words(result["faults"][0]))
+        vars(error)["salle_result"] = result
+        raise error
+    for fault in result["faults"]:
+        _log.warning(in_words(fault))
+    return result
+
+
+def play_match(
+    game: Game,
+    players: tuple[Agent, Agent],
+    names: Sequence[str],
+    pairs: int,
+    seed: int,
+    test: Sprt | None = None,
+    recorder: Recorder | None = None,
+) -> Played:
+    """One match between loaded agents. It depends on its arguments alone."""
+    faults = FaultLog(game, names, seed)
+
+    def play(first: int, count: int) -> Array:
+        count = min(count, pairs - first)
+        return play_pairs(
+            game, players, count, seed, first_pair=first, record=recorder, on_fault=faults
+        )
+
+    look = max(_LEAST_LOOK, _FIRST_LOOK // effort_of(game))
+    results = play(0, look if test or recorder else pairs)
+    if recorder:
+        recorder.check_room(len(results), pairs)
+    verdict, counted = UNDECIDED, pairs
+    while True:
+        if test:
+            verdict, counted = test.decide(scores_of(results).mean(axis=1))
+        if verdict != UNDECIDED or len(results) == pairs:
+            break
+        # Games are far cheaper in batches, so a test plays ahead and drops what it did not need.
+        more = max(look, len(results) // 2) if test else pairs
+        results = np.concatenate([results, play(len(results), more)])
+
+    found = faults.among(counted)
+    summary = {
+        "agent": names[0],
+        "opponent": names[1],
+        **summarise(game, results[:counted], estimate_at_any_time if test else estimate),
+        **({"sprt": test.report(verdict, results.size)} if test else {}),
+        "faults": [report for _, report in found],
+    }
+    return Played(summary, results[:counted], [error for error, _ in found])
 
 
 def pairs_in(games: int) -> int:
@@ -35,19 +124,22 @@ def pairs_in(games: int) -> int:
     return (int(games) + 1) // 2
 
 
-def summarise(game: Game, results: Array) -> dict[str, Any]:
+def summarise(
+    game: Game, results: Array, interval: Callable[[Doubles], Estimate] = estimate
+) -> dict[str, Any]:
     """The first agent's result. The pair is the sample, since its two games share their luck."""
-    scores = scores_of(results)
-    endings = np.bincount(results["ending"].ravel(), minlength=len(game.endings))
+    scores, finished = scores_of(results), results["ending"] != FORFEIT
+    counts = np.bincount(results["ending"][finished], minlength=len(game.endings))
+    endings = dict(zip(game.endings, counts, strict=True)) | {"forfeit": (~finished).sum()}
     return {
         "games": scores.size,
         "wins": int((scores > 0.5).sum()),
         "draws": int((scores == 0.5).sum()),
         "losses": int((scores < 0.5).sum()),
-        **estimate(scores.mean(axis=1)),
-        "mean_length": float(results["length"].mean()),
-        "sides": {name: estimate(scores[:, side]) for side, name in enumerate(game.sides)},
-        "endings": {name: int(n) for name, n in zip(game.endings, endings, strict=True) if n},
+        **interval(scores.mean(axis=1)),
+        "mean_length": float(results["length"][finished].mean()) if finished.any() else 0.0,
+        "sides": {name: interval(scores[:, side]) for side, name in enumerate(game.sides)},
+        "endings": {name: int(count) for name, count in endings.items() if count},
     }
 
 

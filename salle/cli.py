@@ -8,6 +8,7 @@ import sys
 import warnings
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 from salle.version import VERSION
 
@@ -15,10 +16,14 @@ BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 _NAMES = """\
 GAME is a built-in game (see `salle rules`) or your own rules file.
-AGENT is a bot, a policy file, a run folder, or module:object for an object of
-your own with act(observation). The bots are random, greedy and tactician; in the
-duel aggressive and defensive; in the skirmish brawler, wrestler, archer, defender, sneak
-and charmer."""
+AGENT is one of:
+  a bot          random, greedy, tactician; in the duel aggressive and defensive;
+                 in the skirmish brawler, wrestler, archer, defender, sneak, charmer
+  search         a bot that looks ahead; search:BUDGET sets its games per decision
+  a level        novice, adept or master: trained players that come with Salle
+  a policy       its file, or its run folder
+  module:object  your own: a function strategy(view), an object with
+                 act(observation), or a MaskablePPO model"""
 
 
 def build_parser() -> ArgumentParser:
@@ -67,6 +72,24 @@ def build_parser() -> ArgumentParser:
     match.add_argument("--games", type=int, default=2000, metavar="N", help="in pairs (2000)")
     match.add_argument("--seed", type=int, default=0)
     match.add_argument("--out", metavar="DIR", help="also write the result to DIR/match.json")
+    match.add_argument("--trajectories", metavar="FILE", help="save every decision as NPZ")
+    test = match.add_argument_group("stopping early")
+    test.add_argument(
+        "--sprt", action="store_true", help="stop once the result is clear, or at --games"
+    )
+    test.add_argument("--h0", type=float, metavar="SCORE", help="this much is not better (0.5)")
+    test.add_argument("--h1", type=float, metavar="SCORE", help="this much is better (0.55)")
+    test.add_argument("--alpha", type=float, metavar="P", help="risk of a wrong 'better' (0.05)")
+    test.add_argument("--beta", type=float, metavar="P", help="risk of a wrong 'not better' (0.05)")
+
+    tournament = command("tournament", "play every agent against every other, and rate them")
+    tournament.add_argument("game", metavar="GAME")
+    tournament.add_argument("agents", metavar="AGENT", nargs="*", help="two or more (the bots)")
+    tournament.add_argument(
+        "--games", type=int, default=2000, metavar="N", help="for each pairing (2000)"
+    )
+    tournament.add_argument("--seed", type=int, default=0)
+    tournament.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
 
     rules = command("rules", "list the built-in games, or check one and print it in full")
     rules.add_argument("game", metavar="GAME", nargs="?")
@@ -126,10 +149,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        with warnings.catch_warnings():
+        failure = None
+        # What a user's strategy prints must not get into the JSON.
+        with (
+            warnings.catch_warnings(),
+            redirect_stdout(sys.stderr if arguments.json else sys.stdout),
+        ):
             warnings.showwarning = lambda message, *_: logger.warning("salle: note: %s", message)
-            result, text = getattr(commands, arguments.command)(arguments)
+            try:
+                result, text = getattr(commands, arguments.command)(arguments)
+            except commands.PartialAnswerError as partial:
+                (result, text), failure = partial.answer, partial.reason
         _print(json.dumps(result) if arguments.json else text)
+        if failure:
+            raise failure
     except (InputError, RunError) as error:
         logger.error("salle: %s", error)
         return BAD_INPUT if isinstance(error, InputError) else FAILED

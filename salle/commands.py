@@ -2,26 +2,35 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import salle.eval
+from salle import wording
 from salle.envs import InputError, built_in_games, load_game
+from salle.envs.errors import RunError
 from salle.envs.storage import write_atomically
+from salle.eval.tournaments import writable
 
 Answer = tuple[Any, str]
 
 _TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
 
 
+class PartialAnswerError(Exception):
+    """A command failed, but has an answer to print first."""
+
+    def __init__(self, answer: Answer, reason: BaseException):
+        self.answer, self.reason = answer, reason
+
+
 def study(arguments: Namespace) -> Answer:
     game = load_game(arguments.game, arguments.set)
     report = salle.eval.study(game, games=arguments.games, **_training_options(arguments))
-    rows = [(bot, _score(result)) for bot, result in report["scores"].items()]
+    rows = [(bot, wording.score(result)) for bot, result in report["scores"].items()]
     folder = Path(report["out"])
     lines = [
-        _columns([("Against", "Score (95% interval)"), *rows]),
+        wording.columns([("Against", "Score (95% interval)"), *rows]),
         "",
         *(finding["text"] for finding in report["findings"]),
         f"Policy: {report['training']['policy']}",
@@ -38,17 +47,40 @@ def train(arguments: Namespace) -> Answer:
 
 def match(arguments: Namespace) -> Answer:
     game = load_game(arguments.game, arguments.set)
-    players = arguments.agent, arguments.opponent
-    result = salle.eval.match(game, *players, arguments.games, arguments.seed)
+    chosen = {name: getattr(arguments, name) for name in ("h0", "h1", "alpha", "beta")}
+    test = {name: value for name, value in chosen.items() if value is not None}
+    if test and not arguments.sprt:
+        raise InputError(f"--{next(iter(test))} goes with --sprt.")
+    if arguments.out:
+        writable(Path(arguments.out))
+    result = salle.eval.match(
+        game,
+        arguments.agent,
+        arguments.opponent,
+        arguments.games,
+        arguments.seed,
+        sprt=arguments.sprt and salle.eval.Sprt(**test),
+        trajectories=arguments.trajectories,
+        faults="forfeit",
+    )
     if arguments.out:
         write_atomically(Path(arguments.out, "match.json"), json.dumps(result, indent=1))
-    lines = [
-        f"{result['agent']} scores {_score(result)} against {result['opponent']} in {game.name}",
-        f"{result['games']:,} games: {result['wins']:,} won, {result['draws']:,} drawn, "
-        f"{result['losses']:,} lost; {result['mean_length']:.1f} {game.turns} on average",
-        "; ".join(f"as {side}: {_score(each)}" for side, each in result["sides"].items()),
-    ]
-    return result, "\n".join(lines)
+    saved = f"\nTrajectories: {arguments.trajectories}" if arguments.trajectories else ""
+    return _unless_faulty(result, wording.match(game, result) + saved)
+
+
+def tournament(arguments: Namespace) -> Answer:
+    game, out = load_game(arguments.game, arguments.set), arguments.out or None
+    try:
+        result = salle.eval.tournament(
+            game, arguments.agents or None, arguments.games, arguments.seed, out
+        )
+    except KeyboardInterrupt as stop:
+        if not (kept := getattr(stop, "salle_result", None)):
+            raise
+        raise PartialAnswerError((kept, wording.tournament(game, kept)), stop) from None
+    page = f"\nPage: {Path(out, 'tournament.html')}" if out else ""
+    return _unless_faulty(result, wording.tournament(game, result) + page)
 
 
 def rules(arguments: Namespace) -> Answer:
@@ -56,7 +88,7 @@ def rules(arguments: Namespace) -> Answer:
         if arguments.set or arguments.out:
             raise InputError("Name a GAME to go with --set or --out.")
         listed = {name: load_game(name).settings["description"] for name in built_in_games()}
-        return listed, _columns(list(listed.items()))
+        return listed, wording.columns(list(listed.items()))
     game = load_game(arguments.game, arguments.set)
     if not arguments.out:
         return game.settings, game.export(separate_tables=False)["rules.toml"].rstrip()
@@ -79,7 +111,7 @@ def bench(arguments: Namespace) -> Answer:
             detail = f"{rates[0]:,.0f} and {rates[1]:,.0f} steps/s"
         amounts = (f"{figure[key]:.3g} {figure['unit']}" for key in ("value", "target"))
         rows.append((figure["what"], *amounts, "met" if figure["met"] else "missed", detail))  # type: ignore[arg-type]
-    return result, _columns(rows)
+    return result, wording.columns(rows)
 
 
 def _training_options(arguments: Namespace) -> dict[str, Any]:
@@ -88,10 +120,10 @@ def _training_options(arguments: Namespace) -> dict[str, Any]:
     }
 
 
-def _score(result: dict[str, Any]) -> str:
-    return f"{result['score']:.3f} ({result['low']:.3f}-{result['high']:.3f})"
-
-
-def _columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def _unless_faulty(result: dict[str, Any], text: str) -> Answer:
+    """An illegal move is bad input, and an agent's own error is a failure."""
+    if not (faults := result["faults"]):
+        return result, text
+    names = ", ".join(dict.fromkeys(fault["agent"] for fault in faults))
+    error = InputError if all(fault["kind"] == "refused" for fault in faults) else RunError
+    raise PartialAnswerError((result, text), error(f"Games were forfeited by {names}."))

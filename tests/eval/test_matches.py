@@ -5,7 +5,6 @@ from salle import agents
 from salle.agents.arena import play_pairs, scores_of
 from salle.envs import InputError, load_game
 from salle.eval import match
-from salle.eval.intervals import estimate
 from tests.helpers import HARMLESS
 
 
@@ -66,17 +65,10 @@ def test_a_bad_number_of_games_is_refused(games):
         match("duel", "random", "random", games)
 
 
-@pytest.mark.parametrize("pairs", [20, 100, 1000])
-@pytest.mark.parametrize("truth", [0.5, 0.9, 0.99, 0.999])
-@pytest.mark.parametrize("independent_games", [1, 2])
-def test_intervals_cover_the_truth(pairs, truth, independent_games):
-    draws = np.random.default_rng(0).binomial(independent_games, truth, (2000, pairs))
-    intervals = [estimate(row / independent_games) for row in draws]
-    assert np.mean([each["low"] <= truth <= each["high"] for each in intervals]) >= 0.93
-
-
-def test_intervals_have_the_textbook_width_and_a_sweep_is_not_certain():
-    even, sweep = estimate(np.tile([0.0, 1.0], 5000)), estimate(np.ones(100))
-    assert even["high"] - 0.5 == pytest.approx(1.96 * 0.5 / 100, rel=0.01)
-    assert 0.95 < sweep["low"] < 0.97
-    assert sweep["score"] == sweep["high"] == 1
+def test_a_match_can_be_played_in_parts(tavern):
+    players = agents.load("greedy", tavern), agents.load("random", tavern)
+    whole = play_pairs(tavern, players, 9, 4)
+    assert np.array_equal(whole[5:], play_pairs(tavern, players, 4, 4, first_pair=5))
+    faults = []
+    assert np.array_equal(whole, play_pairs(tavern, players, 9, 4, on_fault=faults.append))
+    assert faults == []

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from salle.cli import main
-from salle.eval import match
+from salle.eval import match, tournament
 from tests.helpers import DUELS, SCENARIOS
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
@@ -34,6 +34,69 @@ def test_match_prints_what_the_function_returns(salle):
     assert json.loads(Path("here/match.json").read_text()) == json.loads(printed)
     words = salle("match duel greedy random --games 40 --seed 3").out
     assert f"greedy scores {json.loads(printed)['score']:.3f}" in words
+
+
+def test_a_match_between_bots_loads_no_slow_library():
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "salle",
+        "match",
+        "duel",
+        "random",
+        "greedy",
+    ]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert not any(name in imported for name in ("torch", "scipy.optimize", "jinja2"))
+
+
+def test_match_stops_early_and_saves_trajectories(salle):
+    words = salle("match duel greedy random --sprt --h1 0.6 --trajectories games.npz").out
+    assert "Better: greedy scores above 0.5" in words
+    assert Path("games.npz").is_file()
+    assert "Not better: random" in salle("match duel random greedy --sprt").out
+    assert "Undecided: greedy" in salle("match duel greedy greedy --sprt --games 10").out
+
+
+def test_tournament_prints_what_the_function_returns(salle):
+    line = "tournament duel:mismatch random greedy tactician --games 60 --seed 2"
+    result = json.loads(salle(line, "--json").out)
+    assert result == tournament("duel:mismatch", ["random", "greedy", "tactician"], 60, 2)
+    words = salle(line, "--out", "here").out
+    assert f"{result['table']['greedy']['tactician']['score']:.3f}" in words
+    assert f"{result['table']['greedy']['tactician']['sides']['player_0']['score']:.3f}" in words
+    assert "Nash mixture: tactician 100.0%" in words
+    assert json.loads(Path("here/tournament.json").read_text()) == result
+
+
+@pytest.fixture
+def own_module(monkeypatch, in_tmp):
+    (in_tmp / "own.py").write_text(
+        "def broken(view):\n    print('thinking')\n    return 1 / 0\n"
+        "def cheat(view):\n    return 'win'\n"
+        "def impatient(view):\n    raise KeyboardInterrupt\n"
+    )
+    monkeypatch.delitem(sys.modules, "own", raising=False)
+
+
+@pytest.mark.usefixtures("own_module")
+@pytest.mark.parametrize("command", ["match", "tournament"])
+@pytest.mark.parametrize(
+    ("name", "status", "cause"), [("broken", 1, "own.py, line 3"), ("cheat", 2, "play 'win'")]
+)
+def test_a_fault_is_reported_and_the_result_still_printed(salle, command, name, status, cause):
+    printed = salle(f"{command} duel greedy own:{name} --games 4 --seed 7 --json", status=status)
+    (fault,) = json.loads(printed.out)["faults"]
+    assert all(part in printed.err for part in (cause, "seed 7", fault["position"]))
+
+
+@pytest.mark.usefixtures("own_module")
+def test_an_interrupted_tournament_prints_what_it_has(salle):
+    printed = salle("tournament duel greedy random own:impatient --games 4", status=130)
+    assert "(unfinished)" in printed.out
+    assert "1 of 3 pairings are kept" in printed.err
 
 
 def test_set_reaches_the_rules(salle):
@@ -81,6 +144,16 @@ def test_train_takes_several_games_and_an_opponent(salle):
         ("match duel random randon", "Did you mean 'random'?"),
         ("match duel random random --seed -1", "A seed is"),
         ("match duel random random --out wrong.toml", "cannot be written"),
+        ("match duel random random --h1 0.6", "--h1 goes with --sprt"),
+        ("match duel random random --sprt --h0 0.6", "0 < --h0 < --h1 < 1"),
+        ("match duel random random --sprt --beta nan", "between 0 and 0.5"),
+        ("match duel random random --trajectories .", "is a folder"),
+        ("match duel random random --trajectories wrong.toml/a.npz", "cannot be written"),
+        ("match duel random mine.py:play", "Leave out the .py"),
+        ("tournament duel random", "at least two"),
+        ("tournament duel random greedy tactican", "Did you mean 'tactician'?"),
+        ("tournament duel --games 0", "--games must be"),
+        ("tournament duel --out wrong.toml", "cannot be written"),
         ("rules --set max_passes=3", "Name a GAME"),
         ("bench bach", "Did you mean 'batch'?"),
     ],
