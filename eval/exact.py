@@ -9,8 +9,8 @@ from salle.agents.loading import AgentSource, load
 from salle.envs.errors import InputError
 from salle.envs.games import GameSource, load_game
 from salle.envs.records import Doubles
+from salle.eval.best_response import best_response_value, plan_of
 from salle.eval.game_tree import MAX_STEPS, Choices, GameTree, build_tree
-from salle.eval.solving import best_response_value, plan_of
 from salle.version import VERSION
 
 FORMAT = 1

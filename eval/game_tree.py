@@ -62,6 +62,9 @@ class GameTree:
     chances: Doubles  # its probability if they do
     rewards: Doubles  # to side 0
 
+    def rewards_to(self, side: int) -> Doubles:
+        return -self.rewards if side else self.rewards
+
     def size(self) -> dict[str, int]:
         return {
             "nodes": self.nodes,

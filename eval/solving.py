@@ -1,7 +1,4 @@
-"""Best responses and equilibria of a game tree, in the sequence form.
-
-A plan gives, for each of a side's sequences, the probability that it makes all those choices.
-"""
+"""The equilibrium of a small game, as plans (see `best_response`) and as an agent."""
 
 import numpy as np
 from scipy import optimize, sparse
@@ -14,37 +11,14 @@ from salle.envs.records import Array, Doubles, Floats, Mask
 from salle.eval.game_tree import EMPTY, Choices, GameTree, build_tree
 
 
-def plan_of(choices: Choices, probabilities: Array) -> Doubles:
-    """From a row of probabilities for each of the side's observations."""
-    plan = np.ones(choices.sequences)
-    for choice in choices.sets:
-        weights = probabilities[choice.view, choice.actions].astype(float)
-        plan[choice.sequences] = plan[choice.parent] * weights / weights.sum()
-    return plan
-
-
-def best_response_value(tree: GameTree, side: int, opposing_plan: Doubles) -> float:
-    """The most reward that a side can expect against a plan."""
-    choices = tree.sides[side]
-    reach = tree.chances * opposing_plan[tree.sequences[:, 1 - side]]
-    values = np.bincount(tree.sequences[:, side], reach * _rewards(tree, side), choices.sequences)
-    for choice in reversed(choices.sets):
-        values[choice.parent] += values[choice.sequences].max()
-    return float(values[EMPTY])
-
-
 def equilibrium_plan(tree: GameTree, side: int) -> Doubles:
     """The plan with the best worst case, by the linear programme of Koller and von Stengel."""
-    own, theirs = _flows(tree.sides[side]), _flows(tree.sides[1 - side])
-    payoffs = sparse.coo_array(
-        (tree.chances * _rewards(tree, side), tree.sequences.T[[1 - side, side]]),
-        shape=(theirs.shape[1], own.shape[1]),
-    )
+    own, theirs = flows(tree.sides[side]), flows(tree.sides[1 - side])
     # The unknowns are the plan, then the value of the game and of each of the other's sets.
     sequences, values = own.shape[1], theirs.shape[0]
     solved = optimize.linprog(
         -np.eye(1, sequences + values, sequences)[0],
-        A_ub=sparse.hstack([-payoffs, theirs.T]),
+        A_ub=sparse.hstack([-payoffs(tree, side), theirs.T]),
         b_ub=np.zeros(theirs.shape[1]),
         A_eq=sparse.hstack([own, sparse.coo_array((own.shape[0], values))]),
         b_eq=np.eye(1, own.shape[0])[0],
@@ -55,11 +29,14 @@ def equilibrium_plan(tree: GameTree, side: int) -> Doubles:
     return np.asarray(solved.x[:sequences].clip(0))
 
 
-def _rewards(tree: GameTree, side: int) -> Doubles:
-    return -tree.rewards if side else tree.rewards
+def payoffs(tree: GameTree, side: int) -> sparse.coo_array:
+    """A side's expected reward is the other's plan, times this, times its own."""
+    order = [1 - side, side]
+    cells = tree.chances * tree.rewards_to(side), tuple(tree.sequences.T[order])
+    return sparse.coo_array(cells, tuple(tree.sides[each].sequences for each in order))
 
 
-def _flows(choices: Choices) -> sparse.coo_array:
+def flows(choices: Choices) -> sparse.coo_array:
     """Times a plan, the first row is 1, and the others 0: a set's actions share out its parent."""
     cells = [(1.0, 0, EMPTY)]
     for row, choice in enumerate(choices.sets, 1):

@@ -140,11 +140,13 @@ def test_a_reshuffle_wipes_the_memory_of_the_discards_but_not_of_the_hand():
     assert duel.bob.known == [ANNS_SPARE]
 
 
+@pytest.mark.filterwarnings("ignore:.*hit_points. is overridden")
 @pytest.mark.parametrize("name", [name for name in built_in_games() if name.startswith("duel")])
 def test_in_random_play_no_card_is_lost_and_no_memory_is_false(name):
     def counts(pile):
         return np.bincount(pile.cards[: pile.count], minlength=MAX_CARDS)
 
+    suit = load_game(name).settings["suits"][-1]
     # A long duel, with many looks and discards, so that the deck turns over.
     rules = {
         "max_passes": 100,
@@ -152,7 +154,7 @@ def test_in_random_play_no_card_is_lost_and_no_memory_is_false(name):
         "player_1.hit_points": 999,
         "fighter.fatigue": 5,
         "fighter.banned": ["flee"],
-        "cards.Roses Intuition": {"count": 8},
+        "cards.Roses Intuition": {"suit": suit, "effect": "intuition", "count": 8},
     }
     duel, random = opening(load_game(name, rules)), np.random.default_rng(0)
     state, whole_deck = duel.state, counts(duel.game.rules[0].deck)

@@ -70,7 +70,8 @@ def test_a_card_changed_into_another_joins_it_and_a_new_name_adds_one():
 @pytest.mark.parametrize("name", DUELS)
 @pytest.mark.parametrize("separate_tables", [False, True])
 def test_rules_printed_in_full_load_as_the_same_game(name, separate_tables):
-    changes = {"cards.Roses upper 6.name": '=1+1, "é"', "player_1.allies.the page.max_hand": 1}
+    card = load_game(name).cards[1].name
+    changes = {f"cards.{card}.name": '=1+1, "é"', "player_1.allies.the page.max_hand": 1}
     game = load_game(name, changes)
     for file, text in game.export(separate_tables).items():
         write(text, file, head="")
