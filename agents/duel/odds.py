@@ -140,7 +140,7 @@ class DuelPerception(Perception):
         kinds, in_use = self._kinds_in(hand)
 
         def for_the_hand(by_kind: Tensor) -> Tensor:
-            by_kind = by_kind.view(len(hand), -1, hand.shape[1])
+            by_kind = by_kind.view(hand.shape[0], -1, hand.shape[1])
             return by_kind.gather(2, kinds[:, None].expand(-1, by_kind.shape[1], -1))
 
         lacking = (1 - for_the_hand(shares @ self._fears)).clamp_(min=1e-9).log_()
@@ -172,6 +172,9 @@ class DuelPerception(Perception):
     def _kinds_in(self, hand: Tensor) -> tuple[Tensor, Tensor]:
         """The kinds in each hand, and which slots they fill. None for a hand too large to fit."""
         running = (hand > 0).cumsum(1, dtype=hand.dtype)
-        kinds = torch.searchsorted(running, self._ranks.expand(len(hand), -1).contiguous())
+        if torch.compiler.is_compiling():  # for ONNX, which has no search. Counting is slower
+            kinds = (running[:, None] < self._ranks[:, :, None]).sum(2)
+        else:
+            kinds = torch.searchsorted(running, self._ranks.expand(len(hand), -1).contiguous())
         in_use = (kinds < hand.shape[1]) & (running[:, -1:] <= self._slots)
         return kinds * in_use, in_use

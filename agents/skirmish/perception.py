@@ -53,7 +53,7 @@ class SkirmishPerception(Perception):
         self._flags = [_runs_of(layout.tables[t.name].columns, t.pools) for t in self.tables]
 
     def __call__(self, observations: Tensor) -> Percept:
-        size = len(observations)
+        size = observations.shape[0]  # `len` would fix it in an exported graph
         whole = [
             observations[:, self.layout.slices[name]].view(size, rows.count, len(rows.columns))
             for name, rows in self.layout.tables.items()
