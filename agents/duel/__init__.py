@@ -1,1 +1,3 @@
 """The scripted players of the duel."""
+
+FORWARD_INDICES = True  # see `salle.envs.linking`

@@ -4,14 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from salle.agents.agent import MixedAgent, keep_the_best
-from salle.agents.duel.outlook import MAX_VALUE, Temper, build_outlook
-from salle.agents.duel.tactics import score_actions
+from salle.agents.agent import MixedAgent
+from salle.agents.duel.choosing import keep_best_options, list_options, score_options
+from salle.agents.duel.outlook import MAX_VALUE, Style, Temper, build_outlook, plain_outlook
+from salle.agents.duel.reckoning import Reckoning
 from salle.envs.compiling import kernel, rule
 from salle.envs.duel.encoding import decode
 from salle.envs.duel.state import Rules
-from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Decision, Effect, Line, Move
-from salle.envs.duel.view import View
+from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, NO_CARD, Line
+from salle.envs.duel.view import SeatView, View
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.records import Array, Floats, Mask, zeros
@@ -48,20 +49,15 @@ class Fencer(MixedAgent):
     def __init__(self, name: str, game: Game, seed: int | None, temper: Temper | None):
         super().__init__(name, game, seed)
         self._temper = temper
-        self._outlook = build_outlook(game.rules, temper) if temper else None
-        self._views = zeros(View)
+        self.outlook = build_outlook(game.rules, temper) if temper else plain_outlook(Style.GREEDY)
+        self._minds = zeros(Reckoning)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Fencer":
         return Fencer(self.name, game, seed, self._temper)
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)
-        shared = self.game.rules, self._views, observations, masks, weights
-        if self._temper and self._outlook is not None:
-            understood = _weigh_tactically(*shared, self._outlook, self._temper)
-        else:
-            understood = _weigh_greedily(*shared)
-        if not understood:
+        if not _weigh(self.game.rules, self.outlook, self._minds, observations, masks, weights):
             raise InputError(
                 f"{self.name} was given an observation that no {self.game.name} makes."
             )
@@ -77,65 +73,39 @@ BOTS = {
 
 
 @kernel
-def _weigh_tactically(
-    rules: Array,
-    views: Array,
-    observations: Floats,
-    masks: Mask,
-    weights: Floats,
-    outlooks: Array,
-    temper: Temper,
+def _weigh(
+    rules: Array, outlooks: Array, minds: Array, observations: Floats, masks: Mask, weights: Floats
 ) -> bool:
+    mind = minds[0]
     for row in range(len(masks)):
-        if not _read(observations[row], rules[0], views[0]):
+        if not read(observations[row], rules[0], mind.seen):
             return False
-        score_actions(views[0], rules[0], outlooks[0], temper, masks[row], weights[row])
-        keep_the_best(masks[row], weights[row])
-    return True
-
-
-@kernel
-def _weigh_greedily(
-    rules: Array, views: Array, observations: Floats, masks: Mask, weights: Floats
-) -> bool:
-    for row in range(len(masks)):
-        if not _read(observations[row], rules[0], views[0]):
-            return False
-        _score_greedily(views[0], rules[0], weights[row])
-        keep_the_best(masks[row], weights[row])
+        list_options(masks[row], mind)
+        score_options(rules[0], outlooks[0], mind)
+        for option in range(keep_best_options(mind)):
+            weights[row, mind.actions[option]] = 1
     return True
 
 
 @rule
-def _read(observation: Floats, rules: Rules, view: View) -> bool:
+def read(observation: Floats, rules: Rules, view: View) -> bool:
     """Decode, and check the fields that bots use as indices."""
     decode(observation, rules, view)
+    fewest = unseen = 0
+    for kind in range(rules.kinds):
+        fewest, unseen = min(fewest, view.unseen[kind]), unseen + int(view.unseen[kind])
     facts = view.facts
-    for seen in (facts.me, facts.foe):
-        armour = seen.sheet.armour
-        if not (
-            NO_CARD <= seen.table < rules.kinds
-            and Line.NONE <= seen.status.called_line <= Line.UPPER
-            and max(armour.lower, armour.middle, armour.upper) <= MAX_VALUE
-        ):
-            return False
-    return 0 <= facts.seat <= 1
+    seats_fit = _fits(rules, facts.me) and _fits(rules, facts.foe)
+    return seats_fit and 0 <= facts.seat <= 1 and fewest == 0 and unseen <= MAX_CARDS
 
 
 @rule
-def _score_greedily(view: View, rules: Rules, scores: Floats) -> None:
-    """The highest attack and the surest guard, with no thought for the next pass."""
-    decision, called = view.facts.decision, view.facts.foe.status.called_line
-    scores[Move.FIRE.value] = scores[Move.RELOAD.value] = scores[Move.RE_ENGAGE.value] = 1
-    scores[Move.PASS_INITIATIVE.value] = -2
-    for kind in range(rules.kinds):
-        card = rules.cards[kind]
-        strength = np.inf if card.effect == Effect.DODGE else 1.0 + card.value
-        if decision == Decision.DISCARD:
-            scores[FIRST_CARD + kind] = -strength
-        elif decision == Decision.ATTACK:
-            damage = 0.0 if card.effect == Effect.DISARM else strength
-            scores[FIRST_CARD + kind] = -1 if card.line == Line.NONE else damage
-        else:
-            guards = card.effect == Effect.DODGE or (card.line == called and called != Line.NONE)
-            scores[FIRST_CARD + kind] = strength if guards else -strength
+def _fits(rules: Rules, seen: SeatView) -> bool:
+    armour = seen.sheet.armour
+    return (
+        NO_CARD <= seen.table < rules.kinds
+        and Line.NONE <= seen.status.called_line <= Line.UPPER
+        and min(armour.lower, armour.middle, armour.upper, seen.hit_points_left) >= 0
+        and max(armour.lower, armour.middle, armour.upper) <= MAX_VALUE
+        and 1 <= seen.sheet.members <= MAX_MEMBERS
+    )

@@ -3,18 +3,24 @@
 Everything is valued in hit points, from the side of the one who strikes.
 """
 
+from enum import IntEnum
+from functools import cache
+from math import comb
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from salle.agents.duel.lanes import LANES, blocks_for
 from salle.envs.compiling import kernel, rule
 from salle.envs.duel import clash
-from salle.envs.duel.state import Rules, Sheet, other, protection_at
+from salle.envs.duel.cards import add
+from salle.envs.duel.state import Pile, Rules, Sheet, other, protection_at
 from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, NO_CARD, Effect, Line
 from salle.envs.records import Array, Floats, Record, Shorts, zeros
 
 MAX_VALUE = 99
-GUARDS = MAX_CARDS + 1  # every kind, and in the last place NO_CARD, which is -1
+GUARDS = MAX_CARDS + LANES  # every kind, then no card at all, then padding
+HARMS = 2 * (MAX_VALUE + 1)
 
 
 class Temper(NamedTuple):
@@ -40,37 +46,69 @@ class Temper(NamedTuple):
     per_health: float
 
 
+class Style(IntEnum):
+    RANDOM = 0
+    GREEDY = 1
+    TACTICAL = 2
+
+
 class Pairs(Record):
     """For one seat's blows of one sort (attacks or stop-hits), by blow and guard."""
 
-    harm: Annotated[Shorts, MAX_CARDS, GUARDS]  # an index for `harms`
+    harm: Annotated[Shorts, MAX_CARDS, GUARDS]  # an index for what `weigh_harms` fills
     position: Annotated[Floats, MAX_CARDS, GUARDS]  # all but the damage
 
 
+class Guards(Record):
+    """The kinds that can be put up in a line, from the best to the worst."""
+
+    count: int
+    sound: int  # how many of them are better than defending desperately
+    kinds: Annotated[Shorts, MAX_CARDS]
+
+
 class Outlook(Record):
+    """It never changes, so threads can share it. Only a tactical one has more than its style."""
+
+    style: int
+    # The parts of the temper that the tables do not hold.
+    dealt: np.float64
+    taken: np.float64
+    kill: np.float64
+    initiative: np.float64
+    courage: np.float64
+    per_health: np.float64
+    blocks: int  # in a row of guards
+    top_value: int
+    mirrored: bool  # both seats have the same pairs
     worth: Annotated[Floats, GUARDS]  # of keeping each kind
     likelihood: Annotated[Floats, MAX_CARDS]  # that a kind in hand is chosen as a blow
     at_least: Annotated[Floats, MAX_VALUE + 2]  # the odds that a turned-up card reaches a value
-    top_value: int
+    blows: Annotated[list[Pile], len(Line)]  # the kinds in each line
+    guards: Annotated[list[Guards], len(Line)]
+    unarmed_guards: Annotated[list[Guards], len(Line)]
+    ways: Annotated[Floats, MAX_CARDS + 1, MAX_CARDS + 1]  # to pick so many cards of so many
     pairs: Annotated[list[Pairs], 4]
-    # For each line, the kinds from the best guard to the worst, and how many of them are better
-    # than defending desperately.
-    guards: Annotated[Shorts, len(Line), MAX_CARDS]
-    sound_guards: Annotated[Shorts, len(Line)]
-    # Working memory for one decision.
-    harms: Annotated[Floats, 2 * (MAX_VALUE + 1)]
-    odds: Annotated[Floats, GUARDS]
-    values: Annotated[Floats, GUARDS]
 
 
 @rule
-def pairs_for(outlook: Outlook, striker: int, stop_hit: bool) -> Pairs:
-    return outlook.pairs[2 * striker + stop_hit]
+def pairs_index(striker: int, stop_hit: bool) -> int:
+    return 2 * stop_hit + striker
+
+
+def plain_outlook(style: Style) -> Array:
+    outlooks = zeros(Outlook)
+    outlooks[0].style = style
+    return outlooks
 
 
 def build_outlook(rules: Array, temper: Temper) -> Array:
-    outlooks = zeros(Outlook)
-    outlook, kinds = outlooks[0], rules[0].kinds
+    outlooks = plain_outlook(Style.TACTICAL)
+    outlook, kinds = outlooks[0], int(rules[0].kinds)
+    for name in ("dealt", "taken", "kill", "initiative", "courage", "per_health"):
+        outlook[name] = getattr(temper, name)
+    outlook.blocks = blocks_for(kinds + 1)
+    outlook.ways[:] = _ways()
     cards, copies = np.asarray(rules[0].cards)[:kinds], rules[0].copies[:kinds]
     effect, lined = cards["effect"], cards["line"] != Line.NONE
     outlook.worth[:kinds] = (
@@ -85,33 +123,50 @@ def build_outlook(rules: Array, temper: Temper) -> Array:
     reaches = cards["value"][:, None] >= np.arange(len(outlook.at_least))
     outlook.at_least[:] = copies @ reaches / copies.sum()
     _weigh_pairs(rules, temper, outlooks)
-
-    pairs = outlook.pairs[0]
+    outlook.mirrored = outlook.pairs[0::2].tobytes() == outlook.pairs[1::2].tobytes()
     for line in (Line.LOWER, Line.MIDDLE, Line.UPPER):
-        blows = copies * outlook.likelihood[:kinds] * (cards["line"] == line)
-        weigh_harms(outlook, temper, rules[0].sheets[0], rules[0].sheets[0], 999, line, 1.0)
-        losses = outlook.harms[pairs.harm[:kinds, :kinds]] + pairs.position[:kinds, :kinds]
-        cost = blows @ losses / max(blows.sum(), 1e-9) + outlook.worth[:kinds]
-        sound = (cards["line"] == line) | (effect == Effect.DODGE)
-        # The last keys only make the order independent of the deck's rows.
-        keys = (*(cards[field] for field in cards.dtype.names or ()), cost.round(4), ~sound)
-        outlook.guards[line, :kinds] = np.lexsort(keys)
-        outlook.sound_guards[line] = sound.sum()
+        _rank_guards(rules[0], outlook, line)
     return outlooks
+
+
+@cache
+def _ways() -> Floats:
+    sizes = range(MAX_CARDS + 1)
+    return np.array([[float(comb(pool, picked)) for pool in sizes] for picked in sizes], np.float32)
+
+
+def _rank_guards(rules: Rules, outlook: Outlook, line: Line) -> None:
+    kinds, pairs, sheet = rules.kinds, outlook.pairs[0], rules.sheets[0]
+    cards, harms = np.asarray(rules.cards)[:kinds], np.zeros(HARMS, np.float32)
+    in_line, dodges = cards["line"] == line, cards["effect"] == Effect.DODGE
+    for kind in np.flatnonzero(in_line).tolist():
+        add(outlook.blows[line], kind)
+    blows = rules.copies[:kinds] * outlook.likelihood[:kinds] * in_line
+    weigh_harms(outlook, sheet, sheet, 999, line, 1.0, harms)
+    losses = harms[pairs.harm[:kinds, :kinds]] + pairs.position[:kinds, :kinds]
+    cost = blows @ losses / max(blows.sum(), 1e-9) + outlook.worth[:kinds]
+    sound = in_line | dodges
+    # The last keys only make the order independent of the deck's rows.
+    order = np.lexsort((*(cards[name] for name in cards.dtype.names or ()), cost.round(4), ~sound))
+    armed = dodges | (cards["line"] != Line.NONE)
+    for guards, usable in ((outlook.guards[line], armed), (outlook.unarmed_guards[line], dodges)):
+        guards.count, guards.sound = usable.sum(), (usable & sound).sum()
+        guards.kinds[: guards.count] = order[usable[order]]
 
 
 @kernel
 def _weigh_pairs(rules: Array, temper: Temper, outlooks: Array) -> None:
     for striker in range(2):
         for stop_hit in (False, True):
-            pairs = pairs_for(outlooks[0], striker, stop_hit)
+            pairs = outlooks[0].pairs[pairs_index(striker, stop_hit)]
             for blow in range(rules[0].kinds):
-                for guard in range(NO_CARD, rules[0].kinds):
+                for column in range(rules[0].kinds + 1):
+                    guard = column if column < rules[0].kinds else NO_CARD
                     rating = clash.damage_rating(rules[0], blow, guard, stop_hit)
                     mismatched = not clash.suits_match(rules[0], blow, guard)
                     follows_up = mismatched and rating >= rules[0].rulings.follow_up_rating
-                    pairs.harm[blow, guard] = 2 * rating + follows_up
-                    pairs.position[blow, guard] = _position(
+                    pairs.harm[blow, column] = 2 * rating + follows_up
+                    pairs.position[blow, column] = _position(
                         rules[0], temper, striker, blow, guard, stop_hit
                     )
 
@@ -160,24 +215,22 @@ def _odds_of(outlook: Outlook, value: int) -> float:
 @rule
 def weigh_harms(
     outlook: Outlook,
-    temper: Temper,
     striker: Sheet,
     target: Sheet,
     hit_points: int,
     line: int,
     weight: float,
+    harms: Floats,
 ) -> None:
     """Fill `harms` with the worth of each damage rating, without a follow-up and with one."""
     protection = protection_at(target.armour, line)
     holds = 1.0 - outlook.at_least[protection + 1] if protection > 0 else 0.0
     penalty = 1 if striker.strength < target.strength else 0
-    lethal = hit_points + temper.kill / target.members
+    lethal = hit_points + float(outlook.kill) / target.members
     for rating in range(1, outlook.top_value + 1):
         followed_up = 0.0
         for value in range(outlook.top_value + 1):
             damage = rating + max(0, value - penalty)
             followed_up += _odds_of(outlook, value) * (damage if damage < hit_points else lethal)
-        outlook.harms[2 * rating] = (
-            weight * (1 - holds) * (rating if rating < hit_points else lethal)
-        )
-        outlook.harms[2 * rating + 1] = weight * (1 - holds * holds) * followed_up
+        harms[2 * rating] = weight * (1 - holds) * (rating if rating < hit_points else lethal)
+        harms[2 * rating + 1] = weight * (1 - holds * holds) * followed_up

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from salle.agents.duel.outlook import Outlook, Temper, pairs_for, weigh_harms
-from salle.envs.compiling import rule
+from salle.agents.duel.lanes import LANES, add_scaled, dot
+from salle.agents.duel.outlook import Guards, Outlook
+from salle.agents.duel.reckoning import Reckoning, consider, outcomes_of
+from salle.envs.compiling import inline_rule, rule
 from salle.envs.duel.sampling import could_be_face_down
-from salle.envs.duel.state import Rules, other
+from salle.envs.duel.state import Rules
 from salle.envs.duel.terms import (
     FIRST_CARD,
+    MAX_CARDS,
     NO_CARD,
     Decision,
     Desperation,
@@ -17,89 +20,114 @@ from salle.envs.duel.terms import (
     Range,
 )
 from salle.envs.duel.view import SeatView, View
-from salle.envs.records import Floats, Mask
+from salle.envs.records import Floats, Shorts
 
 _ALWAYS, _NEVER = 1e6, -1e6
 _LONGEST_PLAN = 6  # missile rounds
 
 
 @rule
-def score_actions(
-    view: View, rules: Rules, outlook: Outlook, temper: Temper, mask: Mask, scores: Floats
-) -> None:
-    """Score the legal actions, which start at 0."""
-    decision = view.facts.decision
+def score_tactically(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+    """Score the options, which start at 0."""
+    view = mind.seen
+    decision, foe = view.facts.decision, view.facts.foe
+    mind.unseen, mind.known = _total(view.unseen), _total(view.known)
+    mind.unknown = foe.hand_size + foe.status.face_down - mind.known
     if decision == Decision.ATTACK:
-        _score_attacks(view, rules, outlook, temper, mask, scores)
+        _score_attacks(rules, outlook, mind)
     elif decision == Decision.DEFEND or decision == Decision.ANSWER:
-        _score_guards(view, rules, outlook, temper, mask, scores)
+        _score_guards(rules, outlook, mind)
     elif decision == Decision.DISCARD:
-        _score_discards(view, rules, outlook, temper, scores)
+        _score_discards(rules, outlook, mind)
     elif decision == Decision.INTUITION:
-        scores[Move.WAIT.value] = _NEVER if _unknown_cards(view, rules) > 0 else _ALWAYS
+        _insist(mind, Move.WAIT, mind.unknown <= 0)
     elif decision == Decision.DISENGAGE:
-        scores[Move.FLEE.value] = _ALWAYS if _should_flee(view, rules, temper) else _NEVER
+        _insist(mind, Move.FLEE, _should_flee(view, rules, outlook))
     elif decision == Decision.MISSILES:
-        scores[Move.CLOSE.value] = _ALWAYS if _should_close(view, rules) else _NEVER
+        _insist(mind, Move.CLOSE, _should_close(view, rules))
 
 
 @rule
-def _unknown_cards(view: View, rules: Rules) -> int:
-    """How many of the foe's cards, a face-down one included, could be anything unseen."""
-    foe = view.facts.foe
-    return int(foe.hand_size + foe.status.face_down - view.known[: rules.kinds].sum())
+def _insist(mind: Reckoning, action: int, wanted: bool) -> None:
+    for option in range(mind.options):
+        if mind.actions[option] == action:
+            mind.scores[option] = _ALWAYS if wanted else _NEVER
+
+
+@inline_rule
+def _total(counts: Shorts) -> int:
+    total = np.int16(0)  # in 16 bits, this is a few vector instructions
+    for kind in range(MAX_CARDS):
+        total = np.int16(total + counts[kind])
+    return int(total)
+
+
+@inline_rule
+def _clear(row: Floats, blocks: int) -> None:
+    for guard in range(blocks * LANES):
+        row[guard] = 0
 
 
 @rule
-def _should_flee(view: View, rules: Rules, temper: Temper) -> bool:
+def _should_flee(view: View, rules: Rules, outlook: Outlook) -> bool:
     me, foe = view.facts.me, view.facts.foe
     health = np.sqrt(me.hit_points_left + me.sheet.reserve) - np.sqrt(
         foe.hit_points_left + foe.sheet.reserve
     )
-    logit = temper.courage + temper.per_health * health + 0.5 * (me.sheet.skill - foe.sheet.skill)
+    logit = outlook.courage + outlook.per_health * health + 0.5 * (me.sheet.skill - foe.sheet.skill)
     return bool(np.tanh(logit / 2) < rules.flee_reward)
 
 
 @rule
-def _score_attacks(
-    view: View, rules: Rules, outlook: Outlook, temper: Temper, mask: Mask, scores: Floats
-) -> None:
-    scores[Move.PASS_INITIATIVE.value] = -temper.initiative
-    for line in range(Line.LOWER.value, Line.UPPER.value + 1):
-        foreseen = False
-        for kind in range(rules.kinds):
-            if mask[FIRST_CARD + kind] and rules.cards[kind].line == line:
-                if not foreseen:
-                    _foresee_guard(view, rules, outlook, temper, line)
-                    foreseen = True
-                scores[FIRST_CARD + kind] = _blow_value(view, rules, outlook, kind, False)
-    may_flee = not rules.banned[view.facts.seat, Move.FLEE.value]
-    for kind in range(rules.kinds):
-        if mask[FIRST_CARD + kind] and rules.cards[kind].line == Line.NONE:
+def _score_attacks(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+    view, lines = mind.seen, 0  # a bit for each line in which there is a blow
+    for option in range(mind.options):
+        action = mind.actions[option]
+        kind = action - FIRST_CARD
+        if action < FIRST_CARD:
+            mind.scores[option] = -outlook.initiative if action == Move.PASS_INITIATIVE else 0
+        elif rules.cards[kind].line != Line.NONE:
+            lines |= 1 << rules.cards[kind].line
+        else:
             if rules.cards[kind].effect == Effect.INTUITION:
-                wanted = _unknown_cards(view, rules) > 0
+                wanted = mind.unknown > 0
             else:
-                wanted = may_flee and _should_flee(view, rules, temper)
-            scores[FIRST_CARD + kind] = _ALWAYS if wanted else _NEVER
+                may_flee = not rules.banned[view.facts.seat, Move.FLEE.value]
+                wanted = may_flee and _should_flee(view, rules, outlook)
+            mind.scores[option] = _ALWAYS if wanted else _NEVER
+    for line in range(Line.LOWER.value, Line.UPPER.value + 1):
+        if lines >> line & 1:
+            spent = _foresee_guard(rules, outlook, mind, line, False)
+            for option in range(mind.options):
+                kind = mind.actions[option] - FIRST_CARD
+                if kind >= 0 and rules.cards[kind].line == line:
+                    mind.scores[option] = spent + _blow_value(rules, outlook, mind, kind)
 
 
 @rule
-def _foresee_guard(view: View, rules: Rules, outlook: Outlook, temper: Temper, line: int) -> None:
-    """Fill `odds` with the guard that the foe will put up in a line, and `harms` to match."""
-    me, foe = view.facts.me, view.facts.foe
-    weigh_harms(outlook, temper, me.sheet, foe.sheet, foe.hit_points_left, line, temper.dealt)
-    outlook.odds[:] = 0
-    unknown = _unknown_cards(view, rules)
+def _foresee_guard(
+    rules: Rules, outlook: Outlook, mind: Reckoning, line: int, stop_hit: bool
+) -> float:
+    """Fill `odds` with the guard that the foe will put up in a line. Returns that card's worth."""
+    me, foe = mind.seen.facts.me, mind.seen.facts.foe
+    consider(outlook, mind, rules.kinds, True, line, stop_hit)
+    _clear(mind.odds, outlook.blocks)
+    unknown = int(mind.unknown)
     if foe.hand_size == 0:
         unknown = foe.sheet.new_draw + max(0, foe.sheet.skill - me.sheet.skill)
+    guards = _guards_of(outlook, foe, line)
     if _may_be_desperate(rules, foe):
-        sound = outlook.sound_guards[line]
-        unguarded = _best_of(view, rules, outlook, foe, line, unknown, sound, True, 1.0)
-        drawn = _desperate_draw(rules, foe, me)
-        bare = _best_of(view, rules, outlook, foe, line, drawn, rules.kinds, False, unguarded)
+        bare = _best_held(outlook, mind, guards, guards.sound, unknown)
+        bare = _best_of(outlook, mind, guards, guards.count, _desperate_draw(rules, foe, me), bare)
     else:
-        bare = _best_of(view, rules, outlook, foe, line, unknown, rules.kinds, True, 1.0)
-    outlook.odds[NO_CARD] = bare
+        bare = _best_held(outlook, mind, guards, guards.count, unknown)
+    mind.odds[rules.kinds] = bare
+    return dot(mind.odds, outlook.worth, outlook.blocks)
+
+
+@rule
+def _guards_of(outlook: Outlook, seat: SeatView, line: int) -> Guards:
+    return outlook.unarmed_guards[line] if seat.status.disarmed else outlook.guards[line]
 
 
 @rule
@@ -113,129 +141,127 @@ def _desperate_draw(rules: Rules, seat: SeatView, opponent: SeatView) -> int:
 
 
 @rule
-def _best_of(
-    view: View,
-    rules: Rules,
-    outlook: Outlook,
-    holder: SeatView,
-    line: int,
-    cards: int,
-    guards: int,
-    with_known: bool,
-    odds: float,
+def _best_held(
+    outlook: Outlook, mind: Reckoning, guards: Guards, ranks: int, unknown: int
 ) -> float:
-    """Share `odds` among the first `guards` kinds, by which is the best of some unseen `cards`.
+    """As `_best_of` for the foe's hand, in which no guard below a known one is the best."""
+    if mind.known > 0:
+        for rank in range(ranks):
+            if mind.seen.known[guards.kinds[rank]] > 0:
+                none_better = _best_of(outlook, mind, guards, rank, unknown, 1.0)
+                mind.odds[guards.kinds[rank]] += none_better
+                return 0.0
+    return _best_of(outlook, mind, guards, ranks, unknown, 1.0)
+
+
+@rule
+def _best_of(
+    outlook: Outlook, mind: Reckoning, guards: Guards, ranks: int, cards: int, odds: float
+) -> float:
+    """Share `odds` among the first `ranks` guards, by which is the best of some unseen `cards`.
 
     Returns the share left over, in which none of them is held.
     """
-    pool = int(view.unseen[: rules.kinds].sum())
-    for rank in range(guards):
-        kind = outlook.guards[line, rank]
-        card = rules.cards[kind]
-        if card.effect != Effect.DODGE and (card.line == Line.NONE or holder.status.disarmed):
-            continue
-        absent = 0.0 if with_known and view.known[kind] > 0 else 1.0
-        for _ in range(view.unseen[kind]):
-            absent *= max(0, pool - cards) / pool
-            pool -= 1
-        outlook.odds[kind] += odds * (1 - absent)
-        odds *= absent
-    return odds
+    pool = int(mind.unseen)
+    hands_among = outlook.ways[max(0, min(cards, pool))]
+    per_hand = np.float32(odds / hands_among[pool])
+    lacking = hands_among[pool] * per_hand
+    unseen, shares = mind.seen.unseen, mind.odds
+    for rank in range(ranks):
+        kind = guards.kinds[rank]
+        pool -= unseen[kind]
+        lacking_this_too = hands_among[pool] * per_hand
+        shares[kind] += lacking - lacking_this_too
+        lacking = lacking_this_too
+    return float(lacking)
 
 
 @rule
-def _blow_value(view: View, rules: Rules, outlook: Outlook, blow: int, stop_hit: bool) -> float:
-    pairs = pairs_for(outlook, view.facts.seat, stop_hit)
-    value = -float(outlook.worth[blow])
-    for guard in range(NO_CARD, rules.kinds):
-        result = outlook.harms[pairs.harm[blow, guard]] + pairs.position[blow, guard]
-        value += outlook.odds[guard] * (result + outlook.worth[guard])
-    return value
+def _blow_value(rules: Rules, outlook: Outlook, mind: Reckoning, blow: int) -> float:
+    gained = dot(mind.odds, outcomes_of(rules, outlook, mind, blow).gains, outlook.blocks)
+    return float(gained - outlook.worth[blow])
 
 
 @rule
-def _score_guards(
-    view: View, rules: Rules, outlook: Outlook, temper: Temper, mask: Mask, scores: Floats
-) -> None:
-    facts = view.facts
-    line = facts.foe.status.called_line
-    _value_guards(view, rules, outlook, temper)
-    scores[Move.TAKE_THE_HIT.value] = outlook.values[NO_CARD]
-    for kind in range(rules.kinds):
-        scores[FIRST_CARD + kind] = outlook.values[kind]
-    if mask[Move.DESPERATE_DEFENCE.value]:
-        scores[Move.DESPERATE_DEFENCE.value] = _desperate_value(view, rules, outlook, line)
+def _score_guards(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+    facts = mind.seen.facts
+    _value_guards(rules, outlook, mind)
+    for option in range(mind.options):
+        action = mind.actions[option]
+        if action >= FIRST_CARD:
+            mind.scores[option] = mind.values[action - FIRST_CARD]
+        elif action == Move.DESPERATE_DEFENCE:
+            mind.scores[option] = _desperate_value(rules, outlook, mind)
+        elif action == Move.TAKE_THE_HIT:
+            mind.scores[option] = mind.values[rules.kinds]
     if facts.decision == Decision.DEFEND and not facts.board.stop_hit_spent:
-        _score_stop_hits(view, rules, outlook, temper, mask, scores)
+        _score_stop_hits(rules, outlook, mind)
 
 
 @rule
-def _value_guards(view: View, rules: Rules, outlook: Outlook, temper: Temper) -> None:
+def _value_guards(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
     """Fill `values` with the worth of each guard against the cards that the blow could be."""
-    me, foe = view.facts.me, view.facts.foe
+    view, foe, blocks = mind.seen, mind.seen.facts.foe, outlook.blocks
     line = foe.status.called_line
-    weigh_harms(outlook, temper, foe.sheet, me.sheet, me.hit_points_left, line, temper.taken)
-    pairs = pairs_for(outlook, other(view.facts.seat), view.facts.decision == Decision.ANSWER)
-    held = _unknown_cards(view, rules) / max(1, int(view.unseen[: rules.kinds].sum()))
-    outlook.values[:] = 0
-    total = 1e-12
-    for blow in range(rules.kinds):
-        weight = 1.0 if blow == foe.table else 0.0
-        if foe.table == NO_CARD and could_be_face_down(view, rules, blow):
-            weight = (view.known[blow] + view.unseen[blow] * held) * outlook.likelihood[blow]
-        if weight > 0:
-            total += weight
-            for guard in range(NO_CARD, rules.kinds):
-                result = outlook.harms[pairs.harm[blow, guard]] + pairs.position[blow, guard]
-                outlook.values[guard] -= weight * result
-    for guard in range(NO_CARD, rules.kinds):
-        outlook.values[guard] = outlook.values[guard] / total - outlook.worth[guard]
+    consider(outlook, mind, rules.kinds, False, line, view.facts.decision == Decision.ANSWER)
+    losses, total = mind.odds, 1e-12
+    _clear(losses, blocks)
+    if foe.table != NO_CARD:
+        total += 1
+        add_scaled(losses, 1.0, outcomes_of(rules, outlook, mind, foe.table).gains, blocks)
+    else:
+        held = mind.unknown / max(1, mind.unseen)
+        for index in range(outlook.blows[line].count):
+            blow = outlook.blows[line].cards[index]
+            if could_be_face_down(view, rules, blow):
+                weight = (view.known[blow] + view.unseen[blow] * held) * outlook.likelihood[blow]
+                total += weight
+                add_scaled(losses, weight, outcomes_of(rules, outlook, mind, blow).gains, blocks)
+    _clear(mind.values, blocks)
+    add_scaled(mind.values, -1 / total, losses, blocks)
+    add_scaled(mind.values, -1.0, outlook.worth, blocks)
 
 
 @rule
-def _desperate_value(view: View, rules: Rules, outlook: Outlook, line: int) -> float:
-    me = view.facts.me
-    drawn = _desperate_draw(rules, me, view.facts.foe)
-    outlook.odds[:] = 0
-    outlook.odds[NO_CARD] = _best_of(view, rules, outlook, me, line, drawn, rules.kinds, False, 1.0)
-    share = min(drawn, me.max_hand) / max(1, int(view.unseen[: rules.kinds].sum()))
-    value = float(outlook.odds[NO_CARD] * outlook.values[NO_CARD])
-    for kind in range(rules.kinds):
-        value += outlook.odds[kind] * outlook.values[kind]
-        value += (view.unseen[kind] * share - view.hand[kind]) * outlook.worth[kind]
-    return value
+def _desperate_value(rules: Rules, outlook: Outlook, mind: Reckoning) -> float:
+    view, me, foe = mind.seen, mind.seen.facts.me, mind.seen.facts.foe
+    drawn, guards = _desperate_draw(rules, me, foe), _guards_of(outlook, me, foe.status.called_line)
+    _clear(mind.odds, outlook.blocks)
+    mind.odds[rules.kinds] = _best_of(outlook, mind, guards, guards.count, drawn, 1.0)
+    share = min(drawn, me.max_hand) / max(1, mind.unseen)
+    blocks = min(outlook.blocks, MAX_CARDS // LANES)
+    gained = share * dot(view.unseen, outlook.worth, blocks) - dot(view.hand, outlook.worth, blocks)
+    return gained + dot(mind.odds, mind.values, outlook.blocks)
 
 
 @rule
-def _score_stop_hits(
-    view: View, rules: Rules, outlook: Outlook, temper: Temper, mask: Mask, scores: Floats
-) -> None:
+def _score_stop_hits(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
     """A stop-hit is a free blow, after which the best of the other defences is still to come."""
-    fallback = float(outlook.values[NO_CARD])
-    for action in range(len(mask)):
-        is_card = action >= FIRST_CARD
-        if mask[action] and not (is_card and _is_stop_hit(rules, action - FIRST_CARD)):
-            fallback = max(fallback, scores[action])
-    for kind in range(rules.kinds):
-        if mask[FIRST_CARD + kind] and _is_stop_hit(rules, kind):
-            _foresee_guard(view, rules, outlook, temper, rules.cards[kind].line)
-            scores[FIRST_CARD + kind] = fallback + _blow_value(view, rules, outlook, kind, True)
+    fallback = float(mind.values[rules.kinds])
+    for option in range(mind.options):
+        if not _is_stop_hit(rules, mind.actions[option]):
+            fallback = max(fallback, mind.scores[option])
+    for option in range(mind.options):
+        if _is_stop_hit(rules, mind.actions[option]):
+            kind = mind.actions[option] - FIRST_CARD
+            spent = _foresee_guard(rules, outlook, mind, rules.cards[kind].line, True)
+            mind.scores[option] = fallback + spent + _blow_value(rules, outlook, mind, kind)
 
 
 @rule
-def _is_stop_hit(rules: Rules, kind: int) -> bool:
-    return rules.cards[kind].effect == Effect.STOP_HIT
+def _is_stop_hit(rules: Rules, action: int) -> bool:
+    return action >= FIRST_CARD and rules.cards[action - FIRST_CARD].effect == Effect.STOP_HIT
 
 
 @rule
-def _score_discards(
-    view: View, rules: Rules, outlook: Outlook, temper: Temper, scores: Floats
-) -> None:
+def _score_discards(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
     """Let the poorest card go, but not the way out of a lost fight."""
-    for kind in range(rules.kinds):
-        is_way_out = rules.cards[kind].effect == Effect.DISENGAGE
-        needed = is_way_out and _should_flee(view, rules, temper)
-        scores[FIRST_CARD + kind] = _NEVER if needed else -float(outlook.worth[kind])
+    for option in range(mind.options):
+        kind = mind.actions[option] - FIRST_CARD
+        if kind >= 0:
+            is_way_out = rules.cards[kind].effect == Effect.DISENGAGE
+            needed = is_way_out and _should_flee(mind.seen, rules, outlook)
+            mind.scores[option] = _NEVER if needed else -float(outlook.worth[kind])
 
 
 @rule
@@ -248,9 +274,23 @@ def _odds_to_hit(rules: Rules, shooter: SeatView, distance: int) -> float:
 
 
 @rule
+def _odds_by_range(rules: Rules, shooter: SeatView) -> tuple[float, float, float, float]:
+    return (
+        0.0,
+        _odds_to_hit(rules, shooter, Range.SHORT.value),
+        _odds_to_hit(rules, shooter, Range.MEDIUM.value),
+        _odds_to_hit(rules, shooter, Range.LONG.value),
+    )
+
+
+@rule
 def _should_close(view: View, rules: Rules) -> bool:
     """Try every plan of rounds in which to close, against a foe who shoots as often as they can."""
     me, foe, board = view.facts.me, view.facts.foe, view.facts.board
+    mine, theirs = _odds_by_range(rules, me), _odds_by_range(rules, foe)
+    drifts = 0  # a bit for each round ahead in which the range shortens by itself
+    for ahead in range(_LONGEST_PLAN):
+        drifts |= ((board.missile_rounds + ahead + 1) % rules.rulings.closing_rounds == 0) << ahead
     best, closes_now = _NEVER, False
     for plan in range(1 << _LONGEST_PLAN):
         distance = min(int(board.distance), Range.LONG.value)
@@ -261,13 +301,12 @@ def _should_close(view: View, rules: Rules) -> bool:
                 break
             closes = (plan >> ahead) & 1
             if not closes:
-                lead += loaded * _odds_to_hit(rules, me, distance)
+                lead += loaded * mine[distance]
                 loaded = not loaded
             if foe.sheet.has_missile:
-                lead -= foe_loaded * _odds_to_hit(rules, foe, distance)
+                lead -= foe_loaded * theirs[distance]
                 foe_loaded = not foe_loaded
-            drifts = (board.missile_rounds + ahead + 1) % rules.rulings.closing_rounds == 0
-            distance -= closes + drifts + (not foe.sheet.has_missile)
+            distance -= closes + (drifts >> ahead & 1) + (not foe.sheet.has_missile)
         if lead > best:
             best, closes_now = lead, plan & 1 == 1
     return closes_now
