@@ -8,6 +8,7 @@ from salle.agents.agent import MixedAgent
 from salle.agents.duel.choosing import keep_best_options, list_options, score_options
 from salle.agents.duel.outlook import MAX_VALUE, Style, Temper, build_outlook, plain_outlook
 from salle.agents.duel.reckoning import Reckoning
+from salle.agents.duel.spares import Spares
 from salle.envs.compiling import kernel, rule
 from salle.envs.duel.encoding import decode
 from salle.envs.duel.state import Rules
@@ -15,7 +16,7 @@ from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, NO_CARD, Line
 from salle.envs.duel.view import SeatView, View
 from salle.envs.errors import InputError
 from salle.envs.game import Game
-from salle.envs.records import Array, Floats, Mask, zeros
+from salle.envs.records import Array, Floats, Mask
 
 # Tuned by playing small changes against each other. A low card is worth less than nothing:
 # an attacker who runs out gets a whole new hand.
@@ -50,14 +51,16 @@ class Fencer(MixedAgent):
         super().__init__(name, game, seed)
         self._temper = temper
         self.outlook = build_outlook(game.rules, temper) if temper else plain_outlook(Style.GREEDY)
-        self._minds = zeros(Reckoning)
+        self.minds = Spares(Reckoning)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Fencer":
         return Fencer(self.name, game, seed, self._temper)
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)
-        if not _weigh(self.game.rules, self.outlook, self._minds, observations, masks, weights):
+        with self.minds.borrow() as minds:
+            understood = _weigh(self.game.rules, self.outlook, minds, observations, masks, weights)
+        if not understood:
             raise InputError(
                 f"{self.name} was given an observation that no {self.game.name} makes."
             )

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from salle.agents.duel.bots import Fencer
 from salle.agents.duel.choosing import choose, find_options
 from salle.agents.duel.outlook import Style, plain_outlook
 from salle.agents.duel.reckoning import Reckoning
+from salle.agents.duel.spares import Spares
 from salle.envs.chance import check_seed, derive, mix
 from salle.envs.compiling import kernel
 from salle.envs.duel.flow import apply, start
@@ -20,6 +22,13 @@ from salle.envs.game import Game
 from salle.envs.kernels import RUNNING, Result, first_pending
 from salle.envs.records import Array, assign, zeros
 
+
+class _Bot(NamedTuple):
+    outlook: Array
+    minds: Spares
+
+
+_RANDOM = _Bot(plain_outlook(Style.RANDOM), Spares(Reckoning))
 _WORTH_A_THREAD = 128  # games
 
 
@@ -31,18 +40,19 @@ def play_bots(
     They are the results of asking the agents about `Batch(game, len(luck), seed, first_row)`, with
     `uniform(derive(luck, step))` as their luck at each step and the first agent on `first_side`.
     """
-    first, second = (_outlook_of(agent, game) for agent in agents)
+    first, second = (_bot_of(agent, game) for agent in agents)
     if first is None or second is None:
         return None
-    outlooks = (first, second) if first_side == 0 else (second, first)
+    bots = (first, second) if first_side == 0 else (second, first)
+    outlooks = bots[0].outlook, bots[1].outlook
+    alike = np.array_equal(*(outlook.view(np.uint64) for outlook in outlooks))
     seeds = derive(check_seed(seed), first_row + np.arange(len(luck)), 0)
     results = zeros(Result, len(luck))
 
-    tempers = 1 if first.tobytes() == second.tobytes() else 2  # one mind for both stays in cache
-
     def play(seeds: Array, luck: Array, results: Array) -> None:
-        working = zeros(Reckoning, tempers), zeros(State), zeros(Log)
-        _play(game.rules, outlooks, *working, seeds, luck, results)
+        with bots[0].minds.borrow() as one, bots[1].minds.borrow() as another:
+            minds = one, one if alike else another  # a single one stays in the processor's cache
+            _play(game.rules, outlooks, minds, zeros(State), zeros(Log), seeds, luck, results)
 
     threads = max(1, min(len(luck) // _WORTH_A_THREAD, os.cpu_count() or 1))
     shares = (np.array_split(each, threads) for each in (seeds, derive(luck), results))
@@ -51,20 +61,20 @@ def play_bots(
     return results
 
 
-def _outlook_of(agent: Agent, game: Game) -> Array | None:
+def _bot_of(agent: Agent, game: Game) -> _Bot | None:
     """A subclass may play otherwise, and so may a bot that was made for other rules."""
     if type(game) is not Duel or (agent.game is not game and agent.game.settings != game.settings):
         return None
     if type(agent) is RandomAgent:
-        return plain_outlook(Style.RANDOM)
-    return agent.outlook if type(agent) is Fencer else None
+        return _RANDOM
+    return _Bot(agent.outlook, agent.minds) if type(agent) is Fencer else None
 
 
 @kernel
 def _play(
     all_rules: Array,
     outlooks: tuple[Array, Array],
-    minds: Array,
+    minds: tuple[Array, Array],
     states: Array,
     logs: Array,
     seeds: Array,
@@ -79,7 +89,7 @@ def _play(
         step = 0
         while state.result.ending == RUNNING:
             seat = first_pending(state)
-            mind = minds[min(seat, len(minds) - 1)]
+            mind = minds[seat][0]
             if find_options(state, rules, seat, mind) > 1:
                 draw = (mix(luck[row], step) >> np.uint64(11)) * 2.0**-53
                 action = choose(state, rules, seat, outlooks[seat][0], mind, draw)

@@ -11,9 +11,10 @@ import numpy as np
 from salle.agents.duel.appraisal import Appraisal, Notes, appraise, build_appraisal
 from salle.agents.duel.bots import TACTICIAN, read
 from salle.agents.duel.choosing import best_score, choose, find_options, list_options, score_options
-from salle.agents.duel.guessing import can_be_played_on, guess
+from salle.agents.duel.guessing import can_be_played_on, drop_a_lost_deduction, guess
 from salle.agents.duel.outlook import Outlook, build_outlook
 from salle.agents.duel.reckoning import Reckoning
+from salle.agents.duel.spares import Spares
 from salle.agents.search import SearchAgent
 from salle.envs.chance import mix
 from salle.envs.compiling import kernel, rule
@@ -25,7 +26,7 @@ from salle.envs.duel.view import View
 from salle.envs.events import Log
 from salle.envs.game import Game
 from salle.envs.kernels import RUNNING, first_pending
-from salle.envs.records import Array, Floats, Ints, Mask, Record, Shorts, assign, zeros
+from salle.envs.records import Array, Floats, Ints, Mask, Record, Shorts, assign
 
 # Games run for one pass, and one more from each of these budgets. A longer game relies less on the
 # appraisal, but takes more tries to see through its luck.
@@ -71,17 +72,12 @@ class Search(SearchAgent):
         super().__init__(name, game, seed, budget)
         self._outlook = build_outlook(game.rules, TACTICIAN)
         self._appraisal = build_appraisal(game.rules[0])
-        self._idle: list[Array] = []  # kept for the outcomes that they remember
+        self._studies = Spares(Study)
 
     def _search(self, observations: Floats, masks: Mask, seeds: Array, actions: Ints) -> bool:
-        try:
-            studies = self._idle.pop()
-        except IndexError:
-            studies = zeros(Study)
         fixed = self.game.rules, self._outlook, self._appraisal
-        understood = _search_rows(*fixed, studies, self.budget, observations, masks, seeds, actions)
-        self._idle.append(studies)
-        return understood
+        with self._studies.borrow() as studies:
+            return _search_rows(*fixed, studies, self.budget, observations, masks, seeds, actions)
 
 
 @kernel
@@ -114,6 +110,7 @@ def _search_rows(
 def _line_up(rules: Rules, outlook: Outlook, study: Study, mask: Mask) -> bool:
     """Enter the options, with a head start for those that the tactician prefers."""
     mind, race = study.mind, study.race
+    drop_a_lost_deduction(study.seen, rules)
     if not can_be_played_on(study.seen, rules, study.world, mind.seen):
         return False
     find_options(study.world, rules, study.seen.facts.seat, mind)

@@ -49,6 +49,17 @@ def test_it_has_a_legal_action_for_every_seat_in_any_position(rules):
     assert masks[np.arange(len(masks)), actions].all()
 
 
+def test_it_plays_on_when_a_copy_of_a_deduced_attack_answers_its_stop_hit():
+    blow, stop_hit = "Roses upper 5", "Roses middle 3 Stop-hit"
+    rules = {f"cards.{blow}.count": 2}
+    duel = melee([blow], ["Roses Intuition", stop_hit, HIGH], rules=rules)
+    duel.play("Roses Intuition", blow, stop_hit)
+    duel.stack(blow, "Rapiers lower 5", "Rapiers lower 6")
+    duel.play("desperate defence", blow)
+    assert duel.ann.record.status.deduced
+    assert choice(duel, "search") == HIGH
+
+
 def test_a_small_budget_beats_the_tactician():
     assert match("duel", "search:150", "tactician", games=2400, seed=1)["low"] > 0.5
 
