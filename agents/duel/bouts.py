@@ -45,7 +45,7 @@ def play_bots(
         return None
     bots = (first, second) if first_side == 0 else (second, first)
     outlooks = bots[0].outlook, bots[1].outlook
-    alike = np.array_equal(*(outlook.view(np.uint64) for outlook in outlooks))
+    alike = np.array_equal(first.outlook.view(np.uint64), second.outlook.view(np.uint64))
     seeds = derive(check_seed(seed), first_row + np.arange(len(luck)), 0)
     results = zeros(Result, len(luck))
 
