@@ -1,6 +1,8 @@
 """Playing two agents against each other, in pairs of games on one seed."""
 
 from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
@@ -68,17 +70,26 @@ def play_pairs(
     the moves of both agents. With `on_fault`, an agent's error forfeits that game instead.
     """
     listeners = _Listeners(watch, record, on_fault)
+    play_bots = None if watch or record else _fast_path(game)
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
     pairs_at_once = max(1, int(pairs_at_once / effort_of(game) ** 0.5))  # to bound the memory
     for first in range(0, pairs, pairs_at_once):
         for side in range(2):
             size = min(pairs_at_once, pairs - first)
-            games = Batch(game, size, seed, first_row=first_pair + first)
             numbers = first_pair + first + np.arange(size)
             luck = derive(seed, _AGENTS, side, numbers)
-            played = _play_out(games, agents, side, numbers, luck, listeners)
+            played = play_bots(game, agents, side, seed, numbers[0], luck) if play_bots else None
+            if played is None:
+                games = Batch(game, size, seed, first_row=first_pair + first)
+                played = _play_out(games, agents, side, numbers, luck, listeners)
             results[first : first + size, side] = played
     return results
+
+
+def _fast_path(game: Game) -> Callable[..., Array | None] | None:
+    """A game may have a compiled loop that gives the same results for its own bots."""
+    module = f"salle.agents.{game.family}.bouts"
+    return import_module(module).play_bots if find_spec(module) else None
 
 
 def effort_of(game: Game) -> int:

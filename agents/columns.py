@@ -56,13 +56,13 @@ def _duel() -> Callable[[str, str], Column]:
 
 
 def _skirmish() -> Callable[[str, str], Column]:
-    from salle.envs.skirmish.encoding import TABLES, _scales, columns_of
+    from salle.envs.skirmish.encoding import TABLES, columns_of, scales_of
     from salle.envs.skirmish.view import Facts
 
     units = {
         (table, name): round(1 / float(scale))
         for table, row in {"": Facts, **TABLES}.items()
-        for name, scale in zip(columns_of(row), _scales(row), strict=True)
+        for name, scale in zip(columns_of(row), scales_of(row), strict=True)
     }
     return lambda table, name: _scaled(0, units[table, name])
 

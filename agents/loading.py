@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from salle.agents.agent import Agent, RandomAgent
+from salle.agents.levels import LEVELS, level_file
 from salle.agents.outside import adopt, import_object
 from salle.envs.errors import InputError, suggest
 from salle.envs.game import Game
@@ -29,7 +30,7 @@ def bot_names(game: GameSource) -> list[str]:
 
 
 def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent:
-    """An agent for a game: a bot's name, a policy file, a run folder or `module:object`.
+    """An agent for a game: a bot or level, a policy file, a run folder or `module:object`.
 
     An agent that was made for other rules is made again for these.
     """
@@ -37,16 +38,19 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
     if isinstance(agent, Agent):
         return agent if agent.game is game else _for_other_rules(agent, game, seed)
     if not isinstance(agent, str | Path):
-        return adopt(agent, game)
+        return adopt(agent, game, seed=seed)
     if isinstance(agent, str) and agent in bot_names(game):
         return _bots(game).get(agent, RandomAgent)(agent, game, seed)
     path = Path(agent)
     if not _is_stored(path) and (named := re.fullmatch(rf"{SEARCH}(?::(-?\d+))?", str(agent))):
         search = import_module(f"salle.agents.{game.family}.search").Search
         return search(str(agent), game, seed, named[1] and int(named[1]))  # type: ignore[no-any-return]
+    if agent in LEVELS and not _is_stored(path):
+        path = level_file(game.family, agent)
     if re.fullmatch(r"[\w.]+:[\w.]+", str(agent)) and not path.exists():
         player = import_object(str(agent))
-        return load(player, game) if isinstance(player, Agent) else adopt(player, game, str(agent))
+        is_ours = isinstance(player, Agent)
+        return load(player, game, seed) if is_ours else adopt(player, game, str(agent), seed)
     if path.is_dir():
         path /= POLICY_FILE
     if path.exists() or path.suffix or len(path.parts) > 1:
@@ -54,7 +58,7 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
 
         return load_policy(path, game, str(agent), seed)
     raise InputError(
-        f"Unknown agent '{agent}'. {suggest(str(agent), [*bot_names(game), SEARCH])} "
+        f"Unknown agent '{agent}'. {suggest(str(agent), [*bot_names(game), SEARCH, *LEVELS])} "
         "A policy file, a run folder or module:object will do too."
     )
 

@@ -91,6 +91,33 @@ def build_parser() -> ArgumentParser:
     tournament.add_argument("--seed", type=int, default=0)
     tournament.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
 
+    exploit = command("exploit", "train a counter to an agent, to see how exploitable it is")
+    exploit.add_argument("game", metavar="GAME")
+    exploit.add_argument("agent", metavar="AGENT")
+    _add_budget(exploit, "how long to train (3)")
+    exploit.add_argument("--games", type=int, metavar="N", help="for the result (up to 20,000)")
+    exploit.add_argument("--seed", type=int, default=0)
+    exploit.add_argument(
+        "--exact",
+        action="store_true",
+        help="solve a small game such as duel:pocket; trains too if given a budget",
+    )
+    exploit.add_argument("--out", metavar="DIR", help="keep the counter's policy and the result")
+    exploit.add_argument("--overwrite", action="store_true", help="replace a result in the folder")
+
+    export = command("export", "write a policy as ONNX, to run without Salle")
+    export.add_argument("game", metavar="GAME")
+    export.add_argument("agent", metavar="AGENT", help="a level, a policy file or a run folder")
+    export.add_argument("--out", metavar="DIR", default="exported", help="or FILE.onnx (exported)")
+    export.add_argument("--seed", type=int, default=0, help="for the sample positions")
+
+    levels = command("levels", "train novice, adept and master afresh", takes_rules=False)
+    levels.add_argument("family", metavar="GAME", help="duel or skirmish")
+    levels.add_argument("levels", metavar="LEVEL", nargs="*", help="(all three)")
+    levels.add_argument("--out", metavar="DIR", default="runs/levels", help="(runs/levels)")
+    levels.add_argument("--scale", type=float, default=1.0, help="multiplies the training (1)")
+    _add_device(levels)
+
     rules = command("rules", "list the built-in games, or check one and print it in full")
     rules.add_argument("game", metavar="GAME", nargs="?")
     rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
@@ -110,10 +137,19 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
-def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
+def _add_device(parser: ArgumentParser) -> None:
+    parser.add_argument("--device", default="auto", help="cpu, cuda, ... (a GPU if there is one)")
+
+
+def _add_budget(parser: ArgumentParser, minutes_help: str) -> None:
     budget = parser.add_mutually_exclusive_group()
     budget.add_argument("--minutes", type=float, help=minutes_help)
     budget.add_argument("--steps", type=int, help="train for this many decisions: reproducible")
+    _add_device(parser)
+
+
+def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
+    _add_budget(parser, minutes_help)
     parser.add_argument("--seed", type=int)
     parser.add_argument("--out", metavar="DIR", help="the run folder (a new one under runs/)")
     parser.add_argument("--trainer", choices=["ppo", "sb3"], help="self-play PPO, or MaskablePPO")
@@ -125,7 +161,6 @@ def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
         help="train against this agent; may be repeated",
     )
     parser.add_argument("--init", metavar="AGENT", help="start from this policy's weights")
-    parser.add_argument("--device", default="auto", help="cpu, cuda, ... (a GPU if there is one)")
     existing = parser.add_mutually_exclusive_group()
     existing.add_argument("--resume", action="store_true", help="carry on the run in the folder")
     existing.add_argument("--overwrite", action="store_true", help="replace the run in the folder")

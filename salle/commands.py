@@ -7,6 +7,7 @@ from typing import Any
 
 import salle.eval
 from salle import wording
+from salle.agents.levels import LEVELS
 from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
 from salle.envs.storage import write_atomically
@@ -15,6 +16,7 @@ from salle.eval.tournaments import writable
 Answer = tuple[Any, str]
 
 _TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
+_EXPLOIT_OPTIONS = "minutes steps games seed exact out overwrite device"
 
 
 class PartialAnswerError(Exception):
@@ -81,6 +83,32 @@ def tournament(arguments: Namespace) -> Answer:
         raise PartialAnswerError((kept, wording.tournament(game, kept)), stop) from None
     page = f"\nPage: {Path(out, 'tournament.html')}" if out else ""
     return _unless_faulty(result, wording.tournament(game, result) + page)
+
+
+def exploit(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    options = {name: getattr(arguments, name) for name in _EXPLOIT_OPTIONS.split()}
+    result = salle.eval.exploit(game, arguments.agent, **options)
+    return result, wording.exploit(game, result)
+
+
+def export(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    result = salle.agents.export(arguments.agent, game, arguments.out, arguments.seed)
+    return result, wording.export(result)
+
+
+def levels(arguments: Namespace) -> Answer:
+    made = salle.training.make_levels(
+        arguments.family,
+        arguments.levels or LEVELS,
+        out=arguments.out,
+        scale=arguments.scale,
+        device=arguments.device,
+        progress=True,
+    )
+    rows = [(level, f"{each['steps']:,} steps", each["policy"]) for level, each in made.items()]
+    return made, wording.columns(rows)
 
 
 def rules(arguments: Namespace) -> Answer:

@@ -45,6 +45,29 @@ def tournament(game: Game, result: dict[str, Any]) -> str:
     return "\n\n".join([*parts, "\n".join([*_nash(result), *_cycles(result), *_forfeits(result)])])
 
 
+def exploit(game: Game, result: dict[str, Any]) -> str:
+    lines, exact = [], result.get("exact", result)
+    if training := result.get("training"):
+        lines += [
+            match(game, result),
+            f"Trained for {training['steps']:,} steps in {training['seconds']:.0f} s",
+            f"{result['opponent']} is exploitable by at least {result['at_least']:.3f}, in rewards "
+            "of -1 to 1. Longer training may find more.",
+        ]
+    if "best_response_score" in exact:
+        lines.append(
+            f"{exact['agent']} is exploitable by exactly {exact['exploitability']:.4f}, in rewards "
+            f"of -1 to 1: the best response to it scores {exact['best_response_score']:.4f}."
+        )
+    return "\n".join(lines)
+
+
+def export(result: dict[str, Any]) -> str:
+    files = ", ".join(result[part] for part in ("model", "description", "samples"))
+    checked = "It agrees with torch under onnxruntime."
+    return f"Wrote {files}\n{checked if result['check'] else 'Install onnxruntime to check it.'}"
+
+
 def _verdict(result: dict[str, Any]) -> list[str]:
     if not (test := result.get("sprt")):
         return []

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
+from salle.training.levels import make_levels
 from salle.training.settings import Settings
 from salle.training.training import train
 
 if TYPE_CHECKING:
     from salle.training.vec_env import VersusVecEnv
 
-__all__ = ["Settings", "VersusVecEnv", "train"]
+__all__ = ["Settings", "VersusVecEnv", "make_levels", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -27,6 +27,7 @@ def save_checkpoint(path: Path, run: Run) -> None:
     for name, parameter in run.network.named_parameters():
         tensors |= _prefixed(f"optimiser/{name}", run.optimiser.state.get(parameter, {}))
     about = describe(run.network, family) | run.summary()
+    about["episodes"] = run.episodes
     about |= {"settings": asdict(run.settings), "budget": asdict(run.budget)}
     for group, agents in (("opponents", run.opponents), ("snapshots", run.snapshots)):
         about[group] = [{"name": agent.name} for agent in agents]
@@ -70,6 +71,7 @@ def load_checkpoint(
             steps=about["steps"],
             seconds=about["seconds"],
             curve=about["curve"],
+            episodes=about.get("episodes", 0),
         )
     except (KeyError, TypeError) as error:
         raise InputError(f"{path}: damaged: it does not hold a whole run ({error}).") from None

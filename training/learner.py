@@ -26,13 +26,14 @@ class Learner(ABC):
         self.network = run.network
         self.optimiser = run.optimiser
         self.device: torch.device = run.network.scalars.device
-        affordable = [
-            _MOST_CELLS // (game.layout.size * (self.settings.horizon + len(game.seats)))
-            for game in self.games
-            if effort_of(game) > 1
-        ]
-        self.games_each = max(2, min([self.settings.games, *affordable]) // len(self.games))
+        self.games_each = min(self.share_of(game, len(self.games)) for game in self.games)
         self.prepare()
+
+    def share_of(self, game: Game, rule_sets: int) -> int:
+        """How many of these games to play at once, in a round of so many rule sets."""
+        affordable = _MOST_CELLS // (game.layout.size * (self.settings.horizon + len(game.seats)))
+        games = min(self.settings.games, affordable) if effort_of(game) > 1 else self.settings.games
+        return max(2, games // rule_sets)
 
     @abstractmethod
     def prepare(self) -> None: ...

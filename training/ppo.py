@@ -3,10 +3,12 @@
 A run may begin by imitation, and may mix games against the bots into its self-play.
 """
 
+import copy
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -14,7 +16,7 @@ from salle.agents.loading import YARDSTICK, bot_names, load
 from salle.agents.network import Unfolded, masked_log_probabilities
 from salle.agents.perception import perception_of
 from salle.envs.batching import Batch
-from salle.envs.versus import Versus
+from salle.envs.game import Game
 from salle.training.learner import Learner
 from salle.training.rollout import Rollout, Samples
 from salle.training.sparring import Sparring
@@ -34,20 +36,26 @@ class PPO(Learner):
         self._low_precision = (
             has_bfloat16(self.device) if settings.low_precision is None else settings.low_precision
         )
-        self._rollouts = []
-        for index, game in enumerate(self.games):
-            seed, opponents = self.seed_for("games", index), self.opponents_for(game)
-            size = self.games_each
-            games = Versus(game, size, opponents, seed) if opponents else Batch(game, size, seed)
-            perception, luck = perception_of(game, self.device), self.seed_for("actions", index)
-            rollout = Rollout(games, perception, settings.horizon, luck, self._low_precision)
-            if settings.sparring and isinstance(games, Batch):
-                bots = [load(name, game) for name in bot_names(game)]
-                rollout.sparring = Sparring(
-                    games, bots, settings.sparring, self.seed_for("bots", index)
-                )
-            self._rollouts.append(rollout)
-        self._steps = len(self.games) * self.games_each * settings.horizon
+        self._at_once = min(len(self.games), max(1, settings.rule_sets))
+        self._rollouts = [self._rollout(index, game) for index, game in enumerate(self.games)]
+        self._waiting: list[int] = []  # the rule sets that have yet to take their turn
+        self._luck = np.random.default_rng(self.seed_for("turns"))
+        self._trailing = copy.deepcopy(self.network).requires_grad_(False)
+        self._teachers = [load(YARDSTICK, game) for game in self.games if settings.imitation]
+
+    def _rollout(self, index: int, game: Game) -> Rollout:
+        settings, size = self.settings, self.share_of(game, self._at_once)
+        opponents, share = self.opponents_for(game), 1.0
+        if opponents:
+            size *= 2  # they make half of the decisions
+        elif settings.sparring:
+            opponents, share = [load(name, game) for name in bot_names(game)], settings.sparring
+        games = Batch(game, size, self.seed_for("games", index))
+        perception, luck = perception_of(game, self.device), self.seed_for("actions", index)
+        rollout = Rollout(games, perception, settings.horizon, luck, self._low_precision)
+        if opponents:
+            rollout.sparring = Sparring(games, opponents, share, self.seed_for("bots", index))
+        return rollout
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -62,19 +70,23 @@ class PPO(Learner):
             _use_threads(threads)
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
-        played, is_taught = self._playing.result(), self._is_taught
-        steps = sum(rollout.decisions for rollout in self._rollouts)
+        played, rollouts, is_taught = self._playing.result(), self._in_play, self._is_taught
+        steps = sum(rollout.decisions for rollout in rollouts)
+        self.run.episodes += sum(rollout.episodes for rollout in rollouts)
         self._playing = self._play(progress)
         for group in self.optimiser.param_groups:
             group["lr"] = self.settings.learning_rate_at(progress)
+
+        anchors = self._anchors(rollouts, is_taught)
 
         # One pass over the samples. Every minibatch has a share from each rule set.
         measured = []
         for shares in zip(*played, strict=True):
             self.optimiser.zero_grad()
-            for rollout, samples in zip(self._rollouts, shares, strict=True):
+            for rollout, samples, anchor in zip(rollouts, shares, anchors, strict=True):
                 if len(samples.actions) > 1:
-                    loss, metrics = self._loss(self._unfold(rollout), samples, progress, is_taught)
+                    network = self._unfold(rollout)
+                    loss, metrics = self._loss(network, anchor, samples, progress, is_taught)
                     (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
                     measured.append(metrics)
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient)
@@ -84,23 +96,51 @@ class PPO(Learner):
 
     def _play(self, progress: float) -> Future[list[list[Samples]]]:
         self._is_taught = progress < self.settings.imitation
-        for rollout in self._rollouts:
-            rollout.teacher = load(YARDSTICK, rollout.games.game) if self._is_taught else None
-        players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._rollouts]
-        minibatches = max(1, self._steps // self.settings.minibatch)
+        chosen = self._next_rule_sets()
+        for index in chosen:
+            self._rollouts[index].teacher = self._teachers[index] if self._is_taught else None
+        self._in_play = [self._rollouts[index] for index in chosen]
+        players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._in_play]
+        size = sum(self.share_of(self.games[index], self._at_once) for index in chosen)
+        minibatches = max(1, size * self.settings.horizon // self.settings.minibatch)
+        kept = 1.0 if self._is_taught else self.settings.kept
+        options = self.settings.trace_decay, minibatches, kept
 
         @torch.no_grad()
         def play() -> list[list[Samples]]:
-            decay = self.settings.trace_decay
-            return [rollout.collect(network, decay, minibatches) for rollout, network in players]
+            return [rollout.collect(network, *options) for rollout, network in players]
 
         return self._player.submit(play)
+
+    def _next_rule_sets(self) -> list[int]:
+        """A few at a time, since small batches of many would be mostly overhead."""
+        if len(self._waiting) < self._at_once:
+            shuffled = self._luck.permutation(len(self.games)).tolist()
+            self._waiting += [index for index in shuffled if index not in self._waiting]
+        chosen, self._waiting = self._waiting[: self._at_once], self._waiting[self._at_once :]
+        return sorted(chosen)
+
+    def _anchors(self, rollouts: list[Rollout], is_taught: bool) -> list[Unfolded | None]:
+        """Without a pull towards its own recent past, self-play circles round an equilibrium."""
+        is_in_use = self.settings.anchor_after(self.run.episodes) > 0 and not is_taught
+        rate = self.settings.anchor_rate if is_in_use else 1.0
+        current = self.network.state_dict()
+        for name, weights in self._trailing.state_dict().items():
+            weights.lerp_(current[name], rate)
+        if not is_in_use:
+            return [None] * len(rollouts)
+        return [self._trailing.unfold(each.perception, self._low_precision) for each in rollouts]
 
     def _unfold(self, rollout: Rollout) -> Unfolded:
         return self.network.unfold(rollout.perception, self._low_precision)
 
     def _loss(
-        self, network: Unfolded, samples: Samples, progress: float, is_taught: bool
+        self,
+        network: Unfolded,
+        anchor: Unfolded | None,
+        samples: Samples,
+        progress: float,
+        is_taught: bool,
     ) -> tuple[Tensor, Tensor]:
         logits, values = network(samples.percept)
         log_probabilities = masked_log_probabilities(logits, samples.masks)
@@ -115,13 +155,18 @@ class PPO(Learner):
         if is_taught:
             policy_loss = -chosen.mean()
         value_loss = (values - samples.returns).square().mean()
-        entropy = -(log_probabilities.softmax(1) * log_probabilities).sum(1).mean()
+        probabilities = log_probabilities.softmax(1)
+        entropy = -(probabilities * log_probabilities).sum(1).mean()
 
         loss = (
             policy_loss
             + self.settings.value_weight * value_loss
             - self.settings.entropy_at(progress) * entropy
         )
+        if anchor:
+            past = masked_log_probabilities(anchor(samples.percept)[0], samples.masks)
+            drift = (probabilities * (log_probabilities - past)).sum(1).mean()
+            loss = loss + self.settings.anchor_after(self.run.episodes) * drift
         with torch.no_grad():
             approx_kl = (ratio - 1 - log_ratio).mean()
             return loss, torch.stack([policy_loss, value_loss, entropy, approx_kl])

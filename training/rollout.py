@@ -43,6 +43,7 @@ class Rollout:
         self.sparring: Sparring | None = None
         self.teacher: Agent | None = None  # while set, its choices are kept in place of those made
         self.decisions = 0  # made by the network in the latest `collect`
+        self.episodes = 0  # finished in it
         self._low_precision = low_precision
         self._device = perception.catalogue.device
         self._luck = np.random.default_rng(seed)
@@ -56,10 +57,15 @@ class Rollout:
         self._actions, self._successors = np.zeros((2, capacity), np.int64)
         self._log_probabilities, self._values, self._rewards = np.zeros((3, capacity), np.float32)
 
-    def collect(self, network: Unfolded, trace_decay: float, minibatches: int) -> list[Samples]:
-        """Play `horizon` steps, and deal the decisions that can be judged into minibatches."""
+    def collect(
+        self, network: Unfolded, trace_decay: float, minibatches: int, kept: float = 1.0
+    ) -> list[Samples]:
+        """Play `horizon` steps, and deal the decisions that can be judged into minibatches.
+
+        Only the share `kept` are dealt, those that turned out least as expected.
+        """
         self._keep_open_decisions()
-        self.decisions = 0
+        self.decisions = self.episodes = 0
         for _ in range(self.horizon):
             self._step(network)
         successors, values = self._successors[: self._size], self._values[: self._size]
@@ -68,6 +74,9 @@ class Rollout:
         outcomes = self._actions, self._log_probabilities, advantages, advantages + values
         dealt = []
         shuffled = self._luck.permutation(np.flatnonzero(successors != OPEN))
+        if kept < 1 and len(shuffled):
+            surprises = np.abs(advantages[shuffled])
+            shuffled = shuffled[surprises >= np.quantile(surprises, 1 - kept)]
         for rows in np.array_split(shuffled, minibatches):
             *percept, masks = (part.index_select(0, self._tensor(rows)) for part in self._shown)
             judged = (self._tensor(array[rows]) for array in outcomes)
@@ -99,6 +108,7 @@ class Rollout:
             self._actions[first : self._size] = self.teacher.act_batch(*seen, luck)
         link_decisions(first, seats, self._latest, self._successors)
         games.step(actions)
+        self.episodes += int(games.done.sum())
         link_endings(
             games.done, games.reward, self._sides, self._latest, self._successors, self._rewards
         )

@@ -46,6 +46,7 @@ class Run:
     steps: int = 0
     seconds: float = 0.0
     curve: list[dict[str, Any]] = field(default_factory=list)
+    episodes: int = 0  # games finished in training
 
     def __post_init__(self) -> None:
         self.optimiser = Optimiser(self.network)

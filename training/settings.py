@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from salle.agents.perception import perception_of
 from salle.envs.games import GameSource, load_game
 
+_FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
+
 
 @dataclass(frozen=True)
 class Settings:
-    games: int = 1024  # played at once, shared among the rule sets
+    games: int = 1024  # played at once, shared among the rule sets of a round
     horizon: int = 16  # decisions in each game between updates
     minibatch: int = 4096
     learning_rate: float = 5e-3  # falls to 0 over the run
     entropy: float = 0.12  # the weight of the entropy bonus, times the temperature
-    last_temperature: float = 0.1  # it starts at 1
+    last_temperature: float = 0.1
     trace_decay: float = 0.5  # the lambda of GAE; rewards are not discounted
     clip: float = 0.2
     value_weight: float = 4.0
@@ -23,6 +25,12 @@ class Settings:
     checkpoint_seconds: float = 10.0
     imitation: float = 0.0  # the share of a run, at its start, spent copying the best bot
     sparring: float = 0.0  # the share of self-play games in which a bot takes one side
+    first_temperature: float = 1.0
+    anchor: float = 0.5  # the weight of the KL from the policy to a copy that trails it
+    anchor_rate: float = 0.05  # how far that copy moves towards the policy in each round
+    anchor_games: int = 1_000_000  # played before that weight is in full; until then it grows
+    kept: float = 1.0  # the share of decisions learned from: those with the largest advantages
+    rule_sets: int = 4  # the most that one round of "ppo" plays; more than that take turns
 
     @classmethod
     def for_game(cls, game: GameSource) -> "Settings":
@@ -38,7 +46,13 @@ class Settings:
         It scales the logits as well as the entropy bonus: by the end, the learning rate is too low
         for the policy to follow a falling bonus by itself.
         """
-        return float(self.last_temperature ** (progress**3))
+        fall = self.last_temperature / self.first_temperature
+        return float(self.first_temperature * fall ** (progress**3))
+
+    def anchor_after(self, games: int) -> float:
+        """It slows learning, so it waits until there is little left to learn."""
+        share = min(1.0, games / max(1, self.anchor_games))
+        return self.anchor * share**2 if share >= _FAINTEST_ANCHOR else 0.0
 
     def entropy_at(self, progress: float) -> float:
         return self.entropy * self.temperature_at(progress)

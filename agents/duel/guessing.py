@@ -82,16 +82,6 @@ def _shortfall_of_the_attack(
 
 
 @rule
-def drop_a_lost_deduction(view: View, rules: Rules) -> None:
-    """A deduced card stops being known if the foe answers a stop-hit with a copy of it."""
-    fitting = 0
-    for kind in range(rules.kinds):
-        fitting += could_be_face_down(view, rules, kind)
-    if fitting == 0:
-        view.facts.foe.status.deduced = False
-
-
-@rule
 def can_be_played_on(view: View, rules: Rules, world: State, echo: View) -> bool:
     """Whether the engine is safe in the positions that fit a view, which may come from a user.
 

@@ -11,7 +11,7 @@ import numpy as np
 from salle.agents.duel.appraisal import Appraisal, Notes, appraise, build_appraisal
 from salle.agents.duel.bots import TACTICIAN, read
 from salle.agents.duel.choosing import best_score, choose, find_options, list_options, score_options
-from salle.agents.duel.guessing import can_be_played_on, drop_a_lost_deduction, guess
+from salle.agents.duel.guessing import can_be_played_on, guess
 from salle.agents.duel.outlook import Outlook, build_outlook
 from salle.agents.duel.reckoning import Reckoning
 from salle.agents.duel.spares import Spares
@@ -110,7 +110,6 @@ def _search_rows(
 def _line_up(rules: Rules, outlook: Outlook, study: Study, mask: Mask) -> bool:
     """Enter the options, with a head start for those that the tactician prefers."""
     mind, race = study.mind, study.race
-    drop_a_lost_deduction(study.seen, rules)
     if not can_be_played_on(study.seen, rules, study.world, mind.seen):
         return False
     find_options(study.world, rules, study.seen.facts.seat, mind)

@@ -38,6 +38,7 @@ class SkirmishPerception(Perception):
         "value_weight": 2.0,
         "imitation": 0.08,
         "sparring": 0.6,
+        "kept": 0.4,
     }
     tables = tuple(
         Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))

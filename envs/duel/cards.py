@@ -136,7 +136,7 @@ def deduce_the_table(state: State, rules: Rules, seat: int) -> None:
 
 @rule
 def _recall_the_table(state: State, seat: int) -> None:
-    """No discard can take away a card that is known to be on the table."""
+    """A card that is known to be on the table stays known, whatever leaves the hand."""
     fighter, known = state.fighters[seat], state.fighters[other(seat)].known
     if fighter.status.deduced:
         known[fighter.table] = max(1, known[fighter.table])
@@ -156,6 +156,7 @@ def play_openly(state: State, seat: int, kind: int) -> None:
     remove(fighter.hand, kind)
     add(fighter.played, kind)
     show(state, seat, kind)
+    _recall_the_table(state, seat)
 
 
 @rule

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from salle.envs.duel.state import Rules
 from salle.envs.duel.terms import NO_CARD, SEATS, Decision, Line, Range, spelled
-from salle.envs.duel.view import SeatView, View, surely_discarded
+from salle.envs.duel.view import SeatView, View
 from salle.envs.records import Mask, Shorts
 
 
@@ -100,8 +100,8 @@ class DuelView:
 def readable(
     view: View, rules: Rules, mask: Mask, cards: Sequence[Card], action_names: Sequence[str]
 ) -> DuelView:
-    def listed(counts: Shorts | list[int]) -> tuple[Card, ...]:
-        return tuple(card for card, count in zip(cards, counts, strict=False) for _ in range(count))
+    def listed(counts: Shorts) -> tuple[Card, ...]:
+        return tuple(cards[kind] for kind in counts.nonzero()[0] for _ in range(counts[kind]))
 
     def fighter(seat: int, seen: SeatView, played: Shorts) -> Fighter:
         status = seen.status
@@ -123,6 +123,11 @@ def readable(
         )
 
     facts = view.facts
+    # As `surely_discarded` counts them, but all at once: field by field, it takes milliseconds.
+    elsewhere = view.hand + view.known + view.my_played + view.foe_played
+    discards = rules.copies - view.unseen - elsewhere
+    for kind in (facts.me.table, facts.foe.table):
+        discards[kind] -= kind != NO_CARD
     return DuelView(
         me=fighter(facts.seat, facts.me, view.my_played),
         foe=fighter(1 - facts.seat, facts.foe, view.foe_played),
@@ -131,7 +136,7 @@ def readable(
         hand=listed(view.hand),
         known=listed(view.known),
         exposed=listed(view.exposed),
-        discards=listed([surely_discarded(view, rules, kind) for kind in range(len(cards))]),
+        discards=listed(discards),
         unseen=listed(view.unseen),
         deck_size=int(facts.deck_size),
         passes=int(facts.board.passes),

@@ -54,7 +54,7 @@ def is_code(column: str) -> bool:
     return bool(_CODES.fullmatch(column))
 
 
-def _scales(row: type[Record]) -> Floats:
+def scales_of(row: type[Record]) -> Floats:
     def unit(column: str) -> int:
         found = (unit for ending, unit in _UNITS.items() if re.search(f"({ending})$", column))
         return 1 if is_code(column) or column.startswith("asked.") else next(found, 1)
@@ -66,7 +66,7 @@ def _scales_of_view() -> Floats:
     """One for each word of a view, so that a whole table is converted in one loop."""
     scales = np.ones(dtype_of(View).itemsize // 2, np.float32)
     for name, row in {"facts": Facts, **TABLES}.items():
-        tiled = np.tile(_scales(row), dtype_of(View)[name].shape or 1)
+        tiled = np.tile(scales_of(row), dtype_of(View)[name].shape or 1)
         scales[_start_of(name) :][: len(tiled)] = tiled
     return scales
 

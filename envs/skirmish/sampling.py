@@ -28,13 +28,17 @@ _USUAL_ROLL = 10  # what another sneak is taken to have beaten
 
 @kernel
 def sample_one(views: Array, rules: Array, states: Array) -> None:
-    """Everyone else is asked afresh whatever this stage asks of them."""
-    state, view = states[0], views[0]
-    imagine(view, rules[0], state, True)
-    for seat in range(rules[0].count.characters):
+    sample(views[0], rules[0], states[0])
+
+
+@rule
+def sample(view: View, rules: Rules, state: State) -> None:
+    """Fill a blank, seeded state. Everyone else is asked afresh whatever this stage asks."""
+    imagine(view, rules, state, True)
+    for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if seat != view.facts.seat:
-            order.decision = opening_decision(state, rules[0], seat)
+            order.decision = opening_decision(state, rules, seat)
         state.pending[seat] = seat == view.facts.seat or order.decision != Decision.NOTHING
 
 

@@ -57,6 +57,9 @@ def test_it_plays_on_when_a_copy_of_a_deduced_attack_answers_its_stop_hit():
     duel.stack(blow, "Rapiers lower 5", "Rapiers lower 6")
     duel.play("desperate defence", blow)
     assert duel.ann.record.status.deduced
+    assert Position.sample(duel.game, duel.position.observe(), 0).state.fighters[0].table == (
+        duel.ann.record.table
+    )
     assert choice(duel, "search") == HIGH
 
 

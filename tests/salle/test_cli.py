@@ -163,3 +163,10 @@ def test_bad_input_gets_one_line_and_exit_2(salle, line, message):
     printed = salle(line, status=2)
     assert message in printed.err
     assert (printed.out, printed.err.count("\n")) == ("", 1)
+
+
+def test_export_writes_a_level_as_onnx(capsys, in_tmp):
+    pytest.importorskip("onnxruntime")
+    assert main(["export", "duel:pocket", "novice", "--out", "foe.onnx"]) == 0
+    assert "agrees with torch" in capsys.readouterr().out
+    assert {path.name for path in in_tmp.iterdir()} == {"foe.onnx", "foe.json", "foe.samples.npz"}

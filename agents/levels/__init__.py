@@ -1,0 +1,24 @@
+"""The opponents that ship with Salle, and for each game the recipe that makes them."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from salle.envs.game import Game
+
+LEVELS = ("novice", "adept", "master")
+
+
+class Recipe(NamedTuple):
+    syllabus: Callable[[], list[Game]]  # the rule sets to train on; one may be there several times
+    steps: dict[str, int]  # by level
+    settings: dict[str, dict[str, Any]]  # by level: those that differ from the game's defaults
+
+
+def recipe_of(family: str) -> Recipe:
+    return import_module(f"salle.agents.levels.{family}").RECIPE  # type: ignore[no-any-return]
+
+
+def level_file(family: str, level: str, folder: Path = Path(__file__).parent) -> Path:
+    return folder / f"{family}-{level}.safetensors"

@@ -1,0 +1,59 @@
+"""`make_levels`: training the shipped opponents afresh."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from salle.agents.levels import LEVELS, level_file, recipe_of
+from salle.agents.policy import load_policy, save_policy
+from salle.envs.errors import InputError, require_choice
+from salle.envs.games import built_in_games
+from salle.training.folders import CHECKPOINT_FILE
+from salle.training.settings import Settings
+from salle.training.training import train
+
+_logger = logging.getLogger("salle")
+
+
+def make_levels(
+    family: str,
+    levels: Sequence[str] = LEVELS,
+    *,
+    out: str | Path = "runs/levels",
+    scale: float = 1.0,
+    device: str = "auto",
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Write `out`/FAMILY-LEVEL.safetensors for each level. `scale` multiplies their training.
+
+    Each has a run folder beside it, from which a repeated call carries on.
+    """
+    require_choice("game", family, [name for name in built_in_games() if ":" not in name])
+    for level in levels:
+        require_choice("level", level, LEVELS)
+    if not 0 < scale < math.inf:
+        raise InputError(f"--scale must be above 0, not {scale}.")
+    recipe, made = recipe_of(family), {}
+    games = recipe.syllabus()
+    for level in levels:
+        _logger.info("Making %s", level)
+        file = level_file(family, level, Path(out))
+        folder = file.with_suffix("")
+        run = train(
+            games,
+            out=folder,
+            steps=math.ceil(recipe.steps[level] * scale),
+            settings=replace(Settings.for_game(games[0]), **recipe.settings[level]),
+            resume=(folder / CHECKPOINT_FILE).exists(),
+            device=device,
+            progress=progress,
+        )
+        # The rule sets would take up more of the file than the weights do.
+        record = {key: run[key] for key in ("trainer", "imitation", "sparring", "seed", "steps")}
+        network = load_policy(Path(run["policy"]), games[0], level).network
+        save_policy(file, network, family, record)
+        made[level] = record | {"policy": str(file), "seconds": run["seconds"]}
+    return made
