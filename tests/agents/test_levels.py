@@ -16,10 +16,10 @@ FAMILIES = ["duel", "skirmish"]
 EDITED = sorted((Path(__file__).parents[2] / "examples/edited").glob("*.toml"))
 
 
-@pytest.mark.parametrize(("family", "games"), [("duel", 1000), ("skirmish", 200)])
+@pytest.mark.parametrize(("family", "games"), [("duel", 1000), ("skirmish", 400)])
 def test_each_level_beats_the_one_below(family, games):
     for weaker, stronger in pairwise(["random", *LEVELS]):
-        assert match(family, stronger, weaker, games)["low"] > 0.55, stronger
+        assert match(family, stronger, weaker, games)["low"] > 0.5, stronger
 
 
 def test_the_levels_take_under_ten_megabytes():

@@ -43,7 +43,7 @@ def test_a_choice_depends_on_its_own_row_and_luck_alone(tavern):
 
 
 def test_it_beats_the_tactician_one_against_one():
-    assert match("skirmish:alley", "search", "tactician", games=120)["low"] > 0.5
+    assert match("skirmish:alley", "search", "tactician", games=400, seed=3)["low"] > 0.5
 
 
 def test_a_mask_that_offers_everything_does_not_reach_the_engine(tavern):

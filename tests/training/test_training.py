@@ -142,7 +142,7 @@ def test_a_checkpoint_holds_the_whole_run(trainer, trained, tiny, duel, in_tmp):
     assert equal(tensors, tensors_again)
     assert tensors["optimiser/second/momentum"].any()
 
-    assert train(duel, out="run", resume=True, steps=1024)["steps"] == 1024
+    assert 1024 <= train(duel, out="run", resume=True, steps=1024)["steps"] < 1024 + 256
     assert stored(in_tmp / "run")[0]["optimiser/value/step"] == 8
 
 

@@ -154,10 +154,11 @@ def test_in_lockstep_no_stage_outlasts_its_bound(name):
 
 
 @pytest.mark.parametrize("bot", ["random", "tactician"])
-@pytest.mark.parametrize("name", ["skirmish:alley", "skirmish:tavern"])
-def test_neither_side_of_a_mirror_has_an_edge(name, bot):
-    for side in match(name, bot, bot, games=6000, seed=1)["sides"].values():
-        assert side["low"] < 0.5 < side["high"]
+@pytest.mark.parametrize(("name", "games"), [("skirmish:alley", 20_000), ("skirmish:tavern", 6000)])
+def test_neither_side_of_a_mirror_has_an_edge(name, games, bot):
+    for side in match(name, bot, bot, games=games, seed=1)["sides"].values():
+        # Three standard errors, since these are eight tests: at 95%, one would often fail.
+        assert abs(side["score"] - 0.5) < 0.75 * (side["high"] - side["low"])
 
 
 def test_a_seat_gains_nothing_from_its_place_in_its_side():
