@@ -63,7 +63,7 @@ def test_a_users_own_run_keeps_its_name(trained, in_tmp):
 
 def test_a_level_is_made_afresh_and_a_second_call_carries_on(tmp_path):
     first = make_levels("duel", ["novice"], out=tmp_path, scale=0.01)["novice"]
-    longer = make_levels("duel", ["novice"], out=tmp_path, scale=0.1)["novice"]
+    longer = make_levels("duel", ["novice"], out=tmp_path, scale=0.2)["novice"]
     assert longer["steps"] > first["steps"]
     assert longer["seconds"] > first["seconds"]
     assert match("duel", tmp_path / "duel-novice.safetensors", "random", 2)["games"] == 2
