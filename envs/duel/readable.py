@@ -101,7 +101,8 @@ def readable(
     view: View, rules: Rules, mask: Mask, cards: Sequence[Card], action_names: Sequence[str]
 ) -> DuelView:
     def listed(counts: Shorts) -> tuple[Card, ...]:
-        return tuple(cards[kind] for kind in counts.nonzero()[0] for _ in range(counts[kind]))
+        kinds = counts.nonzero()[0].tolist()
+        return tuple(cards[kind] for kind in kinds for _ in range(counts[kind]))
 
     def fighter(seat: int, seen: SeatView, played: Shorts) -> Fighter:
         status = seen.status
