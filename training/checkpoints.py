@@ -1,5 +1,6 @@
 """A whole run in one file, written atomically."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,9 +13,9 @@ from salle.agents.agent import Agent
 from salle.agents.loading import load
 from salle.agents.policy import Policy, align_rows, describe, restore_network, stored_shape
 from salle.agents.tensor_files import read_tensors, write_tensors
-from salle.envs.errors import InputError
+from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
-from salle.envs.games import load_game
+from salle.envs.games import built_in_games, load_game
 from salle.training.run import Budget, Run
 from salle.training.settings import Settings
 
@@ -58,7 +59,7 @@ def load_checkpoint(
         ]
 
     try:
-        _check_rules(path, about, games)
+        games = _rules_to_resume(path, about, games)
         run = Run(
             games=games,
             trainer=about["trainer"],
@@ -85,14 +86,26 @@ def load_checkpoint(
     return run
 
 
-def _check_rules(path: Path, about: dict[str, Any], games: list[Game]) -> None:
+def _rules_to_resume(path: Path, about: dict[str, Any], games: list[Game]) -> list[Game]:
+    """A built-in game may have changed since, and the user then has no way to name the old one."""
     # Loading the stored rules again fills in any keys that they were written without.
-    stored = [load_game(rules).settings for rules in about["rules"]]
-    if stored != [game.settings for game in games]:
+    stored = [load_game(rules) for rules in about["rules"]]
+    if [game.settings for game in stored] == [game.settings for game in games]:
+        return games
+    names = ", ".join(about["games"])
+    other = f"{path.parent} was trained on other rules ({names}, as they were then)"
+    if [game.name for game in games] != about["games"] or not all(map(_is_built_in, games)):
         raise InputError(
-            f"{path.parent} was trained on other rules ({', '.join(about['games'])}, as they were "
-            f"then). Give the same games and --set, or start a new run with --init {path.parent}."
+            f"{other}. Give the same games and --set, or start a new run with --init {path.parent}."
         )
+    warnings.warn(f"{other}, and carries on with those.", RulesWarning, stacklevel=2)
+    for game, name in zip(stored, about["games"], strict=True):
+        game.name = name
+    return stored
+
+
+def _is_built_in(game: Game) -> bool:
+    return game.name in built_in_games() and game.settings == load_game(game.name).settings
 
 
 def _prefixed(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -8,7 +8,7 @@ import torch
 
 from salle import agents
 from salle.agents.tensor_files import read_tensors, write_tensors
-from salle.envs import batch
+from salle.envs import InputError, RulesWarning, batch, load_game
 from salle.training import train
 from salle.training.rollout import Rollout
 
@@ -65,3 +65,12 @@ def test_a_checkpoint_without_the_later_settings_resumes(tiny, in_tmp):
         del about["settings"][name]
     write_tensors(path, "checkpoint", 1, tensors, about)
     assert train("duel", steps=2304, out=".", resume=True)["steps"] == 2304
+
+
+def test_a_run_on_a_built_in_game_that_has_changed_resumes_on_its_own_rules(tiny):
+    train(load_game("duel", ["fighter.hit_points=9"]), steps=256, settings=tiny, out=".")
+    with pytest.raises(InputError, match="trained on other rules"):
+        train(load_game("duel", ["fighter.hit_points=8"]), steps=512, out=".", resume=True)
+    with pytest.warns(RulesWarning, match="carries on with those"):
+        run = train("duel", steps=512, out=".", resume=True)
+    assert (run["games"], run["rules"][0]["fighter"]["hit_points"]) == (["duel"], 9)
