@@ -1,30 +1,22 @@
 """A study as one page of HTML, which needs no script and no network."""
 
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from salle.agents.loading import YARDSTICK
 from salle.envs.game import Game
 from salle.eval import charts, findings
-
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+from salle.eval.pages import render_page
 
 
 def render(game: Game, report: dict[str, Any]) -> str:
     usage = report["self_play"]["usage"]
     order = list(game.decisions)
     moves = [row for row in usage if row["kind"] == "move" and row["action"] != "wait"]
-    return _TEMPLATES.get_template("report.html").render(
-        **{**report, "game": game},
+    return render_page(
+        "report.html",
+        game,
+        report,
         yardstick=YARDSTICK,
         limits=findings,
         charts=charts,
@@ -32,7 +24,6 @@ def render(game: Game, report: dict[str, Any]) -> str:
         lengths=charts.histogram(report["self_play"]["length"]["counts"]),
         moves=sorted(moves, key=lambda row: order.index(row["decision"])),
         tables=_usage_tables(usage, order),
-        rules_file=game.export(separate_tables=False)["rules.toml"],
     )
 
 

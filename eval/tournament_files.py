@@ -5,20 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.envs.storage import write_atomically
+from salle.eval.pages import render_page
 
 _ESTIMATE = ("score", "low", "high")
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def write_files(game: Game, result: dict[str, Any], folder: Path) -> None:
@@ -32,9 +24,7 @@ def write_files(game: Game, result: dict[str, Any], folder: Path) -> None:
 
 
 def render(game: Game, result: dict[str, Any]) -> str:
-    return _TEMPLATES.get_template("tournament.html").render(
-        **{**result, "game": game}, rules_file=game.export(separate_tables=False)["rules.toml"]
-    )
+    return render_page("tournament.html", game, result)
 
 
 def _pairing_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
