@@ -52,9 +52,11 @@ _PLAIN = {
 _DRAWS = {Ending.BOTH_FELL: "Both have fallen: a draw.", Ending.CUT_OFF: "Time is up: a draw."}
 
 
-def describe(event: Event, witnesses: Sequence[int], names: Sequence[str]) -> str:
+def describe(
+    event: Event, witnesses: Sequence[int], names: Sequence[str], seats: Sequence[str] = SEATS
+) -> str:
     kind = Happened(event.kind)
-    who = SEATS[event.seat]
+    who = seats[event.seat]
     private = event.seat not in witnesses
     match kind:
         case Happened.DRAW | Happened.DISCARD if private:
@@ -90,5 +92,5 @@ def describe(event: Event, witnesses: Sequence[int], names: Sequence[str]) -> st
         case Happened.END:
             return _DRAWS.get(Ending(event.subject), f"{who} wins.")
     card = "no card" if event.subject == NO_CARD else names[event.subject]
-    foe = SEATS[event.seat - 1]
+    foe = seats[event.seat - 1]
     return _PLAIN[kind].format(who=who, foe=foe, card=card, **event._asdict())

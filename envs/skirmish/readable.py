@@ -183,7 +183,7 @@ def readable(
         barriers={
             name: _barrier(view, rules, names, index) for index, name in enumerate(names.barriers)
         },
-        objectives={name: _objectives(rules, names, side) for side, name in enumerate(SIDES)},
+        objectives={name: objectives_of(rules, names, side) for side, name in enumerate(SIDES)},
         decision=spelled(Decision(facts.decision)) if facts.decision else None,
         actions={name: action for action, name in enumerate(actions) if mask[action]},
         turn=int(facts.turn),
@@ -241,7 +241,7 @@ def _character(view: View, rules: Rules, names: Names, seat: int) -> Character:
         energy=int(status.energy) if is_known else None,
         defence=int(row.bearing.defence) if is_known else None,
         trooper=bool(row.trooper),
-        conditions=_conditions(row, names) if is_known else _sway(row, names),
+        conditions=conditions_of(row, names, bool(is_known)),
         items=_items(view, rules, names, seat, NONE),
         order=_order(row.order, names) if is_known else None,
         odds=int(row.odds) / DIE,
@@ -257,7 +257,10 @@ def _sway(row: CharacterRow, names: Names) -> tuple[str, ...]:
     return (f"{SWAYS[Move(row.status.sway)]} by {names.seats[row.status.victor]}",)
 
 
-def _conditions(row: CharacterRow, names: Names) -> tuple[str, ...]:
+def conditions_of(row: CharacterRow, names: Names, is_known: bool) -> tuple[str, ...]:
+    """Of someone who is defeated or out of sight, only a sway is known."""
+    if not is_known:
+        return _sway(row, names)
     status, worst, borne = row.status, row.moment.worst, row.moment.borne
     conditions = {
         "unready": status.unready,
@@ -342,7 +345,7 @@ def _barrier(view: View, rules: Rules, names: Names, index: int) -> Barrier:
     )
 
 
-def _objectives(rules: Rules, names: Names, index: int) -> tuple[str, ...]:
+def objectives_of(rules: Rules, names: Names, index: int) -> tuple[str, ...]:
     side, aims = rules.sides[index], []
     for verb, seats in (("defeat", side.to_defeat), ("kill", side.to_kill)):
         aims += [f"{verb} {', '.join(_among(names.seats, seats))}"] if seats else []

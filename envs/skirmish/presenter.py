@@ -1,0 +1,104 @@
+"""The skirmish behind the `Presenter` interface."""
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from salle.envs.chance import derive
+from salle.envs.events import EVERYONE, Event
+from salle.envs.game import Observation
+from salle.envs.position import Position
+from salle.envs.presenting import EVERYTHING, Json, Line, Presenter, Question
+from salle.envs.records import zeros
+from salle.envs.skirmish import decoding, phrasing, sampling, scenes
+from salle.envs.skirmish.drafts import Draft, states_of
+from salle.envs.skirmish.game import Skirmish
+from salle.envs.skirmish.knowledge import lookouts_of
+from salle.envs.skirmish.questions import Asker
+from salle.envs.skirmish.terms import Decision
+from salle.envs.skirmish.view import View
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class SkirmishPresenter(Presenter):
+    game: Skirmish
+
+    def __init__(self, game: Skirmish, players: Sequence[str]):
+        super().__init__(game, players)
+        self._names = phrasing.by_role(game.names)
+        self._scenery, self._asker = scenes.Scenery(game, self._names), Asker(game, self._names)
+
+    def setting(self) -> Json:
+        return scenes.setting_of(self.game, self._names)
+
+    def scene(self, position: Position, viewer: int) -> Json:
+        return self._scenery.scene(position, viewer)
+
+    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[Line]:
+        lookouts = sum(1 << seat for seat in lookouts_of(before, viewer))
+        return phrasing.tell(events, EVERYONE if viewer == EVERYTHING else lookouts, self._names)
+
+    def question(self, position: Position, seat: int) -> Question:
+        return self._asker.question(Draft.of(self.game, position, seat))
+
+    def move_in_words(self, position: Position, seat: int, actions: Sequence[int]) -> str:
+        return self._asker.move_in_words(Draft.of(self.game, position, seat), actions)
+
+    def name_of(self, seat: int) -> str:
+        return self._names.seats[seat]
+
+    def target_of(self, seat: int, actions: Sequence[int]) -> str:
+        return f"character:{seat}"
+
+    @staticmethod
+    def scene_in_words(setting: Json, scene: Json) -> list[str]:
+        return scenes.scene_in_words(setting, scene)
+
+    @staticmethod
+    def picture(setting: Json, scene: Json, viewer: int) -> "Image":
+        from salle.envs.skirmish.painting import paint  # Pillow is slow to import
+
+        return paint(setting, scene)
+
+    def round_of(self, position: Position) -> Hashable:
+        board = position.state["board"]
+        return int(board["turn"]), int(board["stage"]), int(board["refund"])
+
+    def next_choice(
+        self, position: Position, seat: int, actions: Sequence[int]
+    ) -> Observation | None:
+        draft = Draft.of(self.game, position, seat).after(actions)
+        return None if draft.decision == Decision.NOTHING else draft.observation
+
+    def fellows(self, position: Position, seat: int) -> list[int]:
+        characters = position.state["characters"]
+        alike, orders = int(characters["form"]["fellows"][seat]), characters["order"]
+        stage = [orders[name] == orders[name][seat] for name in ("decision", "verb", "attack")]
+        in_step = np.flatnonzero(np.all(stage, axis=0)).tolist()
+        return [other for other in in_step if alike >> other & 1 and other != seat]
+
+    def counterpart(self, position: Position, seat: int, action: int, fellow: int) -> int:
+        """Each trooper uses its own copy of an item."""
+        kinds, first = self._names.kinds, int(self.game.rules[0]["offset"]["items"])
+        holders = position.state["items"]["holder"]
+        if self.game.action_kinds[action] != "item" or holders[action - first] != seat:
+            return action
+        owned = np.flatnonzero(holders[: len(kinds)] == fellow).tolist()
+        mask = position.observe(fellow)["action_mask"]
+        copies = (first + item for item in owned if kinds[item] == kinds[action - first])
+        return next((copy for copy in copies if mask[copy]), action)
+
+    def imagine(self, observation: Observation, seed: int) -> Position:
+        position, views = Position(self.game, derive(seed)), zeros(View)
+        states = states_of(position.state)
+        decoding.decode_one(observation["observation"], self.game.rules, views)
+        sampling.sample_one(views, self.game.rules, states)
+        position.state["words"][:] = states["words"][0]
+        position.refresh()
+        return position
+
+
+PRESENTER = SkirmishPresenter

@@ -1,0 +1,27 @@
+"""A replay as plain text."""
+
+import re
+
+from salle.envs.presenting import Json, Line
+from salle.eval.replays.reading import ALL, frames, title_of, viewer_of
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def transcript(replay: Json, view: str = ALL) -> str:
+    """The story as one side knows it, or with everything shown."""
+    lines = [title_of(replay), *[replay["note"]] * bool(replay["note"]), ""]
+    for frame in frames(replay, viewer_of(replay, view)):
+        lines += map(line_in_words, frame.told)
+    if replay["score"] is None:
+        lines.append("The game was not finished.")
+    return harmless("\n".join(lines))
+
+
+def line_in_words(line: Line) -> str:
+    return f"-- {line.text} --" if line.tone == "heading" else line.text
+
+
+def harmless(text: str) -> str:
+    """Without the characters by which a file could take over a terminal."""
+    return _CONTROLS.sub("\ufffd", text)

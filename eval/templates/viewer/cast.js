@@ -1,0 +1,116 @@
+// The skirmish's characters: as tokens on the map, and in full beneath it.
+
+import { el, groupedBy, times } from "./dom.js";
+import { icon } from "./icons.js";
+
+const MOST_PIPS = 6;
+
+/** Each character's sheet and state, with troopers of whom the same can be said taken together. */
+export function bandsOf(setting, scene) {
+  const everyone = scene.characters.map((now, seat) => ({ ...setting.characters[seat], ...now, seat }));
+  const likeness = ({ trooper, role, seat, fate, side, zone }) => {
+    if (!trooper) return seat;
+    return JSON.stringify([role, fate === "standing" ? scene.characters[seat] : [side, zone]]);
+  };
+  return groupedBy(everyone, likeness).map((band) => ({
+    ...band[0],
+    name: band.length > 1 ? band[0].role : band[0].name,
+    count: band.length,
+    target: band.map(({ seat }) => `character:${seat}`).join(" "),
+  }));
+}
+
+function looksOf(band) {
+  const flags = { down: band.fate !== "standing", unseen: band.last_seen !== null };
+  const looks = Object.keys(flags).filter((flag) => flags[flag]);
+  return [`side-${band.side}`, ...looks, band.conditions.includes("sneaking") ? "sneaking" : ""];
+}
+
+function health(band) {
+  if (band.fate !== "standing") return null;
+  const left = band.max_injuries - band.injuries;
+  const label = `${left} of ${band.max_injuries} left`;
+  const pip = (index) => el(index < left ? "i" : "i.lost");
+  const shown = band.max_injuries > MOST_PIPS ? `${left}/${band.max_injuries}` : times(band.max_injuries, pip);
+  return el("span.pips", { role: "img", "aria-label": label, title: label }, shown);
+}
+
+function emblem(band) {
+  return icon(band.fate === "standing" ? (band.arms ?? "unarmed") : "fallen");
+}
+
+export function token(setting, band) {
+  const prefix = `${setting.sides[band.side]} `;
+  const name = band.name.startsWith(prefix) ? band.name.slice(prefix.length) : band.name;
+  const about = [band.name, whereabouts(setting, band), ...band.conditions, band.order];
+  return el(
+    `.token.${looksOf(band).join(".")}`,
+    { "data-target": band.target, title: about.filter(Boolean).join("; ") },
+    emblem(band),
+    el("span.name", {}, name),
+    el("span.initials", {}, [...name].slice(0, 2).join("")),
+    band.count > 1 ? el("b", {}, `×${band.count}`) : health(band),
+    band.conditions.length > 0 && el("b.flag", {}, "!"),
+  );
+}
+
+function whereabouts(setting, band) {
+  const zone = setting.zones[band.zone].name;
+  if (band.fate !== "standing") return `${band.fate}, ${zone}`;
+  if (band.last_seen === null) return zone;
+  return band.last_seen ? `last seen: ${zone}, turn ${band.last_seen}` : `began: ${zone}`;
+}
+
+export function gearChips(setting, items) {
+  return groupedBy(items, String).map((copies) => {
+    const [kind, note] = copies[0];
+    const count = copies.length > 1 && ` ×${copies.length}`;
+    const name = note.includes("used up") ? "span.gear.spent" : "span.gear";
+    return el(name, { title: setting.gear[kind] }, kind, count, note && el("small", {}, ` ${note}`));
+  });
+}
+
+function conditionChip(setting, condition) {
+  const [, meaning] = Object.entries(setting.conditions).find(([key]) => condition.startsWith(key)) ?? [];
+  return el("span.condition", { title: meaning }, condition);
+}
+
+function entry(setting, band) {
+  const figures = [
+    whereabouts(setting, band),
+    band.defence !== null && `defence ${band.defence}`,
+    band.energy !== null && !band.trooper && `energy ${band.energy}`,
+  ];
+  return el(
+    `li.member.${looksOf(band).join(".")}`,
+    { "data-target": band.target },
+    el(
+      ".title",
+      {},
+      el("b", {}, band.name, band.count > 1 && ` ×${band.count}`),
+      health(band),
+      el("small", {}, figures.filter(Boolean).join(" · ")),
+    ),
+    el(
+      ".chips",
+      {},
+      band.conditions.map((condition) => conditionChip(setting, condition)),
+      band.fate === "standing" && gearChips(setting, band.gear),
+    ),
+    band.order && el(".order", {}, band.order),
+  );
+}
+
+export function roster(setting, bands) {
+  const column = (objective, side) => {
+    const members = bands.filter((band) => band.side === side);
+    members.sort((a, b) => (a.fate !== "standing") - (b.fate !== "standing"));
+    return el(
+      `section.side-${side}`,
+      {},
+      el("p.aim", {}, icon("flag"), objective),
+      el("ul", {}, members.map((band) => entry(setting, band))),
+    );
+  };
+  return el(".roster", {}, setting.objectives.map(column));
+}
