@@ -1,13 +1,14 @@
 """A game as a person meets it: what a side sees, what happens in words, and the choices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 from salle.envs.events import Event
 from salle.envs.game import Game, Observation
 from salle.envs.position import Position
+from salle.envs.records import Array
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,6 +37,7 @@ class Option(TypedDict):
 class Question(TypedDict):
     prompt: str
     options: list[Option]
+    odds_meaning: str
     notes: dict[str, str]  # by part of the scene: what it means to the one who is asked
 
 
@@ -75,6 +77,10 @@ class Presenter(ABC):
     def target_of(self, seat: int, actions: Sequence[int]) -> str | None:
         """The part of a scene to point at while a move is being made."""
 
+    @abstractmethod
+    def sampler(self, observation: Observation) -> Callable[[Array], None]:
+        """Fills blank, seeded states so that they fit an observation. Nobody else has chosen."""
+
     @staticmethod
     @abstractmethod
     def scene_in_words(setting: Json, scene: Json) -> list[str]: ...
@@ -103,10 +109,6 @@ class Presenter(ABC):
     def counterpart(self, position: Position, seat: int, action: int, fellow: int) -> int:
         """The action that is to a fellow what this one is to the seat."""
         return action
-
-    def imagine(self, observation: Observation, seed: int) -> Position:
-        """A position that fits an observation, in which others have yet to choose."""
-        return Position.sample(self.game, observation, seed)
 
 
 def presenter_class(family: str) -> type[Presenter]:

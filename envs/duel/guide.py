@@ -25,7 +25,7 @@ def effect_in_words(card: Card, rules: Rules) -> str:
         "riposte": "As a defence, any parry with it wins the initiative.",
         "stop-hit": "As a defence, it strikes first; the attack must then still be met.",
         "disarm": f"It never wounds, but disarms if it is {margin} above the other card.",
-        "draw": f"Draw {cards} more, unless you are wounded in this pass.",
+        "draw": f"Draw {counted(card.amount, 'more card')}, unless you are wounded in this pass.",
         "rip-off": f"Take {cards} from the other hand, unless you are wounded in this pass.",
         "lock hilts": "As a defence in line, it stops any blow. The stronger fighter then "
         f"takes the initiative and {prize}.",

@@ -1,15 +1,19 @@
 """The duel behind the `Presenter` interface."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from salle.envs.duel import scenes, telling
+from salle.envs.duel import encoding, sampling, scenes, telling
 from salle.envs.duel.game import Duel
 from salle.envs.duel.questions import Asker
 from salle.envs.duel.terms import FIRST_CARD
+from salle.envs.duel.view import View
 from salle.envs.events import Event
+from salle.envs.game import Observation
 from salle.envs.position import Position
 from salle.envs.presenting import Json, Line, Presenter, Question
+from salle.envs.records import Array, zeros
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,6 +49,11 @@ class DuelPresenter(Presenter):
 
     def target_of(self, seat: int, actions: Sequence[int]) -> str | None:
         return f"card:{seat}:{actions[0] - FIRST_CARD}" if actions[0] >= FIRST_CARD else None
+
+    def sampler(self, observation: Observation) -> Callable[[Array], None]:
+        views = zeros(View)
+        encoding.decode_one(observation["observation"], self.game.rules, views)
+        return partial(sampling.sample_one, views, self.game.rules)
 
     @staticmethod
     def scene_in_words(setting: Json, scene: Json) -> list[str]:

@@ -18,6 +18,10 @@ _IN_ATTACK = ("feint", "draw", "rip-off")
 _IN_DEFENCE = ("draw", "rip-off")
 _VERBS = {"attack": "Attack with", "discard": "Discard", "intuition": "Play"}
 _LINES = ("upper", "middle", "lower", None)
+_TO_HIT = "The odds are of a hit."
+_TO_BE_SAFE = (
+    "The odds are of stopping the blow, were it any card of that line that you cannot see."
+)
 _FACES = range(1, 7)
 
 
@@ -39,7 +43,8 @@ class Asker:
         may_stop_hit = view.decision == "defend" and not position.state.board.stop_hit_spent
         options = [self._card_option(view, seat, card, may_stop_hit) for card in cards]
         options += [self._move_option(position, seat, Move(a)) for a in legal if a < FIRST_CARD]
-        return {"prompt": _prompt(view), "options": options, "notes": {}}
+        meaning = _TO_HIT if view.decision == "missiles" else _TO_BE_SAFE
+        return {"prompt": _prompt(view), "options": options, "odds_meaning": meaning, "notes": {}}
 
     def label(self, decision: str | None, action: int) -> str:
         if action == Move.WAIT:
@@ -73,7 +78,7 @@ class Asker:
             return effect
         parry = f"It takes {'an' if card.line == 'upper' else 'a'} {card.line} {card.value}"
         extra = effect if effect_of(card) in _IN_ATTACK else ""
-        return f"{parry} or more to parry. Unmet, it deals {card.value}. {extra}"
+        return f"{parry} or more to parry; otherwise it deals up to {card.value}. {extra}"
 
     def _defence(
         self, view: DuelView, seat: int, card: Card, may_stop_hit: bool

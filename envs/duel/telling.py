@@ -49,6 +49,8 @@ def tell(
             guard = None if run[0].subject == NO_CARD else cards[run[0].subject]
         elif kind == Happened.HIT:
             texts[0] = f"{texts[0][:-1]}{_why_it_lands(run[0], guard)}."
+        elif kind == Happened.REVEAL and seat == viewer:
+            continue
         tone = _TONES.get(kind, "plain")
         lines += [Line(tone, _addressed(text.strip("- "))) for text in texts if text]
     return lines

@@ -19,7 +19,7 @@ _NO_LOG = zeros(Log)  # it is not enabled, so nothing writes to it
 
 
 class Draft:
-    """`view` and `observation` are the character's own, so they show nothing that it may not know."""
+    """`view` and `observation` are the character's own, so they give nothing away."""
 
     def __init__(self, game: Skirmish, states: Array, seat: int):
         self.game, self.seat, self._states = game, seat, states

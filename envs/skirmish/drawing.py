@@ -7,10 +7,7 @@ from math import dist
 
 import numpy as np
 
-from salle.envs.records import Array
-from salle.envs.skirmish import symbols
-from salle.envs.skirmish.mapping import Link
-from salle.envs.skirmish.pen import (
+from salle.envs.pen import (
     DANGER,
     FAINT,
     GOLD,
@@ -36,6 +33,9 @@ from salle.envs.skirmish.pen import (
     step,
     tally,
 )
+from salle.envs.records import Array
+from salle.envs.skirmish import symbols
+from salle.envs.skirmish.mapping import Link
 from salle.envs.skirmish.placing import Point, place, route
 from salle.envs.skirmish.readable import Barrier, SkirmishView, Zone
 from salle.envs.skirmish.tokens import LOOKS, TALL_ROW, TOKEN_RADIUS, Tokens
@@ -62,18 +62,26 @@ def draw(
 ) -> Array:
     given = tuple((at[0], at[1]) if at else None for at in map(places.get, view.zones))
     picture = _Picture(view, place(given, tuple(links)))
-    picture.header()
-    picture.edges(tuple(links))
-    for zone, box in zip(view.zones.values(), picture.boxes, strict=True):
-        picture.zone(zone, box)
-    picture.legend(links)
+    stage = "game over" if view.over else f"{view.turns_left} more" + ", refund" * view.refund
+    picture.header(f"Turn {view.turn} ({stage})", f"as {view.me.name} ({view.me.role}) knows it")
+    picture.map(links)
     picture.footer()
     return picture.pen.pixels()
 
 
+def draw_overview(
+    view: SkirmishView, links: Sequence[Link], centres: tuple[Point, ...], title: str
+) -> Array:
+    """The map for an onlooker, with nobody's own panel beneath it."""
+    picture = _Picture(view, centres, footer=0)
+    picture.header(title)
+    picture.map(links)
+    return picture.pen.pixels()
+
+
 class _Picture:
-    def __init__(self, view: SkirmishView, centres: tuple[Point, ...]):
-        self.view, self.centres = view, centres
+    def __init__(self, view: SkirmishView, centres: tuple[Point, ...], footer: int = _FOOTER):
+        self.view, self.centres, self.footer_height = view, centres, footer
         # Sizes follow from the cast and the map alone, so that all frames agree.
         rows = min(max(len(view.characters) // 2 + 1, _FEWEST_ROWS), _MOST_ROWS)
         self.objects = [thing for thing in view.barriers.values() if len(thing.between) == 1]
@@ -82,7 +90,7 @@ class _Picture:
         span_across, span_down = (np.max(centres, axis=0) * self.cell).tolist()
         self.pen = Pen(
             max(span_across + _ZONE_WIDTH + 2 * (_MARGIN + PADDING), _LEAST_WIDTH),
-            _HEADER + span_down + self.cell[1] + 2 * _LEGEND_ROW + _FOOTER,
+            _HEADER + span_down + self.cell[1] + 2 * _LEGEND_ROW + footer,
         )
         self.tokens = Tokens(self.pen, view.me)
         self.room = self.pen.width - 2 * _MARGIN
@@ -105,17 +113,21 @@ class _Picture:
         names = "|".join(map(re.escape, sorted(self.aliases, key=len, reverse=True)))
         return re.sub(names, lambda found: self.aliases[found[0]], text) if names else text
 
-    def header(self) -> None:
+    def header(self, title: str, viewer: str = "") -> None:
         view, pen, y = self.view, self.pen, _MARGIN
         pen.box((0, 0, pen.width, _HEADER), 0, PANEL)
-        stage = "game over" if view.over else f"{view.turns_left} more" + ", refund" * view.refund
-        taken = pen.text((_MARGIN, y), f"Turn {view.turn} ({stage})", INK, LARGE) + _MARGIN
-        viewer = f"as {view.me.name} ({view.me.role}) knows it"
+        taken = pen.text((_MARGIN, y), title, INK, LARGE) + _MARGIN
         pen.text((_MARGIN + taken, y), viewer, GOLD, MEDIUM, self.room - taken)
         for row, (side, aims) in enumerate(view.objectives.items(), 1):
             goal = self._with_aliases(f"{side.capitalize()} must {', or '.join(aims)}")
             at = _MARGIN, y + PADDING + row * _LINE
             pen.text(at, goal, PALE_COLOURS[side], NORMAL, self.room)
+
+    def map(self, links: Sequence[Link]) -> None:
+        self.edges(tuple(links))
+        for zone, box in zip(self.view.zones.values(), self.boxes, strict=True):
+            self.zone(zone, box)
+        self.legend(links)
 
     def footer(self) -> None:
         view, me, top = self.view, self.view.me, self.pen.height - _FOOTER
@@ -135,7 +147,7 @@ class _Picture:
     def legend(self, links: Sequence[Link]) -> None:
         """A row for the characters, and one for the map."""
         pen, zones = self.pen, self.view.zones.values()
-        x, y = float(_MARGIN), pen.height - _FOOTER - 1.5 * _LEGEND_ROW
+        x, y = float(_MARGIN), pen.height - self.footer_height - 1.5 * _LEGEND_ROW
 
         def label(text: str, after: float) -> float:
             left = x + after + PADDING / 2

@@ -44,7 +44,7 @@ def _faces(draft: Draft, action: int) -> int | None:
     if kind == "zone" and decision != Decision.LANDING:
         zone, verb = view["zones"][action - offset["zones"]], draft.order["verb"]
         if verb == Move.CHARGE:
-            return _best(draft.then(action))
+            return _best(draft.then(action)) if zone["foes"] else None
         if verb == Move.SNEAK:
             return int(zone["sneak_odds"])
         return int(zone["check_odds"]) if zone["check_odds"] < DIE else None
@@ -57,14 +57,22 @@ def is_attack(draft: Draft, action: int) -> bool:
 
 
 def _best(draft: Draft) -> int | None:
-    """Among attacks only the plainest is weighed, and doors only if there is no foe."""
-    kinds, choices = draft.game.action_kinds, draft.legal
+    """Among attacks only the plainest is weighed. A foe in reach comes before other targets."""
+    choices = draft.legal
     if draft.decision in (Decision.CHARGE_ATTACK, Decision.SOCIAL_ATTACK):
         choices = choices[:1]
     if draft.decision in _AIMING:
-        choices = [action for action in choices if kinds[action] == "character"] or choices
+        choices = [action for action in choices if _is_in_reach(draft, action)] or choices
     found = [faces for action in choices if (faces := _faces(draft, action)) is not None]
     return max(found, default=None)
+
+
+def _is_in_reach(draft: Draft, action: int) -> bool:
+    """A Charge may also name someone who is not in that zone, but might go there."""
+    if draft.game.action_kinds[action] != "character":
+        return False
+    seat = action - draft.game.rules[0]["offset"]["characters"]
+    return draft.order["verb"] != Move.CHARGE or draft.view["characters"]["odds_now"][seat] > 0
 
 
 def _faces_against(draft: Draft, action: int) -> int | None:

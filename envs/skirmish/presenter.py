@@ -1,18 +1,18 @@
 """The skirmish behind the `Presenter` interface."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from salle.envs.chance import derive
 from salle.envs.events import EVERYONE, Event
 from salle.envs.game import Observation
 from salle.envs.position import Position
 from salle.envs.presenting import EVERYTHING, Json, Line, Presenter, Question
-from salle.envs.records import zeros
+from salle.envs.records import Array, zeros
 from salle.envs.skirmish import decoding, phrasing, sampling, scenes
-from salle.envs.skirmish.drafts import Draft, states_of
+from salle.envs.skirmish.drafts import Draft
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.knowledge import lookouts_of
 from salle.envs.skirmish.questions import Asker
@@ -53,6 +53,11 @@ class SkirmishPresenter(Presenter):
     def target_of(self, seat: int, actions: Sequence[int]) -> str:
         return f"character:{seat}"
 
+    def sampler(self, observation: Observation) -> Callable[[Array], None]:
+        views = zeros(View)
+        decoding.decode_one(observation["observation"], self.game.rules, views)
+        return partial(sampling.sample_one, views, self.game.rules)
+
     @staticmethod
     def scene_in_words(setting: Json, scene: Json) -> list[str]:
         return scenes.scene_in_words(setting, scene)
@@ -90,15 +95,6 @@ class SkirmishPresenter(Presenter):
         mask = position.observe(fellow)["action_mask"]
         copies = (first + item for item in owned if kinds[item] == kinds[action - first])
         return next((copy for copy in copies if mask[copy]), action)
-
-    def imagine(self, observation: Observation, seed: int) -> Position:
-        position, views = Position(self.game, derive(seed)), zeros(View)
-        states = states_of(position.state)
-        decoding.decode_one(observation["observation"], self.game.rules, views)
-        sampling.sample_one(views, self.game.rules, states)
-        position.state["words"][:] = states["words"][0]
-        position.refresh()
-        return position
 
 
 PRESENTER = SkirmishPresenter

@@ -11,9 +11,12 @@ from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.guide import gear_in_words
 from salle.envs.skirmish.odds import is_attack, odds_of_choice
 from salle.envs.skirmish.phrasing import order_in_words
-from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Move, Way
+from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Move, Stage, Way
 
 QUICK = "Quick orders"
+_ODDS = (
+    "The odds are of the roll succeeding. Where more choices follow, they are the best on offer."
+)
 _GROUPS = (QUICK, "Fight", "Move", "Stealth", "Talk", "Other", "")
 _TABLES = {"character": "characters", "zone": "zones", "item": "items", "barrier": "barriers"}
 _TOWARDS_ME = {
@@ -21,6 +24,10 @@ _TOWARDS_ME = {
     "unready": "is Unready towards {who}",
     "surprised_me": "has surprised {who}",
     "duped": "believes {who}'s disguise",
+}
+_PLAIN_ATTACKS = {
+    Decision.VERB: (Move.ATTACK, Move.CHARGE),
+    Decision.CHARGE_ATTACK: (Move.ATTACK,),
 }
 _ANSWERS = {
     Decision.PARRY: "Parry {}",
@@ -44,17 +51,17 @@ class Asker:
 
     def question(self, draft: Draft) -> Question:
         options = [self._option(draft, action) for action in draft.legal]
-        options.sort(key=lambda option: (option["actions"] == [Move.WAIT], _rank(option)))
-        options.sort(key=lambda option: _GROUPS.index(option["group"]))
+        options.sort(key=_rank)
         if draft.decision == Decision.VERB:
             options = [*self._quick_attacks(draft), *self._quick_moves(draft), *options]
         who = self._names.seats[draft.seat]
         prompt = PROMPTS.get(draft.decision, "There is nothing to choose.").format(who=who)
-        return {"prompt": prompt, "options": options, "notes": self._notes(draft, who)}
+        notes = self._notes(draft, who)
+        return {"prompt": prompt, "options": options, "odds_meaning": _ODDS, "notes": notes}
 
     def move_in_words(self, draft: Draft, choices: Sequence[int]) -> str:
         """The order, with whatever was chosen apart from it."""
-        is_declaring, parts = draft.decision == Decision.VERB, []
+        is_declaring, parts = int(draft.view["facts"]["stage"]) == Stage.DECLARE, []
         for action in choices:
             is_free = draft.decision == Decision.VERB and action in (Move.RELEASE, Move.YELL)
             if action != Move.WAIT and draft.decision in _ANSWERS:
@@ -102,16 +109,20 @@ class Asker:
     def _about_character(self, draft: Draft, seat: int) -> str:
         row = draft.view.characters[seat]
         left = counted(int(row.injuries_left), "more injury", "more injuries")
-        parts = [f"In the {self._names.zones[row.status.zone]}"]
-        parts.append(f"falls at {left}." if row.injuries_left else "defeated.")
+        state = f"{left} would fell it" if row.injuries_left else "defeated"
         plan = f" Its order: {order_in_words(row.order, self._names)}." if row.order.live else ""
-        return "; ".join(parts) + plan
+        is_charging = draft.decision == Decision.TARGET and draft.order.verb == Move.CHARGE
+        if is_charging and row.status.zone != draft.order.zone:
+            plan += " The blow falls only if it goes where you charge."
+        return f"In the {self._names.zones[row.status.zone]}; {state}.{plan}"
 
     def _about_zone(self, draft: Draft, zone: int) -> str:
         row, order, rules = draft.view.zones[zone], draft.order, self._rules
         if draft.decision == Decision.AUDIENCE:
             return f"All {row.foes} foes there. Each one more makes it harder."
         parts = [f"{counted(int(row.foes), 'foe')} there" if row.foes else "No foe seen there"]
+        if order.verb == Move.CHARGE and not row.foes and draft.decision == Decision.DESTINATION:
+            parts[0] += ", so the blow falls only if its target goes there"
         if row.next and draft.decision != Decision.LANDING:
             here = draft.view.characters[draft.seat].status.zone
             origin = order.zone if draft.decision == Decision.FURTHER else here
@@ -145,7 +156,7 @@ class Asker:
 
     def _about_barrier(self, draft: Draft, barrier: int) -> str:
         left = counted(int(draft.view.barriers[barrier].injuries_left), "more hit")
-        return f"It breaks at {left}."
+        return f"{capital(left)} would break it."
 
     def _notes(self, draft: Draft, who: str) -> dict[str, str]:
         rows, notes = draft.view["characters"][: len(self._names.seats)], {}
@@ -169,39 +180,40 @@ class Asker:
 
     def _quick_attacks(self, draft: Draft) -> list[Option]:
         """For each foe, the plain attack or charge that is likeliest to hit."""
-        best: dict[int, tuple[float, Draft, list[int]]] = {}
-        for verb in (Move.ATTACK, Move.CHARGE):
-            for aiming, choices in _ways_to_aim(draft.then(verb), [int(verb)]) if verb in draft.legal else ():  # fmt: skip
-                for action in aiming.legal:
-                    if self._game.action_kinds[action] != "character":
-                        continue
-                    odds, seat = odds_of_choice(aiming, action), action - self._first["character"]
-                    is_there = aiming.view["characters"]["odds_now"][seat]
-                    if odds and is_there and odds > best.get(action, (0,))[0]:
-                        best[action] = odds, aiming, choices + [action] * (len(aiming.legal) > 1)
-        options, fellows = {}, draft.view["characters"]["status"]["zone"]
-        for action, (_, aiming, choices) in best.items():
-            seat = action - self._first["character"]
-            alike = self._names.roles[seat], fellows[seat], best[action][0]
-            if alike in options and draft.view["characters"]["trooper"][seat]:
-                continue
-            option = self._option(aiming, action)
-            option["label"] = order_in_words(aiming.then(action).order, self._names)
-            option["actions"], option["group"] = choices, QUICK
-            options[alike if draft.view["characters"]["trooper"][seat] else seat] = option
-        return list(options.values())
+        rows = draft.view["characters"]
+        best: dict[object, tuple[int, Draft, int, list[int]]] = {}
+        for aiming, choices in _ways_to_aim(draft, []):
+            faces = aiming.view["characters"]["odds_now"]
+            for seat in faces.nonzero()[0].tolist():
+                action, odds = self._first["character"] + seat, faces[seat]
+                # Troopers who are alike need only one entry between them.
+                alike = self._names.roles[seat], rows["status"]["zone"][seat]
+                foe = alike if rows["trooper"][seat] else seat
+                if action in aiming.legal and (foe not in best or odds > best[foe][0]):
+                    best[foe] = odds, aiming, action, choices + [action] * (len(aiming.legal) > 1)
+        return [
+            self._option(aiming, action)
+            | {
+                "actions": choices,
+                "label": order_in_words(aiming.then(action).order, self._names),
+                "group": QUICK,
+            }
+            for _, aiming, action, choices in best.values()
+        ]
 
 
-def _rank(option: Option) -> bool:
-    return option["actions"][0] < FIRST_ATTACK
+def _rank(option: Option) -> tuple[int, bool, bool]:
+    """By group; within one, attacks come first and waiting last."""
+    action = option["actions"][0]
+    return _GROUPS.index(option["group"]), action == Move.WAIT, action < FIRST_ATTACK
 
 
 def _ways_to_aim(draft: Draft, choices: list[int]) -> Iterator[tuple[Draft, list[int]]]:
-    """Every way on to the choice of a plain attack's target."""
+    """Every way on to the choice of a plain attack's target: weapons before bare hands."""
     if draft.decision == Decision.TARGET:
         yield draft, choices
-    elif draft.decision in (Decision.DESTINATION, Decision.CHARGE_ATTACK, Decision.WEAPON):
-        for action in reversed(draft.legal):
-            if draft.decision != Decision.CHARGE_ATTACK or action == Move.ATTACK:
-                chosen = [action] * (len(draft.legal) > 1)
-                yield from _ways_to_aim(draft.then(action), choices + chosen)
+        return
+    for action in _PLAIN_ATTACKS.get(draft.decision, draft.legal[::-1]):
+        if action in draft.legal:
+            chosen = [int(action)] * (len(draft.legal) > 1)
+            yield from _ways_to_aim(draft.then(action), choices + chosen)

@@ -47,12 +47,15 @@ def setting_of(game: Skirmish, names: Names) -> Json:
     sheets = rules.sheets[: len(names.seats)]
     characters = [
         {
+            "seat": seat,
             "name": name,
             "role": capital(role),
             "max_injuries": int(sheet.max_injuries),
             "trooper": bool(has(sheet.keywords, Keyword.TROOPER)),
         }
-        for name, role, sheet in zip(names.seats, names.roles, sheets, strict=True)
+        for seat, name, role, sheet in zip(
+            game.seats, names.seats, names.roles, sheets, strict=True
+        )
     ]
     aims = [
         f"{capital(side)} must {', or '.join(objectives_of(rules, names, index))}."

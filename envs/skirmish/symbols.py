@@ -2,7 +2,7 @@
 
 from math import cos, sin, tau
 
-from salle.envs.skirmish.pen import (
+from salle.envs.pen import (
     DANGER,
     GOLD,
     INK,

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from math import cos, sin, tau
 
-from salle.envs.skirmish import symbols
-from salle.envs.skirmish.pen import (
+from salle.envs.pen import (
     COLOURS,
     DANGER,
     FAINT,
@@ -22,6 +21,7 @@ from salle.envs.skirmish.pen import (
     dimmed,
     tally,
 )
+from salle.envs.skirmish import symbols
 from salle.envs.skirmish.placing import Point
 from salle.envs.skirmish.readable import Character
 from salle.envs.skirmish.terms import SIDES

@@ -1,4 +1,4 @@
-"""The picture's colours, text and plain shapes."""
+"""The pictures' colours, text and plain shapes."""
 
 import re
 import unicodedata
@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from salle.envs.records import Array
-from salle.envs.skirmish.placing import Point
 
+Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 PADDING = 8
