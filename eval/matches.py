@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salle.agents.agent import Agent
-from salle.agents.arena import FORFEIT, effort_of, play_pairs, scores_of
+from salle.agents.arena import FORFEIT, Moves, effort_of, play_pairs, scores_of
 from salle.agents.loading import AgentSource, load
 from salle.envs.chance import check_seed
 from salle.envs.errors import InputError, require_choice
@@ -18,6 +18,7 @@ from salle.envs.games import GameSource, load_game
 from salle.envs.records import Array, Doubles
 from salle.eval.faults import FaultLog, in_words
 from salle.eval.intervals import Estimate, estimate
+from salle.eval.replays.collecting import DEFAULT_GAMES, Collector
 from salle.eval.sequential import UNDECIDED, Sprt, estimate_at_any_time
 from salle.eval.trajectories import Recorder, recording
 from salle.version import VERSION
@@ -45,13 +46,15 @@ def match(
     sprt: Sprt | bool = False,
     trajectories: str | Path | None = None,
     faults: str = "raise",
+    replays: str | Path | None = None,
+    replay_games: int = DEFAULT_GAMES,
 ) -> dict[str, Any]:
     """Play each seed twice, once from either side. An odd count is rounded up.
 
     With `sprt`, stop as soon as the result is clear. `trajectories` names an NPZ file for every
-    decision. An agent that raises or plays an illegal move forfeits that game, and play goes on.
-    Its first error is raised at the end, with the result as `salle_result`, unless `faults` is
-    "forfeit".
+    decision, and `replays` a folder for the first `replay_games` games. An agent that raises or
+    plays an illegal move forfeits that game, and play goes on. Its first error is raised at the
+    end, with the result as `salle_result`, unless `faults` is "forfeit".
     """
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     require_choice("faults", faults, ("raise", "forfeit"))
@@ -59,12 +62,15 @@ def match(
         raise InputError(f"sprt is True, False or a salle.eval.Sprt, not {sprt!r}.")
     test = Sprt() if sprt is True else sprt or None
     players = load(agent, game), load(opponent, game)
+    collector = None if replays is None else Collector(replays, replay_games)
     with nullcontext() if trajectories is None else recording(game, Path(trajectories)) as recorder:
         names = [player.name for player in players]
-        played = play_match(game, players, names, pairs, seed, test, recorder)
+        played = play_match(game, players, names, pairs, seed, test, recorder, collector)
         result = played.summary | provenance(game, seed)
         if recorder:
             recorder.save(played.results, result)
+    if collector:
+        result["replays"] = collector.save(game, names, seed, played.results)
     if played.errors and faults == "raise":
         error = played.errors[0]
         error.add_note(in_words(result["faults"][0]))
@@ -83,18 +89,22 @@ def play_match(
     seed: int,
     test: Sprt | None = None,
     recorder: Recorder | None = None,
+    collector: Collector | None = None,
 ) -> Played:
     """One match between loaded agents. It depends on its arguments alone."""
     faults = FaultLog(game, names, seed)
 
     def play(first: int, count: int) -> Array:
         count = min(count, pairs - first)
+        # Unwatched games are faster, so the collector leaves as soon as it has enough.
+        listeners = [recorder, collector if collector and first < collector.pairs else None]
+        record = _together([listener for listener in listeners if listener])
         return play_pairs(
-            game, players, count, seed, first_pair=first, record=recorder, on_fault=faults
+            game, players, count, seed, first_pair=first, record=record, on_fault=faults
         )
 
     look = max(_LEAST_LOOK, _FIRST_LOOK // effort_of(game))
-    results = play(0, look if test or recorder else pairs)
+    results = play(0, look if test or recorder else collector.pairs if collector else pairs)
     if recorder:
         recorder.check_room(len(results), pairs)
     verdict, counted = UNDECIDED, pairs
@@ -116,6 +126,14 @@ def play_match(
         "faults": [report for _, report in found],
     }
     return Played(summary, results[:counted], [error for error, _ in found])
+
+
+def _together(listeners: list[Callable[[Moves], None]]) -> Callable[[Moves], None] | None:
+    def record(moves: Moves) -> None:
+        for listener in listeners:
+            listener(moves)
+
+    return record if listeners else None
 
 
 def pairs_in(games: int) -> int:

@@ -1,28 +1,35 @@
-"""A policy's estimate of the score, for many observations at once."""
+"""A policy as the judge of who is ahead."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from salle.envs.records import Doubles, Floats
+from salle.agents.loading import AgentSource, load
+from salle.envs.errors import InputError
+from salle.envs.game import Game, Observation
+from salle.envs.records import Doubles, Floats, Mask
 
 if TYPE_CHECKING:
     from salle.agents.policy import Policy
 
-DEFAULT_JUDGE = "master"
+STRONGEST = "master"  # of the agents that can estimate a score
 
 
-class Judge:
-    def __init__(self, policy: "Policy"):
-        from salle.agents.perception import perception_of  # torch takes seconds to import
+def load_judge(game: Game, judge: AgentSource = STRONGEST) -> "Policy":
+    from salle.agents.policy import Policy  # torch takes seconds to import
 
-        self.policy = policy
-        self._perceive = perception_of(policy.game)
-        self._network = policy.network.unfold(self._perceive)
+    agent = load(judge, game)
+    if not isinstance(agent, Policy):
+        raise InputError(f"{agent.name} cannot estimate a score. Name a level or a policy.")
+    return agent
 
-    def scores(self, observations: Floats) -> Doubles:
-        """From 0 to 1, for the side of each row's seat. It knows best when that seat is to act."""
-        import torch
 
-        _, values = self._network(self._perceive(torch.from_numpy(observations)))
-        return np.asarray((values.clamp(-1, 1).double().numpy().ravel() + 1) / 2)
+def scores_at(judge: "Policy", observations: Sequence[Observation]) -> Doubles:
+    """From 0 to 1, for the side of each observer. It is surest when that seat is to act."""
+    return (judge.value_batch(*stacked(observations)).astype(float) + 1) / 2
+
+
+def stacked(observations: Sequence[Observation]) -> tuple[Floats, Mask]:
+    rows = np.stack([each["observation"] for each in observations])
+    return rows, np.stack([each["action_mask"] for each in observations])

@@ -4,14 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from salle.agents.loading import load
 from salle.envs.errors import IllegalActionError, InputError
 from salle.envs.games import GameSource, load_game
 from salle.envs.playthrough import Playthrough, Round
 from salle.envs.presenting import EVERYTHING, Json, Line
-from salle.eval.replays.judging import Judge
+from salle.eval.replays.judging import load_judge, scores_at
 from salle.eval.replays.patches import difference
 from salle.version import VERSION
 
@@ -46,7 +43,7 @@ def record_replay(
     if seats is not None and len(seats) != len(actions):
         raise InputError(f"There are {len(actions)} actions, but {len(seats)} seats for them.")
     played = Playthrough(game, seed, int(row), players)
-    steps = _Steps(played, judge and Judge(load(judge, game)))  # type: ignore[arg-type]
+    steps = _Steps(played, judge and load_judge(game, judge))
     for number, action in enumerate(actions):
         try:
             played.play(played.position.seat if seats is None else int(seats[number]), int(action))
@@ -82,7 +79,7 @@ def record_replay(
 class _Steps:
     """A step is a scene, the story that led to it, and the moves that were made from it."""
 
-    def __init__(self, played: Playthrough, judge: Judge | None):
+    def __init__(self, played: Playthrough, judge: "Policy | None"):
         self._played, self._judge = played, judge
         self._scenes: list[Json | None] = [None] * len(VIEWERS)
         self.steps: list[Json] = []
@@ -99,8 +96,8 @@ class _Steps:
         for side in range(2):
             seats = [seat for seat in finished.moves if sides[seat] == side][:_MOST_OPINIONS]
             if self._judge and seats and step["estimates"][side] is None:
-                rows = np.stack([opening.observe(seat)["observation"] for seat in seats])
-                step["estimates"][side] = round(float(self._judge.scores(rows).mean()), 3)
+                scores = scores_at(self._judge, [opening.observe(seat) for seat in seats])
+                step["estimates"][side] = round(float(scores.mean()), 3)
         if finished.events:
             self._open([self._played.told(finished, viewer) for viewer in VIEWERS])
 

@@ -18,7 +18,8 @@ export function showStory(list, lines, firstNew) {
   const entry = ([tone, text], index) => el(`li.${tone}.${index < firstNew ? "old" : "new"}`, {}, text);
   list.replaceChildren(...lines.map(entry));
   const news = list.children[firstNew];
-  list.scrollTop = news ? news.offsetTop - list.clientHeight / 5 : list.scrollHeight;
+  const isOver = lines.at(-1)?.[0] === "end";
+  list.scrollTop = news && !isOver ? news.offsetTop - list.clientHeight / 5 : list.scrollHeight;
 }
 
 export function guideOf(setting) {

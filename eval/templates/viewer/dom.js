@@ -34,6 +34,10 @@ export function percent(share) {
   return `${Math.round(100 * share)}%`;
 }
 
+export function whose(name) {
+  return name === "You" ? "Your" : `${name}'s`;
+}
+
 export function times(count, make) {
   return Array.from({ length: Math.max(0, count) }, (_, index) => make(index));
 }

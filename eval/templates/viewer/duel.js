@@ -1,7 +1,7 @@
 // The duel's table, with the viewer's side nearest.
 
 import { cardBack, cardFace, fencer } from "./cards.js";
-import { el, percent, times } from "./dom.js";
+import { el, percent, times, whose } from "./dom.js";
 import { icon } from "./icons.js";
 
 const RANGES = ["long", "medium", "short", "melee"];
@@ -66,13 +66,13 @@ function calledLines(setting, scene) {
   const blows = scene.fighters.flatMap((fighter, side) => {
     if (!fighter.called) return [];
     const card = fighter.table === null ? cardBack() : cardFace(setting, fighter.table);
-    const kind = fighter.initiative ? "Attack" : "Stop-hit";
+    const kind = fighter.initiative ? "attack" : "stop-hit";
     const call = el(
       ".call",
       {},
       fencer(fighter.called),
       el("b", {}, fighter.called),
-      el("small", {}, `${kind} by ${setting.sides[side]}`),
+      el("small", {}, `${whose(setting.sides[side])} ${kind}`),
     );
     return el(".blow", {}, card, call);
   });

@@ -1,6 +1,6 @@
 // The score that each side expected, step by step.
 
-import { EVERYTHING, el, percent, svg } from "./dom.js";
+import { EVERYTHING, el, percent, svg, whose } from "./dom.js";
 
 /** Points of step and score. With everything shown, both lines give the first side's score. */
 function lineOf(replay, side, viewer) {
@@ -27,11 +27,11 @@ export function scoreGraph(replay, viewer, step, seek) {
   const stroke = ({ side, points }) =>
     svg("polyline", { class: `side-${side}`, points: points.map(([x, y]) => [x, 1 - y]).join(" ") });
   const key = ({ side, now }) =>
-    el(`span.side-${side}`, {}, `as seen by ${sides[side]}`, now !== undefined && el("b", {}, percent(now)));
+    el(`span.side-${side}`, {}, `${whose(sides[side])} view`, now !== undefined && el("b", {}, percent(now)));
   return el(
     "figure.graph",
     { title: `Estimated by ${replay.judge}. A win scores 100%, and a draw 50%.` },
-    el("figcaption", {}, `Estimated score for ${sides[viewer === 1 ? 1 : 0]}`),
+    el("figcaption", {}, `${whose(sides[viewer === 1 ? 1 : 0])} estimated score`),
     svg(
       "svg",
       { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none", onclick },

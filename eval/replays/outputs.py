@@ -1,0 +1,69 @@
+"""`replay`: a saved game checked, or written in another form."""
+
+from itertools import zip_longest
+from pathlib import Path
+
+from salle.envs.errors import InputError
+from salle.envs.presenting import EVERYTHING, Json
+from salle.envs.storage import write_atomically
+from salle.eval.replays.embedding import replay_page
+from salle.eval.replays.files import load_replay
+from salle.eval.replays.reading import ALL, frames, viewer_of
+from salle.eval.replays.recording import record_replay
+from salle.eval.replays.transcripts import transcript
+
+_SUMMARY = ("game", "players", "sides", "score", "seed", "row", "version", "note")
+
+
+def replay(
+    path: str | Path, out: str | Path | None = None, view: str = ALL, verify: bool = False
+) -> Json:
+    """What a replay file holds. `out` ends in .txt, .gif or .html.
+
+    With `verify`, "difference" says where today's engine departs from it, or is None.
+    """
+    saved = load_replay(path)
+    viewer_of(saved, view)
+    result = {key: saved[key] for key in _SUMMARY} | {"decisions": len(saved["actions"])}
+    if out is not None:
+        if Path(out).resolve() == Path(path).resolve():
+            raise InputError(f"{out}: that is the replay itself. Choose another --out.")
+        write_atomically(Path(out), _rendered(saved, Path(out), view))
+        result["out"] = str(out)
+    return result | ({"difference": difference_today(saved)} if verify else {})
+
+
+def _rendered(saved: Json, out: Path, view: str) -> str | bytes:
+    match out.suffix.lower():
+        case ".txt":
+            return transcript(saved, view) + "\n"
+        case ".html":
+            return replay_page(saved, view)
+        case ".gif":
+            from salle.eval.replays.animation import animation  # Pillow is slow to import
+
+            return animation(saved, view)
+    raise InputError(f"{out}: name a file that ends in .txt, .gif or .html.")
+
+
+def difference_today(saved: Json) -> str | None:
+    """Play the actions again on the stored rules, and compare the stories."""
+    try:
+        again = record_replay(
+            saved["rules"],
+            saved["seed"],
+            saved["actions"],
+            row=saved["row"],
+            players=saved["players"],
+            seats=saved["seats"],
+        )
+    except InputError as error:
+        return str(error)
+    stories = (
+        [line.text for frame in frames(each, EVERYTHING) for line in frame.told]
+        for each in (saved, again)
+    )
+    for then, now in zip_longest(*stories, fillvalue="(the end)"):
+        if then != now:
+            return f'Where the replay has "{then}", the game now has "{now}"'
+    return None
