@@ -15,7 +15,7 @@ check: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build/typing && mkdir -p build/typing/salle
-	cd build/typing/salle && ln -s ../../../salle/*.py ../../../salle/py.typed \
+	cd build/typing/salle && ln -s ../../../salle/*.py ../../../salle/py.typed ../../../salle/play \
 		../../../envs ../../../agents ../../../training ../../../eval .
 	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p salle
 	cd build/typing && ../../$(BIN)/lint-imports --no-cache --config ../../pyproject.toml

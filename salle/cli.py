@@ -10,6 +10,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
+from salle.play.options import add_parsers as add_play_and_replay
 from salle.version import VERSION
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
@@ -73,6 +74,8 @@ def build_parser() -> ArgumentParser:
     match.add_argument("--seed", type=int, default=0)
     match.add_argument("--out", metavar="DIR", help="also write the result to DIR/match.json")
     match.add_argument("--trajectories", metavar="FILE", help="save every decision as NPZ")
+    match.add_argument("--replays", metavar="DIR", help="save the first games there, to watch")
+    match.add_argument("--replay-games", type=int, metavar="N", help="how many to save (10)")
     test = match.add_argument_group("stopping early")
     test.add_argument(
         "--sprt", action="store_true", help="stop once the result is clear, or at --games"
@@ -90,6 +93,8 @@ def build_parser() -> ArgumentParser:
     )
     tournament.add_argument("--seed", type=int, default=0)
     tournament.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
+
+    add_play_and_replay(command)
 
     exploit = command("exploit", "train a counter to an agent, to see how exploitable it is")
     exploit.add_argument("game", metavar="GAME")

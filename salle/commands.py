@@ -12,6 +12,8 @@ from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
 from salle.envs.storage import write_atomically
 from salle.eval.tournaments import writable
+from salle.play.commands import play as play
+from salle.play.commands import replay as replay
 
 Answer = tuple[Any, str]
 
@@ -53,6 +55,8 @@ def match(arguments: Namespace) -> Answer:
     test = {name: value for name, value in chosen.items() if value is not None}
     if test and not arguments.sprt:
         raise InputError(f"--{next(iter(test))} goes with --sprt.")
+    if arguments.replay_games is not None and arguments.replays is None:
+        raise InputError("--replay-games goes with --replays.")
     if arguments.out:
         writable(Path(arguments.out))
     result = salle.eval.match(
@@ -64,10 +68,14 @@ def match(arguments: Namespace) -> Answer:
         sprt=arguments.sprt and salle.eval.Sprt(**test),
         trajectories=arguments.trajectories,
         faults="forfeit",
+        replays=arguments.replays,
+        **({} if arguments.replay_games is None else {"replay_games": arguments.replay_games}),
     )
     if arguments.out:
         write_atomically(Path(arguments.out, "match.json"), json.dumps(result, indent=1))
     saved = f"\nTrajectories: {arguments.trajectories}" if arguments.trajectories else ""
+    if replays := result.get("replays"):
+        saved += f"\nReplays: {len(replays)}. Watch one with: salle replay {replays[0]}"
     return _unless_faulty(result, wording.match(game, result) + saved)
 
 

@@ -1,0 +1,112 @@
+"""One game after another, against opponents of the person's choosing."""
+
+import logging
+import secrets
+from pathlib import Path
+
+from salle.agents.agent import Agent
+from salle.agents.levels import LEVELS
+from salle.agents.loading import SEARCH, AgentSource, bot_names, load
+from salle.envs.chance import check_seed
+from salle.envs.errors import InputError, require_choice
+from salle.envs.games import GameSource, load_game
+from salle.envs.position import Position
+from salle.envs.presenting import Json
+from salle.eval.playing.sitting import Sitting
+from salle.eval.replays.collecting import Shelf
+from salle.eval.replays.judging import STRONGEST, load_judge
+
+DEFAULT_OPPONENT = "adept"
+_SEED_BITS = 53  # so that any tool that reads JSON keeps the number exact
+
+_log = logging.getLogger(__name__)
+
+
+class Session:
+    """With a seed, game n has the luck of that match's pair n. Without, each has a new seed."""
+
+    def __init__(
+        self,
+        game: GameSource,
+        opponent: AgentSource = DEFAULT_OPPONENT,
+        *,
+        side: int | str = 0,
+        seed: int | None = None,
+        adviser: AgentSource = STRONGEST,
+        replays: str | Path | None = None,
+    ):
+        self.game = game = load_game(game)
+        self._seed = None if seed is None else check_seed(seed)
+        side = game.side_index(side)
+        self._shelf = None if replays is None else Shelf(replays)
+        first, self._adviser = load(opponent, game, self._seed), load(adviser, game, self._seed)
+        self._judge = load_judge(
+            game, self._adviser if hasattr(self._adviser, "value") else STRONGEST
+        )
+        built_in = [*LEVELS, *bot_names(game), SEARCH]
+        # Only these can be chosen later, so that no request can name a file or a module.
+        self.opponents = list(dict.fromkeys([first.name, *built_in]))
+        self._loaded: dict[str, Agent] = {first.name: first}
+        self.results: list[Json] = []
+        self._begun, self._is_filed = 0, False
+        self.sitting = self._sit(first.name, side)
+
+    def state(self) -> Json:
+        """All that a page or a terminal needs. A game is filed when it is first seen to be over."""
+        if self.sitting.over:
+            self._file()
+        return self.sitting.state() | {
+            "family": self.game.family,
+            "game": self.game.name,
+            "description": self.game.settings["description"],
+            "sides": self.game.sides,
+            "opponents": self.opponents,
+            "adviser": self._adviser.name,
+            "is_first_move": self._begun == 1 and not self.sitting.has_moved,
+            "saved": self.results[-1]["replay"] if self._is_filed else None,
+        }
+
+    def new_game(self, opponent: str, side: int | str) -> None:
+        require_choice("opponent", opponent, self.opponents)
+        following = self._sit(opponent, self.game.side_index(side))
+        self._file()
+        self.sitting, self._is_filed = following, False
+
+    def close(self) -> Json:
+        """Files the game in hand, and lists them all. One that was not finished has no score."""
+        self._file()
+        return {"game": self.game.name, "games": self.results}
+
+    def _sit(self, name: str, side: int) -> Sitting:
+        if name not in self._loaded:
+            self._loaded[name] = load(name, self.game, self._seed)
+        opponent = self._loaded[name]
+        if name in (*LEVELS, *bot_names(self.game), SEARCH):
+            opponent.act(Position.new(self.game, 0).observe())  # so that it compiles before play
+        is_seeded = self._seed is not None
+        seed = self._seed if self._seed is not None else secrets.randbits(_SEED_BITS)
+        sitting = Sitting(opponent, side, seed, self._begun * is_seeded, self._adviser, self._judge)
+        self._begun += 1
+        return sitting
+
+    def _file(self) -> None:
+        sitting = self.sitting
+        if self._is_filed or not (sitting.over or sitting.has_moved):
+            return
+        path = None
+        if self._shelf:
+            try:
+                path = self._shelf.add(sitting.replay if sitting.over else sitting.replay_so_far())
+            except InputError as error:  # the game itself can go on, and be saved from the page
+                _log.error("salle: %s", error)
+        self.results.append(
+            {
+                "opponent": sitting.opponent.name,
+                "side": self.game.sides[sitting.side],
+                "score": sitting.score,
+                "seed": sitting.played.seed,
+                "row": sitting.played.row,
+                "replay": path and str(path),
+            }
+        )
+        self._is_filed = True

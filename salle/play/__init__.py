@@ -1,0 +1,1 @@
+"""Playing against an agent and watching a replay, in a browser or a terminal."""

@@ -1,0 +1,76 @@
+"""`play` and `replay`. Each returns its result with the same in words."""
+
+from argparse import Namespace
+from contextlib import suppress
+from typing import Any
+
+import salle.eval
+from salle.envs import InputError, load_game
+from salle.envs.errors import RunError
+from salle.eval.replays import load_replay, replay_page
+from salle.eval.replays.transcripts import harmless
+
+
+def play(arguments: Namespace) -> tuple[Any, str]:
+    from salle.eval.playing import Session
+    from salle.play import hosting, terminal
+
+    _check_ways_to_show(arguments)
+    game = load_game(arguments.game, arguments.set)
+
+    def begin() -> Session:
+        options = {name: getattr(arguments, name) for name in ("seed", "adviser", "replays")}
+        return Session(game, arguments.opponent, side=arguments.side or 0, **options)
+
+    if arguments.terminal:
+        session = begin()
+        with suppress(KeyboardInterrupt):
+            terminal.play(session)
+    else:
+        from salle.play.server import play_app  # FastAPI is slow to import
+
+        with hosting.listen(arguments.port) as listener:
+            session = begin()
+            hosting.serve(play_app(session), listener, not arguments.no_browser)
+    result = session.close()
+    return result, "\n".join(map(_game_in_words, result["games"])) or "No game was played."
+
+
+def replay(arguments: Namespace) -> tuple[Any, str]:
+    _check_ways_to_show(arguments)
+    result = salle.eval.replay(arguments.file, arguments.out, arguments.view, arguments.verify)
+    if result.get("difference"):
+        raise RunError(
+            harmless(
+                f"{arguments.file} can still be watched, but today's engine plays it differently. "
+                f"{result['difference']}"
+            )
+        )
+    if arguments.out or arguments.verify:
+        lines = [f"Wrote {arguments.out}"] * bool(arguments.out)
+        return result, "\n".join(
+            lines + ["Today's engine plays it the same way."] * arguments.verify
+        )
+    from salle.play import hosting, watching
+
+    saved = load_replay(arguments.file)
+    if arguments.terminal:
+        watching.watch(saved, arguments.view)
+    else:
+        from salle.play.server import page_app
+
+        with hosting.listen(arguments.port) as listener:
+            app = page_app(replay_page(saved, arguments.view))
+            hosting.serve(app, listener, not arguments.no_browser)
+    return result, ""
+
+
+def _check_ways_to_show(arguments: Namespace) -> None:
+    if arguments.terminal and arguments.port is not None:
+        raise InputError("--port is for the browser, so it does not go with --terminal.")
+
+
+def _game_in_words(game: dict[str, Any]) -> str:
+    score = "not finished" if game["score"] is None else f"you scored {game['score']:g}"
+    saved = f". Replay: {game['replay']}" if game["replay"] else "."
+    return f"As {game['side']} against {game['opponent']}: {score}{saved}"

@@ -1,0 +1,47 @@
+"""Printing and asking in a terminal. Nothing that is printed is read as markup."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from salle.envs.presenting import Json, Line, presenter_class
+from salle.eval.replays.transcripts import harmless, line_in_words
+
+_STYLES = {"heading": "bold", "quiet": "dim", "harm": "red", "end": "bold yellow"}
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+
+    def say(self, text: str = "", style: str = "", *more: tuple[str, str]) -> None:
+        """Further pieces of the line each have a style. A line that wraps keeps its indent."""
+        indent = len(text) - len(text.lstrip(" "))
+        pieces = [(harmless(piece), look) for piece, look in ((text[indent:], style), *more)]
+        line = Text.assemble(*pieces)
+        self._console.print(Padding(line, (0, 0, 0, indent), expand=False) if indent else line)
+
+    def tell(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            self.say(line_in_words(line), _STYLES.get(line.tone, ""))
+
+    def show(self, family: str, setting: Json, scene: Json) -> None:
+        heading, *lines = presenter_class(family).scene_in_words(setting, scene)
+        self.say()
+        self.say(heading, "bold cyan")
+        for line in lines:
+            self.say(line)
+
+    def explain(self, setting: Json) -> None:
+        for topic, text in setting["guide"]:
+            self.say(f"{topic}. ", "bold", (text, ""))
+
+    def ask(self, keys: str) -> str:
+        """The end of the input means quit."""
+        self.say(keys, "dim")
+        try:
+            return input("> ").strip().lower()
+        except EOFError:
+            return "q"

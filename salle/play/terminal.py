@@ -1,0 +1,120 @@
+"""Playing in a terminal."""
+
+from itertools import groupby
+
+from salle.envs.errors import InputError, RunError
+from salle.envs.presenting import Json
+from salle.eval.playing import Session
+from salle.play.console import Screen
+from salle.play.watching import watch
+
+
+def play(session: Session) -> None:
+    screen = Screen()
+    while _Game(session, screen).play() and _wants_another(session, screen):
+        session.new_game(session.sitting.opponent.name, 1 - session.sitting.side)
+
+
+class _Game:
+    def __init__(self, session: Session, screen: Screen):
+        self._session, self._sitting, self._screen = session, session.sitting, screen
+        self._told = 0
+
+    def play(self) -> bool:
+        """False if the person quits."""
+        state, screen = self._session.state(), self._screen
+        screen.say(f"{state['game']}: {state['description']}", "bold")
+        screen.say(f"You play {state['sides'][state['side']]} against {state['opponent']}.")
+        if not self._session.results:
+            screen.explain(state["setting"])
+        while True:
+            self._catch_up(state)
+            if self._sitting.over:
+                return True
+            self._list(state["question"])
+            while state["stamp"] == self._sitting.stamp:
+                try:
+                    if not self._obey(screen.ask(_keys(state["question"])), state):
+                        return False
+                except InputError as error:
+                    screen.say(str(error), "red")
+                except RunError as error:
+                    screen.say(f"{error} {error.__cause__}", "red")
+            state = self._session.state()
+
+    def _catch_up(self, state: Json) -> None:
+        if news := state["story"][self._told :]:
+            self._screen.say()
+            self._screen.tell(news)
+            self._screen.show(state["family"], state["setting"], state["scene"])
+        self._told = len(state["story"])
+
+    def _list(self, question: Json) -> None:
+        screen, numbered = self._screen, enumerate(question["options"], 1)
+        screen.say()
+        screen.say(question["prompt"], "bold")
+        for group, options in groupby(numbered, lambda entry: entry[1]["group"]):
+            if group:
+                screen.say(f" {group}", "cyan")
+            for number, option in options:
+                odds = "" if option["odds"] is None else f" [{option['odds']:.0%}]"
+                label = f"  {number}. {option['label']}"
+                screen.say(label, "bold", (odds, "green"), (f"  {option['detail']}", "dim"))
+        if fellows := len(question["fellows"]):
+            screen.say(
+                f"This goes to all {fellows + 1} who are alike. For fewer, type such as 1x2."
+            )
+
+    def _obey(self, typed: str, state: Json) -> bool:
+        sitting, screen, question = self._sitting, self._screen, state["question"]
+        deeds = {
+            "h": lambda: self._advise(sitting.hint()),
+            "b": sitting.undo,
+            "a": sitting.delegate,
+            "n": lambda: sitting.select(_next_seat(question)),
+            "l": lambda: screen.show(state["family"], state["setting"], state["scene"]),
+            "r": lambda: screen.explain(state["setting"]),
+        }
+        number, _, count = typed.partition("x")
+        options = {str(at): option for at, option in enumerate(question["options"], 1)}
+        if typed in deeds:
+            deeds[typed]()
+        elif number in options and (count.isdecimal() or not count):
+            sitting.move(options[number]["actions"], int(count or len(question["fellows"]) + 1))
+        elif typed != "q":
+            raise InputError(f"Type a number from 1 to {len(options)}, or one of the letters.")
+        return typed != "q"
+
+    def _advise(self, hint: Json) -> None:
+        self._screen.say(f"Your estimated score is {hint['score']:.0%}. {hint['adviser']} would:")
+        for move in hint["moves"]:
+            share = "" if move["probability"] is None else f"{move['probability']:.0%} "
+            self._screen.say(f"  {share}{move['text']}", "yellow")
+
+
+def _keys(question: Json) -> str:
+    keys = ["A number", "h hint", *["b back"] * question["can_undo"]]
+    keys += ["n next character", "a adviser gives the rest"] * (len(question["waiting"]) > 1)
+    return ", ".join([*keys, "l look", "r rules", "q quit"])
+
+
+def _next_seat(question: Json) -> int:
+    asked, seats = question["seat"], [seat for seat, _ in question["waiting"]]
+    others = [seat for seat in seats if seat not in (asked, *question["fellows"])] or seats
+    return next((seat for seat in others if seat > asked), others[0])  # type: ignore[no-any-return]
+
+
+def _wants_another(session: Session, screen: Screen) -> bool:
+    sitting = session.sitting
+    screen.say()
+    screen.say(f"You score {sitting.score:g} of 1. Weighing your moves...", "bold")
+    screen.say("The moves that cost most:" if sitting.review else "No move clearly cost you.")
+    for move in sitting.review:
+        played = f"  {move['cost']:.0%}  {move['when']}, {move['who']}: {move['played']}."
+        screen.say(played, "", (f" Better: {move['better']}.", "yellow"))
+    while (typed := screen.ask("n new game on the other side, w watch it again, q quit")) != "q":
+        if typed == "n":
+            return True
+        if typed == "w":
+            watch(sitting.replay, "all")
+    return False
