@@ -21,6 +21,8 @@ Attempt = tuple[Ints, dict[int, Exception]]  # actions, and by row the errors th
 class Agent(ABC):
     """A player of one game. It is given observations and masks, and nothing else."""
 
+    thread_safe = False  # whether several threads may ask it at once, given their own luck
+
     def __init__(self, name: str, game: Game, seed: int | None = None):
         self.name = name
         self.game = game
@@ -89,6 +91,8 @@ class MixedAgent(Agent):
 
 class RandomAgent(MixedAgent):
     """Every legal action is as likely as any other."""
+
+    thread_safe = True
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         return masks

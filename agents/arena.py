@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salle.agents.agent import Agent
+from salle.agents.threads import cores, spread
 from salle.envs.batching import Batch
 from salle.envs.chance import derive, uniform
 from salle.envs.game import Game
@@ -69,21 +70,44 @@ def play_pairs(
     Pairs are numbered from `first_pair`, so a long match can be played in parts. `record` is shown
     the moves of both agents. With `on_fault`, an agent's error forfeits that game instead.
     """
-    listeners = _Listeners(watch, record, on_fault)
     play_bots = None if watch or record else _fast_path(game)
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
     pairs_at_once = max(1, int(pairs_at_once / effort_of(game) ** 0.5))  # to bound the memory
-    for first in range(0, pairs, pairs_at_once):
-        for side in range(2):
-            size = min(pairs_at_once, pairs - first)
-            numbers = first_pair + first + np.arange(size)
-            luck = derive(seed, _AGENTS, side, numbers)
-            played = play_bots(game, agents, side, seed, numbers[0], luck) if play_bots else None
-            if played is None:
-                games = Batch(game, size, seed, first_row=first_pair + first)
-                played = _play_out(games, agents, side, numbers, luck, listeners)
-            results[first : first + size, side] = played
+
+    def play(numbers: Ints, side: int) -> list[Fault]:
+        faults: list[Fault] = []
+        listeners = _Listeners(watch, record, on_fault and faults.append)
+        games, luck = Batch(game, len(numbers), seed, numbers[0]), luck_of(seed, side, numbers)
+        results[numbers - first_pair, side] = _play_out(
+            games, agents, side, numbers, luck, listeners
+        )
+        return faults
+
+    def play_compiled(numbers: Ints, side: int) -> bool:
+        luck = luck_of(seed, side, numbers)
+        played = play_bots(game, agents, side, seed, numbers[0], luck) if play_bots else None
+        if played is not None:
+            results[numbers - first_pair, side] = played
+        return played is not None
+
+    # A subclass may be a user's, with state of its own.
+    may_share = all(vars(type(agent)).get("thread_safe") for agent in agents)
+    each = spread if may_share and not (watch or record) else map
+    stride = pairs_at_once * cores()
+    for start in range(first_pair, first_pair + pairs, stride):
+        numbers = np.arange(start, min(start + stride, first_pair + pairs))
+        parts = np.split(numbers, range(pairs_at_once, len(numbers), pairs_at_once))
+        jobs = [(part, side) for part in parts for side in range(2)]
+        jobs = [job for job in jobs if not play_compiled(*job)]
+        for faults in each(lambda job: play(*job), jobs):
+            for fault in faults if on_fault else ():
+                on_fault(fault)  # type: ignore[misc]
     return results
+
+
+def luck_of(seed: int, first_side: int, pairs: Ints) -> Array:
+    """For each game, the seed of its agents' choices."""
+    return np.asarray(derive(seed, _AGENTS, first_side, pairs))
 
 
 def _fast_path(game: Game) -> Callable[..., Array | None] | None:

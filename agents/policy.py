@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from salle.agents.agent import MixedAgent
+from salle.agents.levels import level_file
 from salle.agents.network import Network, Shape, masked_probabilities
-from salle.agents.perception import Table, perception_of
+from salle.agents.perception import Perception, Table, perception_of
 from salle.agents.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
@@ -32,10 +33,19 @@ _NAMED_TABLE_ROWS = {"columns": "columns", "raw_keys": "columns", "pools": "pool
 class Policy(MixedAgent):
     """A network as it stood when the policy was made. It samples: good play here is mixed."""
 
-    def __init__(self, name: str, game: Game, network: Network, seed: int | None = None):
+    thread_safe = True
+
+    def __init__(
+        self,
+        name: str,
+        game: Game,
+        network: Network,
+        seed: int | None = None,
+        perception: Perception | None = None,
+    ):
         super().__init__(name, game, seed)
         self.network = copy.deepcopy(network).cpu().requires_grad_(False)
-        self._perceive = perception_of(game)
+        self._perceive = perception or perception_of(game)
         self._unfolded = self.network.unfold(self._perceive)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Policy":
@@ -43,8 +53,11 @@ class Policy(MixedAgent):
 
     def value(self, observation: Observation) -> float:
         """The reward, from -1 to 1, that the observing seat can expect."""
-        _, values = self._unfolded(self._perceive(_shared(self.game.split(observation)[0])))
-        return float(values.clamp(-1, 1))
+        return float(self.value_batch(*self.game.split(observation))[0])
+
+    def value_batch(self, observations: Floats, masks: Mask) -> Floats:
+        rows, _ = self.game.check_rows(observations, masks)
+        return self._unfolded(self._perceive(_shared(rows)))[1].clamp(-1, 1).numpy()
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         logits, _ = self._unfolded(self._perceive(_shared(observations)))
@@ -75,6 +88,11 @@ def save_policy(path: Path, network: Network, family: str, training: dict[str, A
 def load_policy(path: Path, game: Game, name: str, seed: int | None = None) -> Policy:
     tensors, about = read_tensors(path, "policy", FORMAT)
     return Policy(name, game, restore_network(path, tensors, about, game), seed)
+
+
+def load_level(level: str, game: Game) -> Policy:
+    """The shipped one, whatever the user has of that name."""
+    return load_policy(level_file(game.family, level), game, level)
 
 
 def restore_network(

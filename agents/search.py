@@ -1,13 +1,12 @@
 """What the games' searching bots share: a budget, and a decision's luck as its only seed."""
 
-import os
 from abc import abstractmethod
-from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar, Self
 
 import numpy as np
 
 from salle.agents.agent import Agent
+from salle.agents.threads import cores, spread
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
@@ -33,11 +32,9 @@ class SearchAgent(Agent):
         if not (masks.any(axis=1).all() and ((luck >= 0) & (luck < 1)).all()):
             raise InputError("There is no action to choose: a mask is empty, or luck is past 0-1.")
         seeds, actions = (luck * 2.0**53).astype(np.uint64), np.empty(len(masks), np.int64)
-        threads = max(1, min(len(masks), os.cpu_count() or 1))
+        threads = max(1, min(len(masks), cores()))
         shares = (np.array_split(each, threads) for each in (observations, masks, seeds, actions))
-        with ThreadPoolExecutor(threads) as pool:
-            understood = all(pool.map(self._search, *shares))
-        if not understood:
+        if not all(spread(self._search, *shares)):
             raise InputError(
                 f"{self.name} was given an observation that no {self.game.name} makes."
             )

@@ -47,6 +47,8 @@ DEFENSIVE = TACTICIAN._replace(dealt=0.5, taken=3.0, initiative=1.5, per_value=0
 class Fencer(MixedAgent):
     """Weighs each choice by a `Temper`; without one, it is greedy."""
 
+    thread_safe = True
+
     def __init__(self, name: str, game: Game, seed: int | None, temper: Temper | None):
         super().__init__(name, game, seed)
         self._temper = temper

@@ -1,7 +1,5 @@
 """Whole duels between scripted bots in one compiled loop, with no observation encoded."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +10,7 @@ from salle.agents.duel.choosing import choose, find_options
 from salle.agents.duel.outlook import Style, plain_outlook
 from salle.agents.duel.reckoning import Reckoning
 from salle.agents.duel.spares import Spares
+from salle.agents.threads import cores, spread
 from salle.envs.chance import check_seed, derive, mix
 from salle.envs.compiling import kernel
 from salle.envs.duel.flow import apply, start
@@ -54,10 +53,9 @@ def play_bots(
             minds = one, one if alike else another  # a single one stays in the processor's cache
             _play(game.rules, outlooks, minds, zeros(State), zeros(Log), seeds, luck, results)
 
-    threads = max(1, min(len(luck) // _WORTH_A_THREAD, os.cpu_count() or 1))
+    threads = max(1, min(len(luck) // _WORTH_A_THREAD, cores()))
     shares = (np.array_split(each, threads) for each in (seeds, derive(luck), results))
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(play, *shares))
+    spread(play, *shares)
     return results
 
 
