@@ -41,6 +41,7 @@ class Game(ABC):
 
     name: str
     settings: dict[str, Any]  # the rules in full, as a file would give them
+    goals: dict[str, Any]  # its [goals] table, which has no part in play
     rules: Array  # the engine's record of them
     seats: tuple[str, ...]
     sides: tuple[str, str]
@@ -80,6 +81,14 @@ class Game(ABC):
     @abstractmethod
     def export(self, separate_tables: bool) -> dict[str, str]:
         """The rules in full as files, by name. The first is the TOML file."""
+
+    @property
+    def in_full(self) -> dict[str, Any]:
+        """The settings, and the goals if there are any."""
+        return self.settings | ({"goals": self.goals} if self.goals else {})
+
+    def as_layer(self) -> Layer:
+        return Layer(self.name, Path(), self.in_full)
 
     def side_index(self, side: int | str) -> int:
         return _index_of("side", side, self.sides)

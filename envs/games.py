@@ -28,7 +28,7 @@ def load_game(source: GameSource, overrides: Overrides = ()) -> Game:
     if isinstance(source, Game):
         if not overrides:
             return source
-        name, source = source.name, source.settings
+        name, source = source.name, source.in_full
     if not isinstance(source, str | Path | Mapping):
         raise InputError(f"Rules are a game's name, a path, a dict or a Game, not {source!r}.")
     layers = read_layers(source, _built_in_files())

@@ -17,6 +17,7 @@ from salle.envs.duel.terms import FIRST_CARD, SEATS, Ending, Move, spelled
 from salle.envs.duel.view import View
 from salle.envs.errors import InputError
 from salle.envs.events import Event
+from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game, Observation
@@ -40,9 +41,10 @@ class Duel(Game):
     side_of_seat = (0, 1)
 
     def __init__(self, name: str, layers: list[Layer]):
+        layers, self.goals = take_goals(layers)
         self.name = name
-        self.settings, self._settings, deck = load(layers)
-        self.rules = build_rules(self._settings, deck)
+        self.settings, self.parsed, self.deck = load(layers)
+        self.rules = build_rules(self.parsed, self.deck)
         self.layout = encoding.layout_of(self.rules[0])
         self.cards = tuple(
             Card(
@@ -54,17 +56,17 @@ class Duel(Game):
                 effect=None if card.effect == "none" else card.effect,
                 amount=card.amount,
             )
-            for kind, card in enumerate(deck)
+            for kind, card in enumerate(self.deck)
         )
         self.action_names = (*map(spelled, Move), *(card.name for card in self.cards))
         self.action_kinds = ("move",) * FIRST_CARD + ("card",) * len(self.cards)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Duel, (self.name, [self._as_layer()])
+        return Duel, (self.name, [self.as_layer()])
 
     def intervene(self, side: int, ban: Iterable[str] = (), give: Iterable[str] = ()) -> Self:
         index = self.side_index(side)
-        seat = self._settings.seats[index]
+        seat = self.parsed.seats[index]
         changes = {
             f"{SEATS[index]}.banned": [*seat.banned, *([ban] if isinstance(ban, str) else ban)],
             f"{SEATS[index]}.starts_with": [
@@ -72,7 +74,7 @@ class Duel(Game):
                 *([give] if isinstance(give, str) else give),
             ],
         }
-        return type(self)(self.name, [self._as_layer(), override_layer(changes)])
+        return type(self)(self.name, [self.as_layer(), override_layer(changes)])
 
     def view(self, observation: Observation) -> DuelView:
         rows, masks = self.split(observation)
@@ -96,15 +98,15 @@ class Duel(Game):
     def draw(self, observation: Observation) -> Array:
         from salle.envs.duel.drawing import draw  # Pillow is slow to import
 
-        return draw(self.view(observation), self._settings.suits)
+        return draw(self.view(observation), self.parsed.suits)
 
     def export(self, separate_tables: bool) -> dict[str, str]:
         from salle.envs.files.writing import to_toml  # and so is tomlkit
 
         if not separate_tables:
-            return {"rules.toml": to_toml(self.settings, Settings)}
+            return {"rules.toml": to_toml(self.in_full, Settings)}
         return {
-            "rules.toml": to_toml(self.settings | {"deck": "cards.csv"}, Settings),
+            "rules.toml": to_toml(self.in_full | {"deck": "cards.csv"}, Settings),
             "cards.csv": write_table(self.settings["deck"], COLUMNS.all),
         }
 
@@ -112,6 +114,3 @@ class Duel(Game):
         views = zeros(View)
         encoding.decode_one(np.ascontiguousarray(row), self.rules, views)
         return views
-
-    def _as_layer(self) -> Layer:
-        return Layer(self.name, Path(), self.settings)

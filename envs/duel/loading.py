@@ -12,7 +12,7 @@ from salle.envs.files.layers import FORMAT, Layer, blame, merge
 from salle.envs.files.text import plain
 from salle.envs.files.validation import find_name, validate
 
-_READ_ELSEWHERE = ("format", "extends", "deck", "cards")
+_READ_ELSEWHERE = ("format", "extends", "deck", "cards", "goals")
 _OPTIONAL_MOVES = [move for move in Move if move not in (Move.WAIT, Move.TAKE_THE_HIT)]
 
 

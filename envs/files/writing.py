@@ -6,11 +6,19 @@ from typing import Any, get_args
 import tomlkit
 from pydantic import BaseModel
 
+from salle.envs.files.goals import Goals
+
 
 def to_toml(data: Mapping[str, Any], model: type[BaseModel]) -> str:
     document = tomlkit.document()
     _fill(document, data, model)
     return tomlkit.dumps(document)
+
+
+def _model_of(key: str, field: Any, parent: Any) -> Any:
+    if field:
+        return field.annotation
+    return Goals if key == "goals" and not get_args(parent) else get_args(parent)[-1]
 
 
 def _fill(table: Any, data: Mapping[str, Any], model: Any) -> None:
@@ -20,7 +28,7 @@ def _fill(table: Any, data: Mapping[str, Any], model: Any) -> None:
         field = fields.get(key) if fields else None
         if isinstance(value, Mapping):
             item: Any = tomlkit.table()
-            _fill(item, value, field.annotation if field else get_args(model)[-1])
+            _fill(item, value, _model_of(key, field, model))
         elif isinstance(value, list) and value and isinstance(value[0], Mapping):
             item = tomlkit.array()
             item.extend(value)

@@ -9,6 +9,7 @@ import numpy as np
 
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.events import EVERYONE, Event, Log
+from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.game import Game, Observation
 from salle.envs.kernels import Engine, build_kernels, first_pending
@@ -38,9 +39,10 @@ class Skirmish(Game):
     sides = SIDES
 
     def __init__(self, name: str, layers: list[Layer]):
+        layers, self.goals = take_goals(layers)
         source = Source(layers)
         self.name = name
-        self.settings, self._settings = source.in_full, source.settings
+        self.settings, self.parsed = source.in_full, source.settings
         self.rules, self.names = build(source)
         self.layout = encoding.layout_of(self.rules[0])
         self.seats = self.names.seats
@@ -49,11 +51,11 @@ class Skirmish(Game):
         self.action_names, self.action_kinds = zip(*self.names.actions(), strict=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.name, [self._as_layer()])
+        return _rebuilt, (self.name, [self.as_layer()])
 
     def intervene(self, side: int, ban: Iterable[str] = (), give: Iterable[str] = ()) -> Self:
         index = self.side_index(side)
-        own = self._settings.sides[index]
+        own = self.parsed.sides[index]
         changes = {
             f"{SIDES[index]}.{key}": [
                 *getattr(own, key),
@@ -61,7 +63,7 @@ class Skirmish(Game):
             ]
             for key, more in (("banned", ban), ("starts_with", give))
         }
-        return type(self)(self.name, [self._as_layer(), override_layer(changes)])
+        return type(self)(self.name, [self.as_layer(), override_layer(changes)])
 
     def view(self, observation: Observation) -> SkirmishView:
         rows, masks = self.split(observation)
@@ -102,22 +104,19 @@ class Skirmish(Game):
     def draw(self, observation: Observation) -> Array:
         from salle.envs.skirmish.drawing import draw  # Pillow is slow to import
 
-        places = {name: zone.at for name, zone in self._settings.zones.items()}
+        places = {name: zone.at for name, zone in self.parsed.zones.items()}
         return draw(self.view(observation), self.names.links, places)
 
     def export(self, separate_tables: bool) -> dict[str, str]:
         from salle.envs.files.writing import to_toml  # and so is tomlkit
 
-        return {"rules.toml": to_toml(self.settings, Settings)}
+        return {"rules.toml": to_toml(self.in_full, Settings)}
 
     def _decode(self, row: Floats) -> Array:
         views = zeros(View)
         if not decoding.decode_one(np.ascontiguousarray(row), self.rules, views):
             raise InputError(f"This observation does not come from a game of {self.name}.")
         return views
-
-    def _as_layer(self) -> Layer:
-        return Layer(self.name, Path(), self.settings)
 
 
 def _rebuilt(name: str, layers: list[Layer]) -> Skirmish:

@@ -13,7 +13,7 @@ from salle.envs.skirmish.settings import EVERYONE, NOTHING, STANDARD, Settings
 
 LIBRARY = "skirmish:library"
 
-_READ_ELSEWHERE = ("format", "extends")
+_READ_ELSEWHERE = ("format", "extends", "goals")
 _NAMED_TABLES = (
     "characters",
     "zones",
