@@ -101,6 +101,8 @@ class Network(nn.Module):
         self.features = weights(len(shape.action_features), embedding, spread=0.5)
         self.features_bias = weights(embedding)
         self.planes = weights(len(shape.planes), embedding, width, spread=0.05)
+        # So do bans, or one that training never met would scramble the policy.
+        self.planes.data[[name.endswith("banned") for name in shape.planes]] = 0
         self.first_bias = weights(width)
         self.second = weights(width, width, spread=(2 / width) ** 0.5)
         self.second_bias = weights(width)

@@ -2,7 +2,6 @@
 
 import logging
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,6 @@ from salle.training.settings import Settings
 from salle.training.training import train
 
 _SHARES = {"fresh": 0.2, "warm": 0.2, "further": 0.6}  # of the budget
-_LAST_TEMPERATURE = 0.04  # against a fixed opponent there is nothing to gain by mixing
-_WARM_TEMPERATURE, _WARM_RATE = 0.4, 0.4  # low, so that a warm start keeps what it knows
 _TRIALS = 1 << 43  # a key that keeps the trials' games apart from a match's on this seed
 _logger = logging.getLogger("salle")
 
@@ -32,10 +29,7 @@ def train_counter(
     The warm start is from the target's own weights, or else from the strongest shipped level.
     """
     game = target.game
-    fresh = replace(Settings.for_game(game), last_temperature=_LAST_TEMPERATURE)
-    warm = replace(
-        fresh, first_temperature=_WARM_TEMPERATURE, learning_rate=fresh.learning_rate * _WARM_RATE
-    )
+    fresh = Settings.for_game(game).against_fixed_play()
     stages: dict[str, dict[str, Any]] = {}
 
     def stage(name: str, init: Agent | None) -> None:
@@ -51,7 +45,7 @@ def train_counter(
             seed=int(derive(seed, len(stages))),
             opponent=target,
             init=init,
-            settings=warm if init else fresh,
+            settings=fresh.warmed() if init else fresh,
             **options,
         )
         results = play_pairs(game, (policy(name), target), trial_pairs, derive(seed, _TRIALS))

@@ -15,7 +15,8 @@ from salle.envs.game import Game
 CHECKPOINT_FILE = "checkpoint.safetensors"
 LOG_FOLDER = "tensorboard"
 REPORT_FILES = ("report.html", "report.json")
-_RUN_FILES = (CHECKPOINT_FILE, POLICY_FILE, *REPORT_FILES)
+JOURNAL_FILE = "journal.json"  # the finished stages of a study
+_RUN_FILES = (CHECKPOINT_FILE, POLICY_FILE, JOURNAL_FILE, *REPORT_FILES)
 
 
 def holds_a_run(folder: Path) -> bool:

@@ -29,12 +29,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
         saved_at = run.seconds
         try:
             while run.progress < 1:
-                run.network.temperature.fill_(run.settings.temperature_at(run.progress))
-                steps, metrics = learner.improve(run.progress)
-                _check_finite(run, folder)
-                run.steps += steps
-                run.seconds = working_time() - started
-                monitor.improved(metrics)
+                monitor.improved(_play_a_round(learner, started, folder))
                 if _point_of(run.progress) > _point_of(run.curve[-1]["progress"]):
                     _score(run, monitor)
                 if run.seconds - saved_at >= run.settings.checkpoint_seconds:
@@ -45,6 +40,24 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
             interrupt.add_note(f"The run is saved in {folder}. Add --resume to carry it on.")
             raise
         _save(run, folder)
+
+
+def drive_in_memory(learner: Learner) -> None:
+    """For short runs that are only a step in a measurement."""
+    with learner.running():
+        started = working_time() - learner.run.seconds
+        while learner.run.progress < 1:
+            _play_a_round(learner, started, None)
+
+
+def _play_a_round(learner: Learner, started: float, folder: Path | None) -> dict[str, float]:
+    run = learner.run
+    run.network.temperature.fill_(run.settings.temperature_at(run.progress))
+    steps, metrics = learner.improve(run.progress)
+    _check_finite(run, folder)
+    run.steps += steps
+    run.seconds = working_time() - started
+    return metrics
 
 
 def _point_of(progress: float) -> int:
@@ -71,11 +84,10 @@ def _score(run: Run, monitor: Monitor) -> None:
     monitor.scored()
 
 
-def _check_finite(run: Run, folder: Path) -> None:
+def _check_finite(run: Run, folder: Path | None) -> None:
     if not all(weights.isfinite().all() for weights in run.network.parameters()):
-        raise RunError(
-            f"Training diverged after {run.steps:,} steps. {folder} keeps its last good checkpoint."
-        )
+        kept = f" {folder} keeps its last good checkpoint." if folder else ""
+        raise RunError(f"Training diverged after {run.steps:,} steps.{kept}")
 
 
 def _save(run: Run, folder: Path) -> None:

@@ -14,9 +14,11 @@ from torch import Tensor
 
 from salle.agents.loading import YARDSTICK, bot_names, load
 from salle.agents.network import Unfolded, masked_log_probabilities
-from salle.agents.perception import perception_of
+from salle.agents.perception import Perception, perception_of
+from salle.agents.threads import use_torch_threads
 from salle.envs.batching import Batch
 from salle.envs.game import Game
+from salle.envs.records import Doubles
 from salle.training.learner import Learner
 from salle.training.rollout import Rollout, Samples
 from salle.training.sparring import Sparring
@@ -37,11 +39,14 @@ class PPO(Learner):
             has_bfloat16(self.device) if settings.low_precision is None else settings.low_precision
         )
         self._at_once = min(len(self.games), max(1, settings.rule_sets))
+        self._bots_scores: dict[Game, Doubles] = {}  # shared by the copies of a rule set
         self._rollouts = [self._rollout(index, game) for index, game in enumerate(self.games)]
         self._waiting: list[int] = []  # the rule sets that have yet to take their turn
         self._luck = np.random.default_rng(self.seed_for("turns"))
         self._trailing = copy.deepcopy(self.network).requires_grad_(False)
-        self._teachers = [load(YARDSTICK, game) for game in self.games if settings.imitation]
+        self._teachers = {
+            game: load(YARDSTICK, game) for game in {*self.games} if settings.imitation
+        }
 
     def _rollout(self, index: int, game: Game) -> Rollout:
         settings, size = self.settings, self.share_of(game, self._at_once)
@@ -50,24 +55,30 @@ class PPO(Learner):
             size *= 2  # they make half of the decisions
         elif settings.sparring:
             opponents, share = [load(name, game) for name in bot_names(game)], settings.sparring
-        games = Batch(game, size, self.seed_for("games", index))
-        perception, luck = perception_of(game, self.device), self.seed_for("actions", index)
+        games, perception = self._stage(index, size, self.seed_for("games", index))
+        luck = self.seed_for("actions", index)
         rollout = Rollout(games, perception, settings.horizon, luck, self._low_precision)
         if opponents:
             rollout.sparring = Sparring(games, opponents, share, self.seed_for("bots", index))
+            rollout.sparring.scores = self._bots_scores.setdefault(game, rollout.sparring.scores)
         return rollout
+
+    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, Perception]:
+        """The games of one rule set, and what the network is shown of them."""
+        game = self.games[index]
+        return Batch(game, size, seed), perception_of(game, self.device)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         threads = torch.get_num_threads()
         try:
             with ThreadPoolExecutor(1) as self._player:
-                self._player.submit(_use_threads, 1).result()
-                _use_threads(max(1, threads - 1))
+                self._player.submit(use_torch_threads, 1).result()
+                use_torch_threads(max(1, threads - 1))
                 self._playing = self._play(self.run.progress)
                 yield
         finally:
-            _use_threads(threads)
+            use_torch_threads(threads)
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
         played, rollouts, is_taught = self._playing.result(), self._in_play, self._is_taught
@@ -98,7 +109,9 @@ class PPO(Learner):
         self._is_taught = progress < self.settings.imitation
         chosen = self._next_rule_sets()
         for index in chosen:
-            self._rollouts[index].teacher = self._teachers[index] if self._is_taught else None
+            self._rollouts[index].teacher = (
+                self._teachers[self.games[index]] if self._is_taught else None
+            )
         self._in_play = [self._rollouts[index] for index in chosen]
         players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._in_play]
         size = sum(self.share_of(self.games[index], self._at_once) for index in chosen)
@@ -170,12 +183,6 @@ class PPO(Learner):
         with torch.no_grad():
             approx_kl = (ratio - 1 - log_ratio).mean()
             return loss, torch.stack([policy_loss, value_loss, entropy, approx_kl])
-
-
-def _use_threads(count: int) -> None:
-    """Set the calling thread's share. Reading it first stops torch from setting it again later."""
-    torch.get_num_threads()
-    torch.set_num_threads(count)
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -1,11 +1,12 @@
 """The numbers that shape learning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from salle.agents.perception import perception_of
 from salle.envs.games import GameSource, load_game
 
 _FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
+_WARM_TEMPERATURE, _WARM_RATE, _COLDEST = 0.4, 0.25, 0.04
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,15 @@ class Settings:
     def for_game(cls, game: GameSource) -> "Settings":
         """The defaults, with whatever was found to suit the game's family better."""
         return cls(**perception_of(load_game(game)).tuning)
+
+    def warmed(self) -> "Settings":
+        """For a start from trained weights: gentler, so that the policy keeps what it knows."""
+        rate = self.learning_rate * _WARM_RATE
+        return replace(self, first_temperature=_WARM_TEMPERATURE, learning_rate=rate, imitation=0.0)
+
+    def against_fixed_play(self) -> "Settings":
+        """There is nothing to gain by mixing."""
+        return replace(self, last_temperature=_COLDEST)
 
     def learning_rate_at(self, progress: float) -> float:
         return self.learning_rate * (1 - progress)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,7 @@ def train(
     folder = Path(out) if out else default_folder(games, resume)
     check_folder(folder, resume, overwrite)
     if resume:
-        run = load_checkpoint(folder / CHECKPOINT_FILE, games, _device(device), opponents)
+        run = load_checkpoint(folder / CHECKPOINT_FILE, games, device_named(device), opponents)
         if init is not None:
             raise InputError("--init starts a new run, so it cannot go with --resume.")
         _check_same(folder, run, trainer=trainer, seed=seed, settings=settings)
@@ -73,7 +73,7 @@ def train(
         settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
         if init is not None:
             settings = replace(settings, imitation=0.0)  # it would wipe out what the policy knows
-        network = _first_network(games[0], init, settings, seed).to(_device(device))
+        network = _first_network(games[0], init, settings, seed).to(device_named(device))
         budget = budget or Budget(minutes=DEFAULT_MINUTES)
         run = Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
     learner = _learner(run)
@@ -84,6 +84,7 @@ def train(
         "policy": str(folder / POLICY_FILE),
         "device": str(learner.device),
         "steps_per_second": run.steps / run.seconds,
+        "budget": asdict(run.budget),
         "version": VERSION,
         **run.summary(),
     }
@@ -95,7 +96,7 @@ def _listed(one_or_many: Any) -> list[Any]:
     return list(one_or_many) if isinstance(one_or_many, list | tuple) else [one_or_many]
 
 
-def _device(name: str) -> torch.device:
+def device_named(name: str) -> torch.device:
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     try:

@@ -39,6 +39,7 @@ class SkirmishPerception(Perception):
         "imitation": 0.08,
         "sparring": 0.6,
         "kept": 0.4,
+        "low_precision": False,  # on batches this small and ragged, bfloat16 is slower
     }
     tables = tuple(
         Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))

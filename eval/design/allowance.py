@@ -1,0 +1,61 @@
+"""Sharing a budget of minutes or of steps among the stages of a piece of work."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from salle.envs.compiling import working_time
+
+if TYPE_CHECKING:
+    from salle.training.run import Budget
+
+_PLAYING_COST = 0.4  # of a decision in a game, as against one in training
+
+
+class Allowance:
+    """So many seconds, or else so many steps of training, which makes the work reproducible.
+
+    A part is a share of what is left, so that a stage which runs over is paid for by later ones.
+    """
+
+    def __init__(self, amount: float, timed: bool, parent: "Allowance | None" = None):
+        self.amount, self.timed, self._parent = amount, timed, parent
+        self._started, self._used = working_time(), 0.0
+
+    @classmethod
+    def of(cls, budget: "Budget") -> "Allowance":
+        return cls(budget.steps or 60 * (budget.minutes or 0), timed=not budget.steps)
+
+    @property
+    def spent(self) -> float:
+        return self._used + (working_time() - self._started) * self.timed
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self.amount - self.spent)
+
+    def part(self, share: float) -> "Allowance":
+        return Allowance(self.left * share, self.timed, self)
+
+    def divided(self, *weights: float) -> Iterator["Allowance"]:
+        """Parts in these proportions. Each starts when it is asked for."""
+        for index, weight in enumerate(weights):
+            yield self.part(weight / sum(weights[index:]))
+
+    def budget(self) -> "Budget":
+        """All that is left, for training."""
+        from salle.training.run import Budget  # slow to import
+
+        if self.timed:
+            return Budget(minutes=max(self.left, 1e-3) / 60)
+        return Budget(steps=max(1, math.ceil(self.left)))
+
+    def charge(self, steps: float = 0, decisions: int = 0) -> None:
+        """For training and for play. Time needs no telling."""
+        if not self.timed:
+            self.deduct(steps + decisions * _PLAYING_COST)
+
+    def deduct(self, amount: float) -> None:
+        self._used += amount
+        if self._parent:
+            self._parent.deduct(amount)
