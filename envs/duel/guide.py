@@ -66,5 +66,5 @@ def guide(rules: Rules, has_missiles: bool) -> list[tuple[str, str]]:
             "Each card that you play fills your fatigue bar. When it is full, the most cards that "
             "you may hold (Max Hand) falls by one.",
         ),
-        ("Special cards", "The ribbon on a card names its effect. Each choice says what it does."),
+        ("Special cards", "Some have an effect, such as Feint. Each choice says what it does."),
     ]

@@ -8,7 +8,7 @@ from salle.envs.duel.guide import effect_in_words, effect_title, guide
 from salle.envs.duel.readable import Card, DuelView, Fighter
 from salle.envs.duel.settings import NOTHING, Member, Settings
 from salle.envs.duel.telling import last_exchange
-from salle.envs.duel.terms import FIRST_CARD
+from salle.envs.duel.terms import FIRST_CARD, Stage
 from salle.envs.position import Position
 from salle.envs.presenting import EVERYTHING, Json, capital, counted
 
@@ -52,7 +52,7 @@ def scene_of(game: Duel, position: Position, viewer: int) -> Json:
     views = {seat: game.view(position.observe(seat)) for seat in seats}
     view = views[seats[0]]
     return {
-        "heading": _heading(view),
+        "heading": _heading(view, position),
         "distance": view.distance,
         "deck": view.deck_size,
         "fighters": [
@@ -65,12 +65,14 @@ def scene_of(game: Duel, position: Position, viewer: int) -> Json:
     }
 
 
-def _heading(view: DuelView) -> str:
+def _heading(view: DuelView, position: Position) -> str:
     if view.over:
         return "The duel is over"
     if view.distance != "melee":
         return f"{capital(view.distance)} range"
-    return f"Pass {view.passes + 1} of {view.passes + view.passes_left}"
+    # Discards between two passes are told as part of the earlier one.
+    is_between = position.state["board"]["stage"] == Stage.OPEN_PASS
+    return f"Pass {max(1, view.passes + (not is_between))} of {view.passes + view.passes_left}"
 
 
 def _fighter(fighter: Fighter, shown: Sequence[Card]) -> Json:

@@ -59,7 +59,8 @@ def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[Line]:
             continue
         text = words.describe(event, names).strip("- ")
         if event.kind == Happening.ROLL or event.kind in _CHECKS:
-            text = f"{text[:-1]} ({chances(event.amount, event.detail) / DIE:.0%} chance)."
+            aim = "hit" if event.kind == Happening.ROLL else "succeed"
+            text = f"{text[:-1]} ({chances(event.amount, event.detail) / DIE:.0%} to {aim})."
         if event.kind == Happening.ROLL and lines and lines[-1].tone != "heading":
             lines[-1] = Line("plain", f"{lines[-1].text} Rolls {text}")
         else:

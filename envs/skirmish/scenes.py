@@ -57,8 +57,8 @@ def setting_of(game: Skirmish, names: Names) -> Json:
             game.seats, names.seats, names.roles, sheets, strict=True
         )
     ]
-    aims = [
-        f"{capital(side)} must {', or '.join(objectives_of(rules, names, index))}."
+    aims = [  # the last objective is always "defeat all"
+        f"{capital(side)} must {', or '.join(objectives_of(rules, names, index))} its foes."
         for index, side in enumerate(SIDES)
     ]
     return {

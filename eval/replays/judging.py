@@ -17,9 +17,10 @@ STRONGEST = "master"  # of the agents that can estimate a score
 
 
 def load_judge(game: Game, judge: AgentSource = STRONGEST) -> "Policy":
-    from salle.agents.policy import Policy  # torch takes seconds to import
+    """The default is the shipped level, even if the user has a run of that name."""
+    from salle.agents.policy import Policy, load_level  # torch takes seconds to import
 
-    agent = load(judge, game)
+    agent = load_level(STRONGEST, game) if judge == STRONGEST else load(judge, game)
     if not isinstance(agent, Policy):
         raise InputError(f"{agent.name} cannot estimate a score. Name a level or a policy.")
     return agent

@@ -1,7 +1,9 @@
 """`play` and `replay`. Each returns its result with the same in words."""
 
+import signal
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import salle.eval
@@ -20,18 +22,22 @@ def play(arguments: Namespace) -> tuple[Any, str]:
 
     def begin() -> Session:
         options = {name: getattr(arguments, name) for name in ("seed", "adviser", "replays")}
-        return Session(game, arguments.opponent, side=arguments.side or 0, **options)
+        try:
+            return Session(game, arguments.opponent, side=arguments.side or 0, **options)
+        except RunError as error:  # with no game to spoil, an agent's own message can be shown
+            raise RunError(f"{error} {error.__cause__ or ''}".strip()) from error
 
     if arguments.terminal:
         session = begin()
-        with suppress(KeyboardInterrupt):
+        with _until_stopped():
             terminal.play(session)
     else:
         from salle.play.server import play_app  # FastAPI is slow to import
 
         with hosting.listen(arguments.port) as listener:
             session = begin()
-            hosting.serve(play_app(session), listener, not arguments.no_browser)
+            with _until_stopped():
+                hosting.serve(play_app(session), listener, not arguments.no_browser)
     result = session.close()
     return result, "\n".join(map(_game_in_words, result["games"])) or "No game was played."
 
@@ -63,6 +69,21 @@ def replay(arguments: Namespace) -> tuple[Any, str]:
             app = page_app(replay_page(saved, arguments.view))
             hosting.serve(app, listener, not arguments.no_browser)
     return result, ""
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """A dropped SSH connection or a `kill` acts as Ctrl-C, so the game in hand is still saved."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    caught = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]  # not under nohup
+    for stop in caught:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        for stop in caught:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 def _check_ways_to_show(arguments: Namespace) -> None:

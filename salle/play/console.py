@@ -1,9 +1,11 @@
 """Printing and asking in a terminal. Nothing that is printed is read as markup."""
 
+import re
 from collections.abc import Iterable
 
 from rich.console import Console
 from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
 from salle.envs.presenting import Json, Line, presenter_class
@@ -19,9 +21,15 @@ class Screen:
     def say(self, text: str = "", style: str = "", *more: tuple[str, str]) -> None:
         """Further pieces of the line each have a style. A line that wraps keeps its indent."""
         indent = len(text) - len(text.lstrip(" "))
-        pieces = [(harmless(piece), look) for piece, look in ((text[indent:], style), *more)]
-        line = Text.assemble(*pieces)
+        line = _line([(text[indent:], style), *more])
         self._console.print(Padding(line, (0, 0, 0, indent), expand=False) if indent else line)
+
+    def offer(self, number: int, *pieces: tuple[str, str]) -> None:
+        """The number stands clear, so that a wrapped line is never taken for another choice."""
+        row = Table.grid()
+        row.add_column(width=6, style="bold")
+        row.add_row(f"{number:4}.", _line(pieces))
+        self._console.print(row)
 
     def tell(self, lines: Iterable[Line]) -> None:
         for line in lines:
@@ -45,3 +53,11 @@ class Screen:
             return input("> ").strip().lower()
         except EOFError:
             return "q"
+
+
+def number_in(typed: str) -> int | None:
+    return int(typed) if re.fullmatch(r"\d{1,9}", typed) else None
+
+
+def _line(pieces: Iterable[tuple[str, str]]) -> Text:
+    return Text.assemble(*((harmless(piece), style) for piece, style in pieces))

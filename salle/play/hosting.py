@@ -42,7 +42,9 @@ def serve(app: Any, listener: socket.socket, opens_browser: bool) -> None:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     elif opens_browser:
         _log.info("There is no screen to open it on. Forward the port, or use --terminal.")
-    config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=2
+    )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

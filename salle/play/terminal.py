@@ -5,7 +5,7 @@ from itertools import groupby
 from salle.envs.errors import InputError, RunError
 from salle.envs.presenting import Json
 from salle.eval.playing import Session
-from salle.play.console import Screen
+from salle.play.console import Screen, number_in
 from salle.play.watching import watch
 
 
@@ -18,7 +18,7 @@ def play(session: Session) -> None:
 class _Game:
     def __init__(self, session: Session, screen: Screen):
         self._session, self._sitting, self._screen = session, session.sitting, screen
-        self._told = 0
+        self._told, self._odds_explained = 0, ""
 
     def play(self) -> bool:
         """False if the person quits."""
@@ -58,12 +58,14 @@ class _Game:
                 screen.say(f" {group}", "cyan")
             for number, option in options:
                 odds = "" if option["odds"] is None else f" [{option['odds']:.0%}]"
-                label = f"  {number}. {option['label']}"
-                screen.say(label, "bold", (odds, "green"), (f"  {option['detail']}", "dim"))
+                detail = f"  {option['detail']}"
+                screen.offer(number, (option["label"], "bold"), (odds, "green"), (detail, "dim"))
+        has_odds = any(option["odds"] is not None for option in question["options"])
+        if has_odds and question["odds_meaning"] != self._odds_explained:
+            self._odds_explained = question["odds_meaning"]
+            screen.say(self._odds_explained, "green")
         if fellows := len(question["fellows"]):
-            screen.say(
-                f"This goes to all {fellows + 1} who are alike. For fewer, type such as 1x2."
-            )
+            screen.say(f"All {fellows + 1} who are alike will do it. 2x1 gives choice 2 to one.")
 
     def _obey(self, typed: str, state: Json) -> bool:
         sitting, screen, question = self._sitting, self._screen, state["question"]
@@ -76,11 +78,12 @@ class _Game:
             "r": lambda: screen.explain(state["setting"]),
         }
         number, _, count = typed.partition("x")
+        size = number_in(count) if count else len(question["fellows"]) + 1
         options = {str(at): option for at, option in enumerate(question["options"], 1)}
         if typed in deeds:
             deeds[typed]()
-        elif number in options and (count.isdecimal() or not count):
-            sitting.move(options[number]["actions"], int(count or len(question["fellows"]) + 1))
+        elif number in options and size is not None:
+            sitting.move(options[number]["actions"], size)
         elif typed != "q":
             raise InputError(f"Type a number from 1 to {len(options)}, or one of the letters.")
         return typed != "q"
@@ -94,7 +97,7 @@ class _Game:
 
 def _keys(question: Json) -> str:
     keys = ["A number", "h hint", *["b back"] * question["can_undo"]]
-    keys += ["n next character", "a adviser gives the rest"] * (len(question["waiting"]) > 1)
+    keys += ["n next character", "a auto"] * (len(question["waiting"]) > 1)
     return ", ".join([*keys, "l look", "r rules", "q quit"])
 
 

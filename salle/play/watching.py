@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from salle.envs.presenting import EVERYTHING, Json
 from salle.eval.replays.reading import ALL, Frame, frames, title_of, viewer_of
-from salle.play.console import Screen
+from salle.play.console import Screen, number_in
 
 _BARS = "▁▂▃▄▅▆▇█"
 _GRAPH_WIDTH = 60
@@ -24,7 +24,8 @@ def watch(replay: Json, view: str) -> None:
                 return
             if typed == "v":
                 viewer = (viewer + 1) % len(views)
-            step = int(typed) if typed.isdecimal() else step + {"": 1, "b": -1}.get(typed, 0)
+            chosen = number_in(typed)
+            step = step + {"": 1, "b": -1}.get(typed, 0) if chosen is None else chosen
             step = max(0, min(last, step))
 
 

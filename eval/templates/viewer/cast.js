@@ -48,9 +48,9 @@ export function token(setting, band) {
     { "data-target": band.target, title: about.filter(Boolean).join("; ") },
     emblem(band),
     el("span.name", {}, name),
-    el("span.initials", {}, [...name].slice(0, 2).join("")),
+    el("span.initials", {}, [...name].slice(0, 2).join(""), name.match(/ (\d+)$/)?.[1]),
     band.count > 1 ? el("b", {}, `×${band.count}`) : health(band),
-    band.conditions.length > 0 && el("b.flag", {}, "!"),
+    band.fate === "standing" && band.conditions.length > 0 && el("b.flag", {}, "!"),
   );
 }
 

@@ -137,7 +137,7 @@ export class Viewer {
     if (!moves.length) return el("small", {}, "The other side chooses next.");
     const alike = groupedBy(moves, ({ side, text }) => `${side} ${text}`);
     const entry = ([{ side, who, text }, ...others]) =>
-      el(`li.side-${side}`, {}, el("b", {}, who, others.length > 0 && ` and ${others.length} more`), ` ${text}`);
+      el(`li.side-${side}`, {}, el("b", {}, who, others.length > 0 && ` and ${others.length} more`, ":"), ` ${text}`);
     return [el("small", {}, "Chosen next"), el("ul", {}, alike.map(entry))];
   }
 }

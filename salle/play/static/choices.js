@@ -87,6 +87,16 @@ function hintBox(hint, deeds) {
   );
 }
 
+/** Sideways only, on a map that is wider than the screen. */
+function bringIntoView(token) {
+  const scroller = token?.closest(".scroller");
+  if (!scroller) return;
+  const [inner, outer] = [token, scroller].map((part) => part.getBoundingClientRect());
+  if (inner.left < outer.left || inner.right > outer.right) {
+    scroller.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
+  }
+}
+
 /** Make the cards, zones and characters that stand for an option clickable. */
 export function markBoard(board, { question }, deeds) {
   const mark = (target, change) => partsFor(board, target).forEach(change);
@@ -102,6 +112,7 @@ export function markBoard(board, { question }, deeds) {
     });
   }
   mark(`character:${question.seat}`, (part) => part.classList.add("asked"));
+  bringIntoView(board.querySelector(".token.asked"));
   for (const option of question.options.filter(({ target }) => target)) {
     mark(option.target, (part) => {
       if (part.classList.contains("offered")) return;
