@@ -1,6 +1,9 @@
+from contextlib import ExitStack
+
 import pytest
 
 from salle.envs import load_game
+from tests.browser import chromium, serving, watched_page
 
 
 @pytest.fixture(scope="session")
@@ -35,3 +38,22 @@ def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     train("duel", steps=400_000, out=folder)
     return folder
+
+
+@pytest.fixture
+def serve():
+    """Serves an app until the test ends, and gives its address."""
+    with ExitStack() as servers:
+        yield lambda app: servers.enter_context(serving(app))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as opened:
+        yield opened

@@ -1,0 +1,164 @@
+"""`salle play` and `salle replay` from the command line, and in a terminal."""
+
+import io
+import json
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from salle.cli import main
+from salle.eval.replays import load_replay, save_replay, transcript
+from salle.play import hosting
+from tests.playing import HOSTILE, HOSTILE_DUEL, replay_of
+
+pytestmark = pytest.mark.usefixtures("in_tmp")
+
+FIRST_CHOICES = ["1"] * 300
+
+
+@pytest.fixture
+def salle(capsys, monkeypatch):
+    """Runs a command with some lines typed. What it prints is joined into one line."""
+
+    def run(line, *typed, status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{each}\n" for each in typed)))
+        assert main(line.split()) == status
+        printed = capsys.readouterr()
+        return " ".join(f"{printed.err} {printed.out}".split())
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["duel", "skirmish:alley"])
+def test_a_whole_game_in_a_terminal(salle, name):
+    printed = salle(f"play {name} --terminal --seed 3 --replays kept", "h", *FIRST_CHOICES, "q")
+    [path] = Path("kept").iterdir()
+    kept = load_replay(path)
+    assert re.search(r"Your estimated score is \d+%\. master would: \d+% \w", printed)
+    assert "The odds are of" in printed
+    assert re.search(r"The moves that cost most: \d+% .* Better: ", printed)
+    assert printed.endswith(f"against adept: you scored {kept['score']:g}. Replay: {path}")
+    for line in transcript(kept, kept["sides"][0]).splitlines()[2:]:
+        assert line in printed
+
+
+def test_slips_of_the_hand_play_nothing(salle):
+    slips = ["", "0", "99", "one", "²", "1x²", "1x" + "9" * 5000]
+    printed = salle("play duel --terminal --seed 3", *slips, "1x2", "b")
+    assert printed.count("Type a number from 1 to") == len(slips)
+    assert "from 1 to 1, not 2" in printed
+    assert "nothing to take back" in printed
+    assert printed.endswith("No game was played.")
+
+
+def test_part_of_a_group_is_given_an_order_and_it_is_taken_back(salle):
+    printed = salle("play skirmish:gatehouse --side blue --terminal", "1", "1x2", "b", "1x3", "n")
+    assert re.findall(r"What does Guard (\d) do", printed)[:4] == ["1", "3", "1", "4"]
+    assert re.findall(r"All (\d) who are alike", printed)[:5] == ["5", "5", "3", "5", "2"]
+
+
+def test_the_next_game_is_on_the_other_side(salle):
+    typed = [*FIRST_CHOICES[:9], "w", "", "q", "n", *FIRST_CHOICES[:9]]
+    printed = salle("play duel:pocket --opponent greedy --terminal --seed 1 --json", *typed)
+    assert "Step 1 of" in printed
+    games = json.loads(printed[printed.index('{"game"') :])["games"]
+    assert [game["side"] for game in games] == ["player_0", "player_1"]
+    assert None not in [game["score"] for game in games]
+
+
+def test_names_stay_text_in_a_terminal(salle):
+    import tomlkit
+
+    Path("odd.toml").write_text(tomlkit.dumps(HOSTILE_DUEL | {"description": "\x1b[2J[bold]"}))
+    printed = salle("play odd.toml --terminal --seed 1", "1")
+    assert HOSTILE in printed
+    assert "\ufffd[2J[bold]" in printed
+
+
+def test_a_replay_is_stepped_through_in_a_terminal(salle):
+    save_replay("game.json", replay_of("duel"))
+    last = len(replay_of("duel")["steps"]) - 1
+    printed = salle("replay game.json --terminal", "b", "", "", "b", "v", "9999", "q")
+    shown = [(int(at), view) for at, view in re.findall(r"Step (\d+) of \d+; view: (\w+)", printed)]
+    steps = [0, 0, 1, 2, 1, 1, last]
+    assert shown == list(zip(steps, ["all"] * 5 + ["player_0"] * 2, strict=True))
+    assert re.search(r"Estimated score for player_0: \d+% [▁-█]{5}", printed)
+
+
+def test_a_match_s_replay_is_written_out_and_verified(salle):
+    assert "salle replay kept/duel-001.json" in salle("match duel random random --replays kept")
+    printed = salle("replay kept/duel-001.json --out game.txt --verify")
+    assert printed == "Wrote game.txt Today's engine plays it the same way."
+    save_replay("other.json", load_replay("kept/duel-001.json") | {"seed": 1})
+    assert "can still be watched" in salle("replay other.json --verify", status=1)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("play duel --opponent nobody", "Unknown agent 'nobody'"),
+        ("play duel --side red", "Unknown side 'red'"),
+        ("play duel --port 70000", "--port must be from 0 to 65535"),
+        ("play duel --terminal --port 8000", "does not go with --terminal"),
+        ("play duel --replays cut.json", "cannot be written"),
+        ("match duel random random --replay-games 2", "goes with --replays"),
+        ("replay cut.json", "the replay is damaged"),
+    ],
+)
+def test_bad_input_names_its_cause(salle, line, message):
+    Path("cut.json").write_text('{"kind": "salle replay", "form')
+    assert message in salle(line, status=2)
+
+
+def test_an_opponent_that_cannot_start_shows_its_error(salle, monkeypatch):
+    Path("clumsy.py").write_text("def fence(view):\n    raise ValueError('I dropped it')\n")
+    monkeypatch.syspath_prepend(".")
+    line = "play duel:pistols --opponent clumsy:fence --terminal"
+    assert "I dropped it" in salle(line, status=1)
+
+
+def test_a_port_in_use_is_refused(salle):
+    with hosting.listen(None) as taken:
+        host, port = taken.getsockname()
+        assert host == "127.0.0.1"
+        assert f"Port {port} cannot be used" in salle(f"play duel --port {port}", status=2)
+
+
+@pytest.mark.parametrize(("flag", "pages"), [("", 1), ("--no-browser", 0)])
+def test_the_page_is_opened_unless_it_is_not_wanted(salle, monkeypatch, flag, pages):
+    opened = []
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    address = re.search(r"http://127\.0\.0\.1:\d+/", salle(f"play duel {flag}"))[0]
+    assert opened == [address] * pages
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
+def test_the_real_server_saves_the_game_in_hand_when_it_is_stopped(stop):
+    line = "play duel --no-browser --seed 3 --replays kept --json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "salle", *line.split()],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # a test runner may ignore it
+    ) as server:
+        try:
+            announcement = next(line for line in server.stderr if "The page is at" in line)
+            with httpx.Client(base_url=announcement.split()[4], trust_env=False) as client:
+                stamp = client.get("api/state").json()["stamp"]
+                client.post("api/delegate", json={"stamp": stamp}).raise_for_status()
+            server.send_signal(stop)
+            printed, complaints = server.communicate(timeout=120)
+        finally:
+            server.kill()
+    assert (server.returncode, complaints) == (0, "")
+    [game] = json.loads(printed)["games"]
+    assert load_replay(game["replay"])["actions"]
