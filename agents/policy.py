@@ -12,7 +12,7 @@ from torch import Tensor
 from salle.agents.agent import MixedAgent
 from salle.agents.levels import level_file
 from salle.agents.network import Network, Shape, masked_probabilities
-from salle.agents.perception import Perception, Table, perception_of
+from salle.agents.perception import Table, perception_of
 from salle.agents.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
@@ -35,17 +35,10 @@ class Policy(MixedAgent):
 
     thread_safe = True
 
-    def __init__(
-        self,
-        name: str,
-        game: Game,
-        network: Network,
-        seed: int | None = None,
-        perception: Perception | None = None,
-    ):
+    def __init__(self, name: str, game: Game, network: Network, seed: int | None = None):
         super().__init__(name, game, seed)
         self.network = copy.deepcopy(network).cpu().requires_grad_(False)
-        self._perceive = perception or perception_of(game)
+        self._perceive = perception_of(game)
         self._unfolded = self.network.unfold(self._perceive)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Policy":

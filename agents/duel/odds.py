@@ -10,11 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from salle.agents.duel.counting import Columns, Deck, count_cards
+from salle.agents.duel.lanes import LANES, blocks_for
 from salle.agents.perception import Percept, Perception
-from salle.envs.compiling import kernel
+from salle.envs.compiling import INTERPRETED, kernel
 from salle.envs.duel import clash
 from salle.envs.duel.encoding import CODES, SCALAR_NAMES, always_zero, usual_and_unit
 from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Effect, Line, spelled
+from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.records import Array, Floats
 
@@ -25,6 +28,14 @@ _SUMMARIES = (
     "unseen.in_line",
     "foe.unknown_cards",
     "foe.table.expected_value",
+)
+_READ = (
+    "hand",
+    "known",
+    "unseen",
+    "foe.called=lower",
+    "foe.status.has_initiative",
+    "foe.hand_size",
 )
 _PROSPECTS = (
     # Of a card as a blow: the odds that the foe holds no guard that does each thing,
@@ -77,6 +88,11 @@ def _tabulate(rules: Array, table: Floats) -> None:
             results[Clash.DISARMS.value] = clash.guard_disarms(rules[0], blow, guard) - disarmed
 
 
+def _scale(name: str) -> tuple[float, float]:
+    usual, unit = usual_and_unit(name)
+    return float(usual), float(unit)
+
+
 class DuelPerception(Perception):
     all_scalars = (
         *_SUMMARIES,
@@ -117,7 +133,49 @@ class DuelPerception(Perception):
         self._slots = min(len(cards), int(np.asarray(rules.sheets)["max_hand"].max()))
         self._ranks = tensor([np.arange(1, self._slots + 1)])
 
+        blocks = blocks_for(len(cards)) * LANES
+
+        def padded(by_kind: Array) -> Floats:
+            widths = [(0, 0)] * (by_kind.ndim - 1) + [(0, blocks - len(cards))]
+            return np.ascontiguousarray(np.pad(by_kind, widths), np.float32)
+
+        self._deck = Deck(
+            fears=padded(table[:, :, :_HELD_AGAINST].transpose(0, 2, 1)),
+            results=padded(table.transpose(1, 2, 0)),
+            counted=padded(counted.T),
+            stop_hits=padded(cards["effect"] == Effect.STOP_HIT),
+            whole_deck=self._whole_deck.cpu().numpy(),
+            copied=self._copied.cpu().numpy(),
+            kinds=len(cards),
+            desperate_draw=self._desperate_draw,
+        )
+        self._columns = Columns(
+            *(slices[name].start for name in _READ),
+            shown=slices["foe.table"].start if self._may_play_face_up else -1,
+            foes_cards_scale=_scale("foe.hand_size"),
+            shown_scale=_scale("foe.table"),
+        )
+
     def __call__(self, observations: Tensor) -> Percept:
+        if INTERPRETED or torch.compiler.is_compiling() or not observations.is_cpu:
+            return self.in_torch(observations)
+        size, slots = len(observations), self._slots
+        shown = len(_SUMMARIES) + len(_PROSPECTS) + len(self._copied)
+        parts = (
+            np.zeros((size, shown), np.float32),
+            np.zeros((size, slots), np.int64),
+            np.zeros((size, len(_PROSPECTS), slots), np.float32),
+        )
+        if observations.shape[1] != self.layout.size:  # compiled code would read past the row
+            raise InputError(f"An observation of these rules has {self.layout.size} numbers.")
+        rows = np.ascontiguousarray(observations.numpy(), np.float32)
+        piles = np.zeros((3, len(self._deck.stop_hits)), np.float32)
+        count_cards(rows, self._deck, self._columns, piles, *parts)
+        inputs, options, prospects = map(torch.from_numpy, parts)
+        return Percept(inputs, options, prospects)
+
+    def in_torch(self, observations: Tensor) -> Percept:
+        """For a GPU, and for export."""
         slices = self.layout.slices
         hand, known, unseen = (
             observations[:, slices[name]] for name in ("hand", "known", "unseen")
