@@ -57,7 +57,7 @@ class Harm(NamedTuple):
 class Playbook(ABC):
     game: Game = field(repr=False)
 
-    player: ClassVar[str]  # one side, as in "A fighter"
+    player: ClassVar[str]  # one side, as in "A fighter who"
     harm_unit: ClassVar[str]
     main_decisions: ClassVar[tuple[int, ...]]  # those in which a seat picks what to do next
     study_minutes: ClassVar[float]
@@ -65,6 +65,10 @@ class Playbook(ABC):
     @cached_property
     def options(self) -> list[Option]:
         return list(self._options())
+
+    @property
+    def subjects(self) -> list[str]:
+        return [option.subject for option in self.options]
 
     @abstractmethod
     def _options(self) -> Iterator[Option]: ...

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 WIDTH, HEIGHT = 440, 230
 LEFT, RIGHT, TOP, BOTTOM = 42, WIDTH - 16, 10, HEIGHT - 42
 _MOST_BARS = 50
+_CELL_WIDTH, _CELL_HEIGHT, _LARGEST_DISC = 130, 100, 30
 
 
 class Axis(NamedTuple):
@@ -60,3 +61,41 @@ def histogram(counts: Sequence[int]) -> dict[str, Any]:
         if share
     ]
     return {"x": x, "y": y, "bars": bars}
+
+
+def harm_map(battlefield: dict[str, Any]) -> dict[str, Any]:
+    """A disc for each place, with an area in proportion to the harm done there."""
+    places = battlefield["places"]
+    left, top = (min(place[axis] for place in places) for axis in "xy")
+    most = max(place["share"] for place in places) or 1
+    discs = [
+        place
+        | {
+            "x": round((place["x"] - left + 0.5) * _CELL_WIDTH, 1),
+            "y": round((place["y"] - top + 0.4) * _CELL_HEIGHT, 1),
+            "radius": round(max(2.0, _LARGEST_DISC * (place["share"] / most) ** 0.5), 1),
+        }
+        for place in places
+    ]
+    return {
+        "width": max(disc["x"] for disc in discs) + _CELL_WIDTH / 2,
+        "height": max(disc["y"] for disc in discs) + _CELL_HEIGHT * 0.6,
+        "discs": discs,
+        "links": [(discs[first], discs[second]) for first, second in battlefield["links"]],
+    }
+
+
+def curve(labels: Sequence[str], estimates: Sequence[Any], least_top: float = 0) -> dict[str, Any]:
+    """A point with an interval above each label. An estimate may be None."""
+    known = [each for each in estimates if each]
+    y = Axis.covering(max([least_top, *(each["high"] * 1.05 for each in known)]), BOTTOM, TOP)
+    places = [
+        round(LEFT + (RIGHT - LEFT) * (at + 0.5) / len(labels), 1) for at in range(len(labels))
+    ]
+    points = [
+        {"x": x, "figure": each}
+        | {end: y.at(max(0, each[end])) for end in ("score", "low", "high")}
+        for x, each in zip(places, estimates, strict=True)
+        if each
+    ]
+    return {"x": {"ticks": list(zip(places, labels, strict=True))}, "y": y, "points": points}

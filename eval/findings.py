@@ -8,6 +8,7 @@ from salle.eval.intervals import Estimate
 
 UNFAIR_EDGE = 0.05  # of score, above an even 0.5
 STALLING_SHARE = 0.05  # of games cut off
+EXPLOITABLE = 0.57  # a counter's score, above which a player's habits are in doubt
 
 
 class Finding(TypedDict):

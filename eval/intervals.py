@@ -1,5 +1,6 @@
 """Confidence intervals for scores."""
 
+import math
 from statistics import NormalDist
 from typing import TypedDict
 
@@ -39,3 +40,11 @@ def estimate(samples: Doubles, confidence: float = CONFIDENCE) -> Estimate:
 def normal_reach(confidence: float = CONFIDENCE) -> float:
     """In standard errors, either way."""
     return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+def games_to_tell(score: float) -> int | None:
+    """About how many games it takes for a player with this score to be ahead 19 times in 20."""
+    if score <= 0.5:
+        return None
+    spread = score * (1 - score)
+    return max(1, math.ceil(NormalDist().inv_cdf(CONFIDENCE) ** 2 * spread / (score - 0.5) ** 2))

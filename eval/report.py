@@ -1,27 +1,66 @@
-"""A study as one page of HTML, which needs no script and no network."""
+"""A study as JSON, as CSV, and as one page of HTML that needs no network."""
 
+import json
+import shlex
 from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from salle.agents.loading import YARDSTICK
+from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
+from salle.envs.presenting import Json
+from salle.envs.storage import write_atomically
 from salle.eval import charts, findings
+from salle.eval.design.telling import leading
+from salle.eval.intervals import games_to_tell
 from salle.eval.pages import render_page
+from salle.eval.replays import embed_replay, viewer_assets
+from salle.training.folders import REPORT_FILES, TACTICS_FILE
+
+_PLAIN_COLUMNS = ("kind", "subject", "side", "verdict", "bar", "chances", "rate", "score")
 
 
-def render(game: Game, report: dict[str, Any]) -> str:
+def write_report(game: Game, report: dict[str, Any], replays: Sequence[Json], folder: Path) -> None:
+    page, figures = REPORT_FILES
+    write_atomically(folder / figures, json.dumps(report, indent=1))
+    rows = [_flat(row) | {"format": report["format"]} for row in report["tactics"]]
+    write_atomically(folder / TACTICS_FILE, write_table(rows, list(rows[0]) if rows else ()))
+    write_atomically(folder / page, render(game, report, replays))
+
+
+def _flat(tactic: dict[str, Any]) -> dict[str, Any]:
+    cells = {key: tactic[key] for key in _PLAIN_COLUMNS}
+    for name in ("worth", "screened"):
+        for end, column in (("effect", name), ("low", f"{name}_low"), ("high", f"{name}_high")):
+            cells[column] = tactic[name] and tactic[name][end]
+    return {key: round(cell, 4) if isinstance(cell, float) else cell for key, cell in cells.items()}
+
+
+def render(game: Game, report: dict[str, Any], replays: Sequence[Json] = ()) -> str:
+    """`replays` are the examples of the first findings."""
     usage = report["self_play"]["usage"]
     order = list(game.decisions)
     moves = [row for row in usage if row["kind"] == "move" and row["action"] != "wait"]
+    viewers = [
+        embed_replay(replay, finding["example"]["start"])
+        for finding, replay in zip(report["findings"], replays, strict=False)
+    ]
     return render_page(
         "report.html",
         game,
         report,
         yardstick=YARDSTICK,
         limits=findings,
-        charts=charts,
+        leading=len(leading(report["findings"])),
+        viewers=viewers,
+        viewer_assets=viewer_assets() if viewers else "",
+        quoted=shlex.quote,
+        games_to_tell=games_to_tell(report["skill"]["score"]),
         curve=charts.learning_curve(report["training"]["curve"]),
         lengths=charts.histogram(report["self_play"]["length"]["counts"]),
+        map=charts.harm_map(report["battlefield"]),
         moves=sorted(moves, key=lambda row: order.index(row["decision"])),
         tables=_usage_tables(usage, order),
     )

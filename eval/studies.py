@@ -1,21 +1,29 @@
-"""`study`: train a player, score it against the bots, and report on the game that it plays."""
+"""`study`: train a player, find and prove the tactics that matter, and report on them."""
 
+import hashlib
 import json
+import logging
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from salle.agents.arena import effort_of, play_pairs
-from salle.agents.loading import bot_names, load
+from salle.agents.levels import LEVELS
+from salle.envs.compiling import working_time
+from salle.envs.game import Game
 from salle.envs.games import GameSource, load_game
-from salle.envs.storage import write_atomically
-from salle.eval.findings import findings
-from salle.eval.matches import pairs_in, provenance, summarise
-from salle.eval.self_play import self_play
+from salle.envs.playbook import playbook_of
+from salle.eval.design.allowance import Allowance
+from salle.eval.design.journal import Journal
+from salle.eval.matches import pairs_in, provenance
 
-DEFAULT_MINUTES = 3.0
-_TRAINING_SHARE = 0.85
-_GAMES_A_MINUTE, _FEWEST_GAMES, _MOST_GAMES = 3000, 400, 10_000
-_FEWEST_LARGE_GAMES = 50
+if TYPE_CHECKING:
+    from salle.agents.policy import Policy
+
+DEFAULT_MINUTES = 3.5  # for the duel; each game has its own, in its playbook
+FROM_NOTHING = "nothing"  # as `init`
+_TRAINING_SHARE, _WRITING_SHARE = 0.22, 0.04  # of the whole
+_SCORING_SHARE = 0.08  # of what is left after training
+_logger = logging.getLogger("salle")
 
 
 def study(
@@ -29,41 +37,86 @@ def study(
 ) -> dict[str, Any]:
     """Write a policy, report.html and report.json to a run folder, and return the report.
 
-    `minutes` covers training and scoring together; `steps` fixes the training instead. `games` is
-    the number played against each bot, and in self-play. Other options are those of `train`.
+    `minutes` covers the whole study. `steps` fixes the first training instead, and the rest in
+    proportion. `games` is the number played against each bot, and in self-play. Other options are
+    those of `train`, but `init` is the strongest level unless it is "nothing".
     """
-    from salle.eval.report import render  # these are slow to import, and `match` needs none
-    from salle.training import train
-    from salle.training.folders import REPORT_FILES
+    started = working_time()
+    from salle.training.folders import claim  # these are slow to import, and `match` needs none
     from salle.training.run import Budget
 
     game = load_game(game)
     if minutes is None and steps is None and not resume:
-        minutes = DEFAULT_MINUTES
+        minutes = playbook_of(game).study_minutes
     Budget.of(steps, minutes)
-    if games is None:
-        affordable = int(_GAMES_A_MINUTE * minutes) if minutes else _MOST_GAMES
-        games = min(_MOST_GAMES, max(_FEWEST_GAMES, affordable))
-        games = max(_FEWEST_LARGE_GAMES, games // effort_of(game))
-    pairs = pairs_in(games)
-
+    if games is not None:
+        pairs_in(games)
     share = None if minutes is None else minutes * _TRAINING_SHARE
-    run = train(game, minutes=share, steps=steps, resume=resume, **training)
-    policy, seed, folder = load(run["policy"], game), run["seed"], Path(run["out"])
-    scores = {
-        bot: summarise(game, play_pairs(game, (policy, load(bot, game)), pairs, seed))
-        for bot in bot_names(game)
-    }
-    played = self_play(game, policy, pairs, seed)
+    run = _train(game, minutes=share, steps=steps, resume=resume, **training)
+
+    whole = Allowance.of(Budget(**run["budget"]))
+    whole = Allowance(whole.amount / _TRAINING_SHARE * (1 - _WRITING_SHARE), whole.timed)
+    whole.deduct(max(run["seconds"], working_time() - started) if whole.timed else run["steps"])
+    folder = Path(run["out"])
+    try:
+        with claim(folder, resume=True, overwrite=False):
+            return _report_on(game, run, games, whole)
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"The study is saved in {folder}. Add --resume to carry it on.")
+        raise
+
+
+def _train(game: Game, **options: Any) -> dict[str, Any]:
+    """A player that knows the built-in games has only the designer's changes to learn."""
+    from salle.agents.policy import load_level
+    from salle.training import Settings, train
+
+    init = options.pop("init", None)
+    if init is None and not options["resume"]:
+        init = load_level(LEVELS[-1], game)
+        options["settings"] = options.get("settings") or Settings.for_game(game).warmed()
+    return train(game, init=None if init == FROM_NOTHING else init, **options)
+
+
+def _report_on(
+    game: Game, run: dict[str, Any], games: int | None, allowance: Allowance
+) -> dict[str, Any]:
+    from salle.agents.policy import load_policy
+    from salle.eval.design.analysis import analyse
+    from salle.eval.design.examples import add_examples
+    from salle.eval.design.lab import Lab
+    from salle.eval.design.players import against_bots
+    from salle.eval.design.telling import leading
+    from salle.eval.report import write_report
+    from salle.training.folders import JOURNAL_FILE
+
+    folder, seed, file = Path(run["out"]), run["seed"], Path(run["policy"])
+    policy = load_policy(file, game, str(file))
+    journal = Journal(folder / JOURNAL_FILE, _fingerprint(policy))
+    _logger.info("Scoring the player")
+    lab = Lab(game, policy, seed, run["device"])
+    lab.learn_pace(allowance)
+    scoring = allowance.part(_SCORING_SHARE)
+    scored = journal.stage(f"scores {games}", scoring, partial(against_bots, lab, games))
+    played = scored["self_play"]
+    balance = {"side": played["sides"][game.sides[0]], "cut_off": played["cut_off"]}
+    balance |= {"first_mover": played["first_mover"]} if played["first_mover"] else {}
+    found, survey = analyse(lab, allowance, journal, balance)
+    replays = add_examples(lab, survey, leading(found["findings"]), folder)
     report = {
         "out": str(folder),
-        "findings": findings(game, played),
-        "scores": scores,
-        "self_play": played,
+        **found,
+        **scored,
         "training": {key: value for key, value in run.items() if key != "rules"},
         **provenance(game, seed),
     }
-    page, figures = REPORT_FILES
-    write_atomically(folder / figures, json.dumps(report, indent=1))
-    write_atomically(folder / page, render(game, report))
+    report = json.loads(json.dumps(report))
+    write_report(game, report, replays, folder)
     return report
+
+
+def _fingerprint(policy: "Policy") -> str:
+    digest = hashlib.sha256(policy.game.rules.tobytes())
+    for weights in policy.network.state_dict().values():
+        digest.update(weights.numpy().tobytes())
+    return digest.hexdigest()

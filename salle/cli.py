@@ -7,7 +7,7 @@ import os
 import sys
 import warnings
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 
 from salle.play.options import add_parsers as add_play_and_replay
@@ -57,10 +57,11 @@ def build_parser() -> ArgumentParser:
             )
         return sub
 
-    study = command("study", "train a player, score it against the bots and write a report")
+    study = command("study", "find the tactics that dominate a game, and write a report")
     study.add_argument("game", metavar="GAME")
     study.add_argument("--games", type=int, metavar="N", help="against each bot (up to 10,000)")
-    _add_training_options(study, "for training and scoring together (3)")
+    _add_training_options(study, "for the whole study (3.5 for a duel, 10 for a skirmish)")
+    _add_design_commands(command)
 
     train = command("train", "train one policy on one or more rule sets")
     train.add_argument("games", metavar="GAME", nargs="+")
@@ -142,6 +143,48 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
+def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
+    compare = command("compare", "show what a change of rules does to balance and tactics")
+    compare.add_argument("old", metavar="OLD")
+    compare.add_argument("new", metavar="NEW", nargs="?", help="--set changes this one (OLD)")
+
+    sweep = command("sweep", "measure balance, length and a tactic's worth as a setting varies")
+    sweep.add_argument("game", metavar="GAME")
+    sweep.add_argument("setting", metavar="KEY=a,b,c", help="or KEY=least..most, in whole numbers")
+
+    tune = command("tune", "search settings for rules that meet your goals, and write them")
+    tune.add_argument("game", metavar="GAME")
+    tune.add_argument("settings", metavar="KEY=least..most", nargs="+", help="or KEY=a,b,c")
+    tune.add_argument("--trials", type=int, default=16, metavar="N", help="(16)")
+    tune.add_argument("--overwrite", action="store_true", help="replace the rules in the folder")
+
+    check = command("check", "test a game against your goals; exits with 1 if one fails")
+    check.add_argument("game", metavar="GAME")
+    check.add_argument("--strict", action="store_true", help="an undecided goal fails too")
+
+    repeated = {"action": "append", "default": []}
+    for parser in (compare, sweep):
+        parser.add_argument(
+            "--tactic", metavar="NAME", help="measure this one; may be repeated", **repeated
+        )  # type: ignore[arg-type]
+    for parser in (tune, check):
+        example = "add to the file's [goals], as first_mover=0.48..0.52 or max_worth=0.15"
+        parser.add_argument("--goal", metavar="KEY=VALUE", help=example, **repeated)  # type: ignore[arg-type]
+    for parser, minutes, files in (
+        (compare, "3.5 for a duel, 10 for a skirmish", "also write compare.json there"),
+        (
+            sweep,
+            "for each value, 0.9 in a duel and 2.5 in a skirmish",
+            "also write a page of curves",
+        ),
+        (tune, "7 for a duel, 20 for a skirmish", "for rules.toml and tune.json (runs/tuned)"),
+        (check, "2.6 for a duel, 7.5 for a skirmish", "also write check.json there"),
+    ):
+        _add_budget(parser, f"for it all ({minutes})")
+        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--out", metavar="DIR", help=files)
+
+
 def _add_device(parser: ArgumentParser) -> None:
     parser.add_argument("--device", default="auto", help="cpu, cuda, ... (a GPU if there is one)")
 
@@ -165,7 +208,11 @@ def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
         metavar="AGENT",
         help="train against this agent; may be repeated",
     )
-    parser.add_argument("--init", metavar="AGENT", help="start from this policy's weights")
+    parser.add_argument(
+        "--init",
+        metavar="AGENT",
+        help="start from this policy's weights; a study starts from master, or 'nothing'",
+    )
     existing = parser.add_mutually_exclusive_group()
     existing.add_argument("--resume", action="store_true", help="carry on the run in the folder")
     existing.add_argument("--overwrite", action="store_true", help="replace the run in the folder")

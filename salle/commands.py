@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import salle.eval
-from salle import wording
+from salle import design_wording, wording
 from salle.agents.levels import LEVELS
 from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
@@ -18,6 +18,7 @@ from salle.play.commands import replay as replay
 Answer = tuple[Any, str]
 
 _TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
+_DESIGN_OPTIONS = "minutes steps seed out device"
 _EXPLOIT_OPTIONS = "minutes steps games seed exact out overwrite device"
 
 
@@ -31,16 +32,37 @@ class PartialAnswerError(Exception):
 def study(arguments: Namespace) -> Answer:
     game = load_game(arguments.game, arguments.set)
     report = salle.eval.study(game, games=arguments.games, **_training_options(arguments))
-    rows = [(bot, wording.score(result)) for bot, result in report["scores"].items()]
-    folder = Path(report["out"])
-    lines = [
-        wording.columns([("Against", "Score (95% interval)"), *rows]),
-        "",
-        *(finding["text"] for finding in report["findings"]),
-        f"Policy: {report['training']['policy']}",
-        f"Report: {folder / 'report.html'}",
-    ]
-    return report, "\n".join(lines)
+    return report, design_wording.study(report)
+
+
+def compare(arguments: Namespace) -> Answer:
+    if not (arguments.new or arguments.set):
+        raise InputError("Name the NEW rules, or give a --set to compare with.")
+    old = load_game(arguments.old)
+    new = load_game(arguments.new or old, arguments.set)
+    result = salle.eval.compare(old, new, tactics=arguments.tactic, **_design_options(arguments))
+    return result, design_wording.compare(new, result)
+
+
+def sweep(arguments: Namespace) -> Answer:
+    game, options = load_game(arguments.game, arguments.set), _design_options(arguments)
+    result = salle.eval.sweep(game, arguments.setting, tactics=arguments.tactic, **options)
+    page = f"\nPage: {Path(arguments.out, 'sweep.html')}" if arguments.out else ""
+    return result, design_wording.sweep(game, result) + page
+
+
+def tune(arguments: Namespace) -> Answer:
+    game, options = load_game(arguments.game, arguments.set), _design_options(arguments)
+    options |= {"trials": arguments.trials, "overwrite": arguments.overwrite}
+    result = salle.eval.tune(game, arguments.settings, arguments.goal, **options)
+    return _unless_missed(result, design_wording.tune(result), result["check"], ["fail"])
+
+
+def check(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    result = salle.eval.check(game, arguments.goal, **_design_options(arguments))
+    refused = ["fail", "undecided"] if arguments.strict else ["fail"]
+    return _unless_missed(result, design_wording.check(result), result, refused)
 
 
 def train(arguments: Namespace) -> Answer:
@@ -154,6 +176,17 @@ def _training_options(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in _TRAINING_OPTIONS.split()} | {
         "progress": True
     }
+
+
+def _design_options(arguments: Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name) for name in _DESIGN_OPTIONS.split()}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _unless_missed(result: Any, text: str, check: dict[str, Any], refused: list[str]) -> Answer:
+    if missed := [goal["goal"] for goal in check["goals"] if goal["outcome"] in refused]:
+        raise PartialAnswerError((result, text), RunError(f"Goals not met: {', '.join(missed)}."))
+    return result, text
 
 
 def _unless_faulty(result: dict[str, Any], text: str) -> Answer:

@@ -16,7 +16,8 @@ CHECKPOINT_FILE = "checkpoint.safetensors"
 LOG_FOLDER = "tensorboard"
 REPORT_FILES = ("report.html", "report.json")
 JOURNAL_FILE = "journal.json"  # the finished stages of a study
-_RUN_FILES = (CHECKPOINT_FILE, POLICY_FILE, JOURNAL_FILE, *REPORT_FILES)
+TACTICS_FILE, EXAMPLE_FILES = "tactics.csv", "example-*.json"
+_RUN_FILES = (CHECKPOINT_FILE, POLICY_FILE, JOURNAL_FILE, TACTICS_FILE, *REPORT_FILES)
 
 
 def holds_a_run(folder: Path) -> bool:
@@ -71,5 +72,6 @@ def _clear(folder: Path) -> None:
     """Remove the old run, and nothing else that the user keeps there."""
     for name in _RUN_FILES:
         (folder / name).unlink(missing_ok=True)
-    for log in (folder / LOG_FOLDER).glob("events.out.tfevents.*"):
-        log.unlink()
+    for pattern in (f"{LOG_FOLDER}/events.out.tfevents.*", EXAMPLE_FILES.replace("*", "[0-9]")):
+        for file in folder.glob(pattern):
+            file.unlink()

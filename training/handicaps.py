@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from salle.agents.network import Network
+from salle.agents.agent import sample
+from salle.agents.network import Network, masked_probabilities
 from salle.agents.perception import Percept, Perception, perception_of
-from salle.agents.policy import Policy
 from salle.envs.batching import Batch
 from salle.envs.game import Game
 from salle.envs.kernels import NOBODY
 from salle.envs.playbook import playbook_of
-from salle.envs.records import Bools, Ints
+from salle.envs.records import Bools, Doubles, Floats, Ints, Mask
 
 
 class Taboo(NamedTuple):
@@ -28,7 +28,7 @@ class Taboo(NamedTuple):
     holds: bool = True  # or else only outside it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Handicap:
     game: Game  # with whatever the rules can say of it
     side: int = NOBODY
@@ -40,13 +40,31 @@ class Handicap:
             return _TabooBatch(self.game, size, seed, first_row, self.side, self.taboo)
         return Batch(self.game, size, seed, first_row)
 
-    def perception(self, network: Network) -> Perception:
-        plain = perception_of(self.game, network.scalars.device)
-        is_told = _flags(self.flag)[0] in network.shape.scalars
-        return _Briefed(self, plain) if is_told else plain
+    def perception(self, network: Network) -> "_Briefed":
+        return _Briefed(self, perception_of(self.game, network.scalars.device), network)
 
-    def player(self, network: Network) -> Policy:
-        return Policy("player", self.game, network, perception=self.perception(network))
+    def notices(self, network: Network) -> Floats:
+        """For each seat, the network's flag inputs. All are 0 if it has not learned this one."""
+        known, (mine, theirs) = _flags_of(network), _flags(self.flag)
+        own = [mine if side == self.side else theirs for side in self.game.side_of_seat]
+        rows = [[flag == each for flag in known] for each in own]
+        return np.array(rows, np.float32).reshape(len(own), len(known))
+
+
+class BriefedPlayer:
+    """A network that plays under several handicaps at once, told in each game which it has."""
+
+    def __init__(self, network: Network, game: Game):
+        self.game, self.network = game, network
+        self._perception = Handicap(game).perception(network)
+        with torch.no_grad():
+            self._unfolded = network.unfold(self._perception)
+
+    @torch.no_grad()
+    def act(self, observations: Floats, masks: Mask, notices: Floats, luck: Doubles) -> Ints:
+        percept = self._perception.told(torch.from_numpy(observations), torch.from_numpy(notices))
+        logits, _ = self._unfolded(percept)
+        return sample(masked_probabilities(logits, torch.from_numpy(masks)).numpy() * masks, luck)
 
 
 def with_flags(network: Network, flags: Sequence[str]) -> Network:
@@ -63,18 +81,26 @@ def _flags(flag: str) -> tuple[str, str]:
     return f"me.without {flag}", f"foe.without {flag}"
 
 
+def _flags_of(network: Network) -> list[str]:
+    return [name for name in network.shape.scalars if name.startswith(_flags(""))]
+
+
 class _Briefed(Perception):
-    def __init__(self, handicap: Handicap, plain: Perception):
+    def __init__(self, handicap: Handicap, plain: Perception, network: Network):
         game, device = handicap.game, plain.catalogue.device
         super().__init__(game, device)
-        self.scalars, self.planes = [*_flags(handicap.flag), *plain.scalars], plain.planes
+        self.scalars, self.planes = [*_flags_of(network), *plain.scalars], plain.planes
         self._plain, self._seat = plain, game.layout.slices["seat"].start
-        roles = [(side == handicap.side, side != handicap.side) for side in game.side_of_seat]
-        self._roles = torch.tensor(roles, dtype=torch.float32, device=device)
+        self._notices = torch.as_tensor(handicap.notices(network), device=device)
 
     def __call__(self, observations: Tensor) -> Percept:
-        percept, roles = self._plain(observations), self._roles[observations[:, self._seat].long()]
-        return percept._replace(inputs=torch.cat([roles, percept.inputs], 1))
+        return self.told(observations, self._notices[observations[:, self._seat].long()])
+
+    def told(self, observations: Tensor, notices: Tensor) -> Percept:
+        percept = self._plain(observations)
+        if not notices.shape[1]:
+            return percept
+        return percept._replace(inputs=torch.cat([notices, percept.inputs], 1))
 
 
 class _TabooBatch(Batch):

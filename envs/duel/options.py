@@ -14,8 +14,8 @@ _DEEDS = {
     Move.PASS_INITIATIVE: "pass the initiative",
 }
 _CORE = (Move.FIRE, Move.RELOAD, Move.CLOSE)
-# One card in 52 is out of proportion at this worth. More copies may be worth more, but not pro rata.
-_CARD_BAR, _USUAL_DECK, _PER_COPY, _HIGHEST_BAR = 0.06, 52, 0.75, 0.35
+# One card in 52 is out of proportion at this worth. Copies may be worth more, but not pro rata.
+_CARD_BAR, _USUAL_DECK, _PER_COPY, _HIGHEST_BAR = 0.1, 52, 0.75, 0.35
 
 
 def options_of(game: Duel) -> Iterator[Option]:

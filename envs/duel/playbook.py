@@ -24,7 +24,7 @@ _ORDERS = {
 class DuelPlaybook(Playbook):
     game: Duel
 
-    player = "A fighter"
+    player = "A fighter who"
     harm_unit = "damage"
     main_decisions = (Decision.ATTACK, Decision.DEFEND, Decision.ANSWER, Decision.INTUITION)
     study_minutes = 3.5

@@ -1,4 +1,4 @@
-"""The verbs, gear, traits and zones of a scenario, and how a side can be made to do without each."""
+"""The verbs, gear, traits and zones of a scenario, and how a side can do without each."""
 
 from collections import Counter
 from collections.abc import Iterator

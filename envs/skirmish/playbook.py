@@ -76,7 +76,7 @@ _WAYS = {
 class SkirmishPlaybook(Playbook):
     game: Skirmish
 
-    player = "A side"
+    player = "A side that"
     harm_unit = "injuries"
     main_decisions = (Decision.VERB,)
     study_minutes = 10.0

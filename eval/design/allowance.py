@@ -26,6 +26,13 @@ class Allowance:
     def of(cls, budget: "Budget") -> "Allowance":
         return cls(budget.steps or 60 * (budget.minutes or 0), timed=not budget.steps)
 
+    @classmethod
+    def given(cls, steps: int | None, minutes: float | None, usual_minutes: float) -> "Allowance":
+        """From a user's options."""
+        from salle.training.run import Budget  # slow to import
+
+        return cls.of(Budget.of(steps, minutes) or Budget(minutes=usual_minutes))
+
     @property
     def spent(self) -> float:
         return self._used + (working_time() - self._started) * self.timed
@@ -40,7 +47,7 @@ class Allowance:
     def divided(self, *weights: float) -> Iterator["Allowance"]:
         """Parts in these proportions. Each starts when it is asked for."""
         for index, weight in enumerate(weights):
-            yield self.part(weight / sum(weights[index:]))
+            yield self.part(weight and weight / sum(weights[index:]))
 
     def budget(self) -> "Budget":
         """All that is left, for training."""

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from salle.envs.games import load_game
 from salle.envs.playbook import USUAL_BAR, Option
 from salle.envs.records import Bools
 from salle.eval.design.survey import Survey
+from salle.eval.intervals import Estimate, estimate
 from salle.training.handicaps import Handicap, Taboo
 
 UNUSED_RATE = 0.01
@@ -22,7 +22,7 @@ _LEAST_USES = 0.25  # of a pattern, in a game
 _LEAST_LIFT = 1.5  # how much likelier its first step or its condition must make an action
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     """A tactic of one side, or of both if they are alike."""
 
@@ -30,10 +30,11 @@ class Candidate:
     sides: tuple[int, ...]
     chances: int = 0
     uses: int = 0
+    games: int = 0  # in which it had a chance
     taboo: Taboo | None = None
     parent: str = ""  # the option that a sequence ends in, or that a condition limits
     is_new: bool = False  # the designer's own edits made it, changed it or killed it
-    example: dict[str, Any] = field(default_factory=dict)
+    example: tuple[int, int] = (0, 0)  # a game of the survey that shows it, and the decision
     handicaps: list[Handicap] = field(default_factory=list)  # one for each of its sides
 
     @property
@@ -44,6 +45,16 @@ class Candidate:
     def rate(self) -> float | None:
         """None for what works without being chosen."""
         return self.uses / max(1, self.chances) if self.option.actions else None
+
+    @property
+    def use(self) -> Estimate | None:
+        """The rate, with an interval that allows for the likeness of chances in one game."""
+        if self.rate is None:
+            return None
+        count = max(1, min(self.chances, self.games))
+        return estimate((np.arange(count) < round(self.rate * count)).astype(float)) | {
+            "score": self.rate
+        }
 
     @property
     def is_unused(self) -> bool:
@@ -100,22 +111,22 @@ def _counted(survey: Survey, candidate: Candidate, chances: Bools) -> Candidate:
     shown = (
         used if used.any() else chances if chances.any() else np.isin(survey.side, candidate.sides)
     )
-    example = example_of(survey, shown)
+    example = _example(survey, shown)
+    candidate = replace(candidate, games=len(np.unique(survey.game[chances])))
     return replace(candidate, chances=int(chances.sum()), uses=int(used.sum()), example=example)
 
 
-def example_of(survey: Survey, shown: Bools) -> dict[str, Any]:
+def _example(survey: Survey, shown: Bools) -> tuple[int, int]:
     """A short game in which the winner made much of these decisions, and the first of them."""
     rewards = survey.played.results["reward"][survey.game] * (1 - 2 * survey.side)
     shown = shown & (rewards > 0) if (shown & (rewards > 0)).any() else shown
     if not shown.any():
-        return {}
+        return 0, 0
     counts = np.bincount(survey.game[shown], minlength=survey.games)
     game = int(
         np.argmax(np.minimum(counts, 3) / (np.diff(survey.starts) + np.diff(survey.starts).mean()))
     )
-    first = int(np.argmax(shown[survey.starts[game] :]))
-    return {"seed": survey.seed, "row": game, "actions": survey.actions_of(game), "start": first}
+    return game, int(np.argmax(shown[survey.starts[game] :]))
 
 
 def _is_frequent(survey: Survey, candidate: Candidate) -> bool:

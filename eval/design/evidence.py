@@ -43,6 +43,9 @@ class Tally(NamedTuple):
         return scatter / max(1, self.count) ** 2
 
 
+Tallies = dict[str, Tally]  # by the key of a candidate, or the name of a measure
+
+
 def screened(tally: Tally, candidates: int) -> Interval:
     """Such that the intervals of all the candidates hold together (Bonferroni)."""
     reach = normal_reach(1 - (1 - CONFIDENCE) / candidates) * tally.variance**0.5
@@ -68,6 +71,10 @@ def across(
     variance = max(luck, (own * _scatter(adaptations) + borrowed * usual) / (own + borrowed))
     quantile = t.ppf(1 - (1 - CONFIDENCE) / tests / 2, own + borrowed)
     return _around(float(np.mean(means)), float(quantile * (variance / len(means)) ** 0.5))
+
+
+def widened(interval: Interval, by: float) -> Interval:
+    return _around(interval["effect"], interval["high"] - interval["effect"] + by)
 
 
 def _scatter(adaptations: Sequence[Tally]) -> float:

@@ -10,7 +10,7 @@ from salle.envs.batching import Batch
 from salle.envs.playbook import Playbook
 from salle.envs.records import Array, Bools, Floats, Ints
 from salle.eval.design.playing import Played, play
-from salle.training.handicaps import Handicap
+from salle.training.handicaps import BriefedPlayer, Handicap
 
 NO_CHOICE = -1
 
@@ -46,7 +46,9 @@ class Survey:
             choice = game.decisions_of(seen), actions, masks != 0, policy.value_batch(seen, masks)
             steps.append((*who, *choice, np.stack(situations, 1), np.stack(follows, 1)))
 
-        played = play(Handicap(game), policy, games, seed, watch)
+        [played] = play(
+            [Handicap(game)], BriefedPlayer(policy.network, game), range(games), seed, watch
+        )
         columns = [np.concatenate(column) for column in zip(*steps, strict=True)]
         order = np.argsort(columns[0], kind="stable")
         *facts, situations, follows = (column[order] for column in columns)

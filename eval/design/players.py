@@ -1,0 +1,76 @@
+"""How far the findings can be trusted: how strong the player is, and what weak ones do."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from salle.agents.agent import Agent
+from salle.agents.arena import play_pairs, scores_of
+from salle.agents.levels import LEVELS
+from salle.agents.loading import bot_names, load
+from salle.agents.policy import load_level
+from salle.eval.design.allowance import Allowance
+from salle.eval.design.candidates import Candidate
+from salle.eval.design.evidence import screened
+from salle.eval.design.lab import Lab
+from salle.eval.design.playing import FEWEST_GAMES, balance_of
+from salle.eval.intervals import Estimate, estimate
+from salle.eval.matches import pairs_in, summarise
+from salle.eval.self_play import self_play
+from salle.training.adapting import adapt
+from salle.training.handicaps import Handicap
+
+WEAK_LEVEL = LEVELS[0]
+_COUNTER_SHARE = 0.75  # of the time for exploitability; the rest is for the counter's games
+_MIXED_COST = 1.25  # of a game between two agents, as against one of self-play
+_FEWEST_PAIRS, _MOST_PAIRS = 5, 5000
+
+
+def _pairs_for(lab: Lab, allowance: Allowance, matches: int = 1) -> int:
+    pairs = int(lab.pace.affordable(allowance, matches) / 2 / _MIXED_COST)
+    pairs = min(_MOST_PAIRS, max(_FEWEST_PAIRS, pairs))
+    allowance.charge(steps=2 * pairs * matches * lab.pace.cost)
+    return pairs
+
+
+def score_of(lab: Lab, agent: Agent, opponent: Agent, allowance: Allowance) -> Estimate:
+    pairs, seed = _pairs_for(lab, allowance), lab.seed_for("match")
+    return estimate(scores_of(play_pairs(lab.game, (agent, opponent), pairs, seed)).mean(axis=1))
+
+
+def against_bots(lab: Lab, games: int | None, allowance: Allowance) -> dict[str, Any]:
+    """The player's "scores", and its "self_play"."""
+    game, policy, bots = lab.game, lab.policy, bot_names(lab.game)
+    pairs = pairs_in(games) if games else _pairs_for(lab, allowance, len(bots) + 1)
+    scores = {
+        bot: summarise(game, play_pairs(game, (policy, load(bot, game)), pairs, lab.seed))
+        for bot in bots
+    }
+    return {"scores": scores, "self_play": self_play(game, policy, pairs, lab.seed)}
+
+
+def exploitability(lab: Lab, allowance: Allowance) -> dict[str, Any] | None:
+    """The score of a counter that starts as the player and is trained against it."""
+    if lab.pace.affordable(allowance) * (1 - _COUNTER_SHARE) < 4 * FEWEST_GAMES:
+        return None
+    training, seed = allowance.part(_COUNTER_SHARE), lab.seed_for("counter")
+    start, rules = lab.policy.network, [Handicap(lab.game)]
+    run = adapt(start, rules, training.budget(), seed, opponent=lab.policy, device=lab.device)
+    training.charge(steps=run.steps)
+    return {**score_of(lab, run.policy(), lab.policy, allowance.part(1)), "steps": run.steps}
+
+
+def among_weak_players(
+    lab: Lab, tactics: Sequence[Candidate], allowance: Allowance
+) -> dict[str, Any] | None:
+    """The same bans for the weakest level, which does not adapt."""
+    weak = load_level(WEAK_LEVEL, lab.game)
+    tactics = [each for each in tactics if each.prepare(lab.game)]
+    effects, _, free = lab.effects(tactics, weak.network, lab.seed_for("weak"), allowance)
+    if not free:
+        return None
+    return {
+        "effects": {key: screened(each, len(effects)) for key, each in effects.items()},
+        "balance": {
+            name: estimate(each) for name, each in balance_of(free).items() if name != "length"
+        },
+    }

@@ -1,0 +1,29 @@
+"""What a tactic's worth amounts to."""
+
+from salle.eval.design.candidates import Candidate
+from salle.eval.design.evidence import Interval
+
+NEGLIGIBLE = 0.03  # of score
+HABIT_RATE = 0.1  # of its chances; a move that is taken less often leaves room for the others
+_SMALL_SHARE = 0.2  # of its bar, for what is in use; one card of many cannot be worth much
+
+CORE, UNTESTED, FAIR = "core", "untested", "fair"  # these make no finding
+
+
+def verdict_on(tactic: Candidate, worth: Interval | None) -> str:
+    option = tactic.option
+    if option.is_core:
+        return CORE
+    if not worth:
+        return UNTESTED
+    low, high = worth["low"], worth["high"]
+    crowds_out = not option.is_habit or (tactic.rate or 0) >= HABIT_RATE
+    if low >= option.bar and crowds_out:
+        return "dominant"
+    if tactic.is_unused and high < NEGLIGIBLE:
+        return "dead"
+    if high < min(NEGLIGIBLE, _SMALL_SHARE * option.bar):
+        return "weak"
+    if low > NEGLIGIBLE and worth["effect"] >= option.bar / 2:
+        return "strong"
+    return FAIR if low > 0 and high < option.bar else "undecided"
