@@ -10,7 +10,7 @@ import pytest
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
 
-_PATIENCE_MS = 300_000  # a first review compiles, and the machine may be busy
+_PATIENCE_MS = 60_000  # the machine may be busy
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _MISSING = (

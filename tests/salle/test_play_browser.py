@@ -50,7 +50,7 @@ def finish(page, session, choose=by_keyboard):
         if session.sitting.over:
             break
         act(page, choose, page, number)
-    page.wait_for_selector(".review:not([aria-busy])")
+    page.wait_for_selector(".review:not([aria-busy])", timeout=600_000)  # the first one compiles
 
 
 def is_too_wide(page):
