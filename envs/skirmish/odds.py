@@ -72,7 +72,8 @@ def _is_in_reach(draft: Draft, action: int) -> bool:
     if draft.game.action_kinds[action] != "character":
         return False
     seat = action - draft.game.rules[0]["offset"]["characters"]
-    return draft.order["verb"] != Move.CHARGE or draft.view["characters"]["odds_now"][seat] > 0
+    is_there = bool(draft.view["characters"]["odds_now"][seat] > 0)
+    return is_there or int(draft.order["verb"]) != Move.CHARGE
 
 
 def _faces_against(draft: Draft, action: int) -> int | None:

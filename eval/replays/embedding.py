@@ -1,27 +1,23 @@
 """The viewer inside a page that needs no other file."""
 
 import re
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from salle.envs.presenting import Json
 from salle.eval.replays.reading import ALL, frames, title_of, viewer_of
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 VIEWER_FOLDER = Path(__file__).parent.parent / "templates" / "viewer"
 
 _SHOWN = ("family", "game", "players", "note", "judge", "score", "setting", "steps")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
 _STYLE_IMPORT = re.compile(r'@import "(.+)";')
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(VIEWER_FOLDER),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def viewer_assets() -> Markup:
@@ -40,7 +36,7 @@ def embed_replay(replay: Json, start: int = 0, view: str = ALL) -> Markup:
     shown = {key: replay[key] for key in _SHOWN}
     return _render(
         "embedded.html",
-        data=htmlsafe_json_dumps(shown, separators=(",", ":")),
+        data=shown,
         start=int(start),
         viewer=viewer,
         title=title_of(replay),
@@ -80,4 +76,19 @@ def _read(name: str) -> str:
 
 
 def _render(template: str, **values: object) -> Markup:
-    return Markup(_TEMPLATES.get_template(template).render(values))
+    return Markup(_templates().get_template(template).render(values))
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # slow to import
+
+    templates = Environment(
+        loader=FileSystemLoader(VIEWER_FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates

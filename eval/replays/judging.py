@@ -28,7 +28,7 @@ def load_judge(game: Game, judge: AgentSource = STRONGEST) -> "Policy":
 
 def scores_at(judge: "Policy", observations: Sequence[Observation]) -> Doubles:
     """From 0 to 1, for the side of each observer. It is surest when that seat is to act."""
-    return (judge.value_batch(*stacked(observations)).astype(float) + 1) / 2
+    return np.asarray((judge.value_batch(*stacked(observations)).astype(float) + 1) / 2)
 
 
 def stacked(observations: Sequence[Observation]) -> tuple[Floats, Mask]:

@@ -1,5 +1,6 @@
 """Playing in a terminal."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 from salle.envs.errors import InputError, RunError
@@ -69,7 +70,7 @@ class _Game:
 
     def _obey(self, typed: str, state: Json) -> bool:
         sitting, screen, question = self._sitting, self._screen, state["question"]
-        deeds = {
+        deeds: dict[str, Callable[[], None]] = {
             "h": lambda: self._advise(sitting.hint()),
             "b": sitting.undo,
             "a": sitting.delegate,

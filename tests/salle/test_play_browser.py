@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from salle.eval.playing import Session
-from salle.eval.replays import load_replay
-from salle.play.server import play_app
+from salle.eval.replays import load_replay, replay_page
+from salle.play.server import page_app, play_app
 from tests.browser import PHONE
-from tests.playing import HOSTILE, HOSTILE_DUEL, HOSTILE_SKIRMISH
+from tests.playing import HOSTILE, HOSTILE_DUEL, HOSTILE_SKIRMISH, replay_of
 
 
 @pytest.fixture
@@ -130,6 +130,12 @@ def test_a_game_is_saved_and_another_opponent_chosen(page, sit):
     page.select_option("[name=side]", "1")
     act(page, page.get_by_role("button", name="Start").click)
     assert (session.sitting.opponent.name, session.sitting.side) == ("novice", 1)
+
+
+def test_a_replay_can_be_watched_from_its_server(page, serve):
+    page.goto(serve(page_app(replay_page(replay_of("duel:pocket")))))
+    page.keyboard.press("End")
+    expect(page.locator(".next")).to_have_text("The end.")
 
 
 @pytest.mark.parametrize("rules", [HOSTILE_DUEL, HOSTILE_SKIRMISH], ids=["duel", "skirmish"])

@@ -91,7 +91,8 @@ def test_a_replay_is_stepped_through_in_a_terminal(salle):
 
 
 def test_a_match_s_replay_is_written_out_and_verified(salle):
-    assert "salle replay kept/duel-001.json" in salle("match duel random random --replays kept")
+    printed = salle("match duel random random --games 2 --replays kept")
+    assert "salle replay kept/duel-001.json" in printed
     printed = salle("replay kept/duel-001.json --out game.txt --verify")
     assert printed == "Wrote game.txt Today's engine plays it the same way."
     save_replay("other.json", load_replay("kept/duel-001.json") | {"seed": 1})
