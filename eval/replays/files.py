@@ -84,7 +84,7 @@ def _read(path: Path) -> Any:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: larger than any replay, at over {MAX_BYTES:,} bytes.")
     try:
-        return json.loads(data)
+        return json.loads(data, parse_float=_plain_number)  # a tool may write an index as 1.0
     except (ValueError, RecursionError):
         if KIND.encode() in data or not data.strip():
             problem = "the replay is damaged: it is cut short, or is no longer valid JSON"

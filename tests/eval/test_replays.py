@@ -108,7 +108,7 @@ def test_actions_from_another_game_are_refused():
     [{"rulings": {"follow_up_rating": 9}}, {"rulings": {"a_ruling_since_removed": 1}}],
     ids=["plays differently", "no longer loads"],
 )
-def test_a_replay_is_still_viewable_after_a_rule_is_corrected(change, monkeypatch):
+def test_a_replay_is_still_viewable_after_a_rule_is_corrected(saved, change, monkeypatch):
     """Other stored rules stand for an engine that has changed since the game was played."""
     old = copy.deepcopy(replay_of("duel"))
     old["rules"]["rulings"] |= change["rulings"]
@@ -116,7 +116,7 @@ def test_a_replay_is_still_viewable_after_a_rule_is_corrected(change, monkeypatc
     assert replay("old.json", verify=True)["difference"]
     monkeypatch.setattr(Position, "__init__", lambda *_, **__: pytest.fail("The engine ran."))
     assert transcript(load_replay("old.json")) == transcript(replay_of("duel"))
-    assert replay_page(load_replay("old.json")) == replay_page(replay_of("duel"))
+    assert replay_page(load_replay("old.json")) == replay_page(load_replay(saved))
 
 
 def edited(**entries):
@@ -157,6 +157,6 @@ def test_a_good_checksum_does_not_excuse_nonsense(entries, message):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_editor_may_lay_the_file_out_afresh(saved, encoding):
-    text = json.dumps(json.loads(saved.read_text()), indent=2, sort_keys=True)
-    saved.write_text(text.replace('"score": 0.0', '"score": 0'), encoding, newline="\r\n")
+    text = json.dumps(json.loads(saved.read_text(), parse_int=float), indent=2, sort_keys=True)
+    saved.write_text(text, encoding, newline="\r\n")
     assert load_replay(saved) == replay_of("duel")
