@@ -31,6 +31,7 @@ class Option:
     is_core: bool = False  # nothing else does its job, so a large worth is no fault
     is_habit: bool = False  # free to repeat, so it crowds others out only if it is used often
     is_step: bool = False  # it can be part of a sequence, or have a condition
+    part_of: str = ""  # the subject of a wider option, such as a card's effect
     definition: Any = None  # its entry in the rules
     weaken: Sequence[str] = ()  # settings to try, as for --set
     strengthen: Sequence[str] = ()

@@ -110,9 +110,9 @@ def _report_on(
         "training": {key: value for key, value in run.items() if key != "rules"},
         **provenance(game, seed),
     }
-    report = json.loads(json.dumps(report))
-    write_report(game, report, replays, folder)
-    return report
+    plain: dict[str, Any] = json.loads(json.dumps(report))
+    write_report(game, plain, replays, folder)
+    return plain
 
 
 def _fingerprint(policy: "Policy") -> str:

@@ -9,6 +9,7 @@ import warnings
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
+from typing import Any
 
 from salle.play.options import add_parsers as add_play_and_replay
 from salle.version import VERSION
@@ -162,14 +163,14 @@ def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
     check.add_argument("game", metavar="GAME")
     check.add_argument("--strict", action="store_true", help="an undecided goal fails too")
 
-    repeated = {"action": "append", "default": []}
+    repeated: dict[str, Any] = {"action": "append", "default": []}
     for parser in (compare, sweep):
         parser.add_argument(
             "--tactic", metavar="NAME", help="measure this one; may be repeated", **repeated
-        )  # type: ignore[arg-type]
+        )
     for parser in (tune, check):
         example = "add to the file's [goals], as first_mover=0.48..0.52 or max_worth=0.15"
-        parser.add_argument("--goal", metavar="KEY=VALUE", help=example, **repeated)  # type: ignore[arg-type]
+        parser.add_argument("--goal", metavar="KEY=VALUE", help=example, **repeated)
     for parser, minutes, files in (
         (compare, "3.5 for a duel, 10 for a skirmish", "also write compare.json there"),
         (

@@ -79,7 +79,7 @@ def _weigh_piles(
     row: Floats, deck: Deck, at: Columns, shares: Floats, known: Floats, blow: Floats
 ) -> int:
     """The odds of each unseen card and of each as the blow. Returns the foe's unknown cards."""
-    unseen_cards = known_cards = weight = np.float32(0)
+    unseen_cards = known_cards = weight = 0.0
     for kind in range(deck.kinds):
         known[kind] = row[at.known + kind]
         known_cards += known[kind]

@@ -29,14 +29,14 @@ _SUMMARIES = (
     "foe.unknown_cards",
     "foe.table.expected_value",
 )
-_READ = (
-    "hand",
-    "known",
-    "unseen",
-    "foe.called=lower",
-    "foe.status.has_initiative",
-    "foe.hand_size",
-)
+_READ = {
+    "hand": "hand",
+    "known": "known",
+    "unseen": "unseen",
+    "called": "foe.called=lower",
+    "is_attack": "foe.status.has_initiative",
+    "foes_cards": "foe.hand_size",
+}
 _PROSPECTS = (
     # Of a card as a blow: the odds that the foe holds no guard that does each thing,
     "blow.not_foiled",
@@ -150,7 +150,7 @@ class DuelPerception(Perception):
             desperate_draw=self._desperate_draw,
         )
         self._columns = Columns(
-            *(slices[name].start for name in _READ),
+            **{field: slices[name].start for field, name in _READ.items()},
             shown=slices["foe.table"].start if self._may_play_face_up else -1,
             foes_cards_scale=_scale("foe.hand_size"),
             shown_scale=_scale("foe.table"),

@@ -1,6 +1,7 @@
 """The cards, effects and optional moves of a duel, each with a way to weaken or strengthen it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from salle.envs.duel.deck import CardRow
 from salle.envs.duel.game import Duel
@@ -15,7 +16,7 @@ _DEEDS = {
 }
 _CORE = (Move.FIRE, Move.RELOAD, Move.CLOSE)
 # One card in 52 is out of proportion at this worth. Copies may be worth more, but not pro rata.
-_CARD_BAR, _USUAL_DECK, _PER_COPY, _HIGHEST_BAR = 0.1, 52, 0.75, 0.35
+_CARD_BAR, _USUAL_DECK, _PER_COPY, _HIGHEST_BAR = 0.065, 52, 0.65, 0.3
 
 
 def options_of(game: Duel) -> Iterator[Option]:
@@ -29,7 +30,12 @@ def options_of(game: Duel) -> Iterator[Option]:
         }
         if not (actions and without):
             continue
-        common = {"subject": subject, "without": without, "actions": actions, "decisions": _PLAYING}
+        common: dict[str, Any] = {
+            "subject": subject,
+            "without": without,
+            "actions": actions,
+            "decisions": _PLAYING,
+        }
         if actions[0] < FIRST_CARD:
             yield _move(game, Move(actions[0]), common)
             continue
@@ -43,20 +49,22 @@ def options_of(game: Duel) -> Iterator[Option]:
             bar=min(_HIGHEST_BAR, _CARD_BAR * (copies * _USUAL_DECK / size) ** _PER_COPY),
             is_core=2 * copies >= size,
             is_step=not is_card,
+            part_of=cards[0].effect if is_card else "",
             definition=[card.as_table() for card in cards] if is_card else None,
             weaken=_weaker(strongest, deck),
             strengthen=_stronger(cards[0]),
-            **common,  # type: ignore[arg-type]
+            **common,
         )
 
 
-def _move(game: Duel, move: Move, common: dict[str, object]) -> Option:
+def _move(game: Duel, move: Move, common: dict[str, Any]) -> Option:
     rulings, name = game.parsed.rulings, spelled(move)
     weaken = [
         setting(seat, "banned", to=[*own.banned, name])
         for seat, own in zip(SEATS, game.parsed.seats, strict=True)
     ]
-    strengthen, definition = [], None
+    strengthen: list[str] = []
+    definition: list[float] | None = None
     if move == Move.DESPERATE_DEFENCE:
         draw, definition = rulings.desperate_draw, [rulings.desperate_draw]
         weaken = [setting("rulings", "desperate_draw", to=draw - max(1, draw // 3))]
@@ -74,7 +82,7 @@ def _move(game: Duel, move: Move, common: dict[str, object]) -> Option:
         definition=definition,
         weaken=weaken,
         strengthen=strengthen,
-        **common,  # type: ignore[arg-type]
+        **common,
     )
 
 

@@ -58,7 +58,7 @@ class DuelPlaybook(Playbook):
         life, foes_life = (self._fact(observations, f"{w}.hit_points_left") for w in ("me", "foe"))
         found = {
             "the hand lacks the called line": Situation(
-                ~fitting.any(1), "the hand has the called line"
+                np.asarray(~fitting.any(1)), "the hand has the called line"
             ),
             "you have fewer hit points than the foe": Situation(
                 life < foes_life, "you have at least the foe's hit points"

@@ -31,11 +31,15 @@ Range = Annotated[list[float], BeforeValidator(_as_range), AfterValidator(_in_or
 
 
 class Goals(Table):
-    first_mover: Shares | None = Field(None, description="the first attacker's score")
-    sides: Shares | None = Field(None, description="the score of player_0, or of red")
-    length: Range | None = Field(None, description="the mean, in passes or turns")
-    cut_off: Share | None = Field(None, description="the largest share of games to reach the limit")
-    max_worth: Share | None = Field(None, description="the most that any tactic may be worth")
+    first_mover: Shares | None = Field(default=None, description="the first attacker's score")
+    sides: Shares | None = Field(default=None, description="the score of player_0, or of red")
+    length: Range | None = Field(default=None, description="the mean, in passes or turns")
+    cut_off: Share | None = Field(
+        default=None, description="the largest share of games to reach the limit"
+    )
+    max_worth: Share | None = Field(
+        default=None, description="the most that any tactic may be worth"
+    )
     worth: dict[Name, Range] = Field(default_factory=dict)
     use: dict[Name, Shares] = Field(default_factory=dict)
 

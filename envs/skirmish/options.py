@@ -179,7 +179,7 @@ class Options:
             return [substitute if kind == name else kind for kind in kinds]
 
         gifts = self._parsed.sides[side].starts_with
-        characters = {}
+        characters: dict[str, Any] = {}
         for member in self.cast.members:
             if member.side == side and member.role not in characters:
                 sheet = {key: list(member.sheet[key]) for key in _LISTS}

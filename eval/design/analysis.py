@@ -10,7 +10,7 @@ from salle.eval.design.guide import Reader, fit_guide
 from salle.eval.design.inquiry import Inquiry
 from salle.eval.design.journal import Journal
 from salle.eval.design.lab import Lab
-from salle.eval.design.players import WEAK_LEVEL, among_weak_players, exploitability, score_of
+from salle.eval.design.players import WEAK_LEVEL, among_weak_players, exploitability, scores_in
 from salle.eval.design.portrait import battlefield, comebacks
 from salle.eval.design.shortlist import shortlist
 from salle.eval.design.survey import Survey
@@ -60,10 +60,7 @@ def _portrait(lab: Lab, survey: Survey, allowance: Allowance) -> dict[str, Any]:
         (reader, lab.policy),
         (reader, load(YARDSTICK, game)),
     )
-    parts = allowance.divided(*[1] * len(pairings))
-    skill, *scores = (
-        score_of(lab, *pair, part) for pair, part in zip(pairings, parts, strict=True)
-    )
+    skill, *scores = scores_in(lab, pairings, allowance)
     return {
         "skill": {"against": WEAK_LEVEL, **skill},
         "comebacks": comebacks(survey),

@@ -96,7 +96,7 @@ def _paired(inquiries: Sequence[Inquiry], chosen: Sequence[Sequence[Candidate]])
 def _worths(inquiries: Sequence[Inquiry], pair: Pair) -> dict[str, Any]:
     sides = list(zip(inquiries, pair, strict=True))
     names = dict.fromkeys(inquiry.lab.name_of(each) for inquiry, each in sides if each)
-    worths = (each and inquiry.worth_as_score(each) for inquiry, each in sides)
+    worths = (inquiry.worth_as_score(each) if each else None for inquiry, each in sides)
     verdicts = [each and inquiry.row(each)["verdict"] for inquiry, each in sides]
     return {"tactic": ", now ".join(names), "verdicts": verdicts} | _movement(*worths)
 

@@ -31,7 +31,7 @@ def fit_guide(survey: Survey) -> dict[str, Any]:
         agreed += hits
         share, agreement = len(tried) / tested.sum(), hits / len(tried)
         lessons.append({"decision": name, "share": share, "agreement": agreement, "tree": tree})
-    lessons.sort(key=lambda lesson: -lesson["share"])  # type: ignore[operator]
+    lessons.sort(key=lambda lesson: -lesson["share"])
     return {"agreement": agreed / max(1, tested.sum()), "lessons": lessons}
 
 

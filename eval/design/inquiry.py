@@ -29,29 +29,32 @@ class Inquiry:
         self.screening = tallies_from(self.journal.stage("screen", allowance, self.lab.screen))
 
     def prove(self, tactics: Sequence[Candidate], allowance: Allowance) -> None:
-        """Fewer adaptations than all prove nothing, so those are dropped."""
-        made = []
+        """All the adaptations, or none: fewer would prove nothing."""
+        needed = 2 * ADAPTATIONS * (len(tactics) + 1)
+        has_time = self.lab.has_time_for(needed, allowance)
+        if not self.journal.stage("time to adapt", allowance.part(0), lambda _: has_time):
+            return
         for index, part in enumerate(allowance.divided(*[1] * ADAPTATIONS)):
             _logger.info("Adapting to %d bans: run %d of %d", len(tactics), index + 1, ADAPTATIONS)
             work = partial(self.lab.adaptation, index, tactics)
-            if not (kept := self.journal.stage(f"adaptation {index}", part, work)):
-                return
-            made.append(Adaptation(kept[0], *map(tallies_from, kept[1:])))
-        self.adaptations = made
+            steps, *kept = self.journal.stage(f"adaptation {index}", part, work)
+            self.adaptations.append(Adaptation(steps, *map(tallies_from, kept)))
+
+    @cached_property
+    def _runs(self) -> dict[str, list[Tally]]:
+        """By tactic, the placebo among them: its effect in each adaptation."""
+        keys = self.adaptations[0].effects if self.adaptations else ()
+        return {key: [each.effects[key] for each in self.adaptations] for key in keys}
+
+    def _others(self, key: str) -> list[list[Tally]]:
+        """Games that a ban never touched say nothing of how much training varies."""
+        others = (runs for name, runs in self._runs.items() if name != key)
+        return [runs for runs in others if all(each.squares for each in runs)]
 
     @cached_property
     def _proofs(self) -> dict[str, Interval]:
-        """The placebo's among them."""
-        if not self.adaptations:
-            return {}
-        keys = set.intersection(*({*each.effects} for each in self.adaptations))
-        runs = {key: [each.effects[key] for each in self.adaptations] for key in keys}
-        # Games that a ban never touched say nothing of how much training varies.
-        lively = {key: each for key, each in runs.items() if all(one.squares for one in each)}
-        return {
-            key: across(own, [each for name, each in lively.items() if name != key], len(runs))
-            for key, own in runs.items()
-        }
+        runs = self._runs
+        return {key: across(own, self._others(key), len(runs)) for key, own in runs.items()}
 
     @property
     def placebo(self) -> Interval | None:
@@ -76,11 +79,11 @@ class Inquiry:
     @property
     def balance(self) -> dict[str, Estimate]:
         """The measures of `Adaptation.balance` that every adaptation gave."""
-        names = [{*each.balance} for each in self.adaptations]
-        return {
-            name: _estimate(name, across([each.balance[name] for each in self.adaptations]))
-            for name in sorted(set.intersection(*names) if names else ())
-        }
+        names, found = [{*each.balance} for each in self.adaptations], {}
+        for name in sorted(set.intersection(*names) if names else ()):
+            runs = [each.balance[name] for each in self.adaptations]
+            found[name] = _estimate(name, across(runs, self._others(name)))
+        return found
 
     def summary(self) -> dict[str, Any]:
         """What every result of the designer's tools has."""

@@ -17,7 +17,7 @@ from salle.eval.design.allowance import Allowance
 from salle.eval.design.candidates import Candidate, nominate, placebo
 from salle.eval.design.evidence import Tallies, Tally
 from salle.eval.design.novelty import mark_new
-from salle.eval.design.playing import FEWEST_GAMES, Pace, Played, balance_of
+from salle.eval.design.playing import FEWEST_GAMES, Pace, Played, balance_of, joined
 from salle.eval.design.shortlist import STRONG_PLACES, by_promise
 from salle.eval.design.survey import Survey
 from salle.training.adapting import adapt
@@ -25,7 +25,8 @@ from salle.training.handicaps import BriefedPlayer, Handicap
 
 ADAPTATIONS = 3
 _HEATS = ((1.0, 5), (0.3, 3), (0.14, 2))  # the share of candidates in each, and its weight in time
-_TRAINING_SHARE = 0.55  # of an adaptation; the rest is for its games
+_TRAINING_SHARE = 0.5  # of an adaptation; the rest is for its games
+_BALANCE_SHARE = 0.15  # of those games, for more with no handicap
 _MOST_SURVEYED, _FEWEST_SURVEYED = 4000, 128  # in a small game
 _SURVEY_COST = 5.0  # of a recorded game, as against a plain one
 _LAB = 1 << 44  # a key that keeps these games apart from training's and from a match's
@@ -69,6 +70,9 @@ class Lab:
         if self.pace.cost == np.inf:
             player = BriefedPlayer(self.policy.network, self.game)
             self.pace = Pace.measured(player, self.seed_for("pace"), allowance)
+
+    def has_time_for(self, tactics: int, allowance: Allowance) -> bool:
+        return self.pace.affordable(allowance, 2 * tactics + 1) >= FEWEST_GAMES
 
     def plan_survey(self, allowance: Allowance) -> int:
         """The number of games that can be watched."""
@@ -121,7 +125,7 @@ class Lab:
         One that the player never used is passed over, for a ban on it would change no game.
         """
         used = [each for each in self.candidates if each.rate != 0]
-        if self.pace.affordable(allowance, len(used)) < FEWEST_GAMES:
+        if not self.has_time_for(len(used), allowance):
             return {}
         running = [each for each in used if each.prepare(self.game)]
         tallies: Tallies = {}
@@ -137,37 +141,33 @@ class Lab:
 
     def adaptation(
         self, index: int, tactics: Sequence[Candidate], allowance: Allowance, placebo: bool = True
-    ) -> Adaptation | None:
+    ) -> Adaptation:
         """Train the player afresh under each handicap and none, then play fresh games of each."""
         tactics = [
             each for each in (*[self.placebo] * placebo, *tactics) if each.prepare(self.game)
         ]
-        handicaps = [handicap for each in tactics for handicap in each.handicaps]
-        games = self.pace.affordable(allowance, len(handicaps) + 1) * (1 - _TRAINING_SHARE)
-        if games < FEWEST_GAMES:
-            return None
         # There is little to adapt to in the loss of what is never used.
         taught = [one for each in tactics for one in each.handicaps[: 1 if each.is_unused else 2]]
         rules, training = [*[Handicap(self.game)] * 2, *taught], allowance.part(_TRAINING_SHARE)
         seed = self.seed_for("adapt", index)
         run = adapt(self.policy.network, rules, training.budget(), seed, device=self.device)
         training.charge(steps=run.steps)
+        measuring = allowance.part(1 - _BALANCE_SHARE if len(tactics) > 1 else _BALANCE_SHARE)
         seed = self.seed_for("measure", index)
-        effects, scores, free = self.effects(tactics, run.network, seed, allowance.part(1))
-        if not free:
-            return None
-        balance = {name: Tally.of(each) for name, each in balance_of(free).items()}
-        return Adaptation(run.steps, effects, scores, balance)
+        effects, scores, free = self.effects(tactics, run.network, seed, measuring)
+        seed = self.seed_for("balance", index)
+        more = self.pace.play_all([Handicap(self.game)], run.network, seed, allowance.part(1))
+        balance = balance_of(joined([free, *more]))
+        tallies = {name: Tally.of(each) for name, each in balance.items()}
+        return Adaptation(run.steps, effects, scores, tallies)
 
     def effects(
         self, tactics: Sequence[Candidate], network: Network, seed: int, allowance: Allowance
-    ) -> tuple[Tallies, Tallies, Played | None]:
+    ) -> tuple[Tallies, Tallies, Played]:
         """What each costs its side, game for game; that side's score; and the unhindered games."""
         handicaps = [Handicap(self.game), *(one for each in tactics for one in each.handicaps)]
         played = iter(self.pace.play_all(handicaps, network, seed, allowance))
-        if not (free := next(played, None)):
-            return {}, {}, None
-        effects, scores = {}, {}
+        free, effects, scores = next(played), {}, {}
         for tactic in tactics:
             without = np.mean([next(played).scores(side) for side in tactic.sides], axis=0)
             usual = np.mean([free.scores(side) for side in tactic.sides], axis=0)

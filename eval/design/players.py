@@ -25,16 +25,19 @@ _MIXED_COST = 1.25  # of a game between two agents, as against one of self-play
 _FEWEST_PAIRS, _MOST_PAIRS = 5, 5000
 
 
-def _pairs_for(lab: Lab, allowance: Allowance, matches: int = 1) -> int:
+def _pairs_for(lab: Lab, allowance: Allowance, matches: int) -> int:
     pairs = int(lab.pace.affordable(allowance, matches) / 2 / _MIXED_COST)
     pairs = min(_MOST_PAIRS, max(_FEWEST_PAIRS, pairs))
     allowance.charge(steps=2 * pairs * matches * lab.pace.cost)
     return pairs
 
 
-def score_of(lab: Lab, agent: Agent, opponent: Agent, allowance: Allowance) -> Estimate:
-    pairs, seed = _pairs_for(lab, allowance), lab.seed_for("match")
-    return estimate(scores_of(play_pairs(lab.game, (agent, opponent), pairs, seed)).mean(axis=1))
+def scores_in(
+    lab: Lab, pairings: Sequence[tuple[Agent, Agent]], allowance: Allowance
+) -> list[Estimate]:
+    pairs, seed = _pairs_for(lab, allowance, len(pairings)), lab.seed_for("match")
+    played = (play_pairs(lab.game, agents, pairs, seed) for agents in pairings)
+    return [estimate(scores_of(results).mean(axis=1)) for results in played]
 
 
 def against_bots(lab: Lab, games: int | None, allowance: Allowance) -> dict[str, Any]:
@@ -56,18 +59,19 @@ def exploitability(lab: Lab, allowance: Allowance) -> dict[str, Any] | None:
     start, rules = lab.policy.network, [Handicap(lab.game)]
     run = adapt(start, rules, training.budget(), seed, opponent=lab.policy, device=lab.device)
     training.charge(steps=run.steps)
-    return {**score_of(lab, run.policy(), lab.policy, allowance.part(1)), "steps": run.steps}
+    [score] = scores_in(lab, [(run.policy(), lab.policy)], allowance.part(1))
+    return {**score, "steps": run.steps}
 
 
 def among_weak_players(
     lab: Lab, tactics: Sequence[Candidate], allowance: Allowance
 ) -> dict[str, Any] | None:
     """The same bans for the weakest level, which does not adapt."""
+    if not lab.has_time_for(len(tactics), allowance):
+        return None
     weak = load_level(WEAK_LEVEL, lab.game)
     tactics = [each for each in tactics if each.prepare(lab.game)]
     effects, _, free = lab.effects(tactics, weak.network, lab.seed_for("weak"), allowance)
-    if not free:
-        return None
     return {
         "effects": {key: screened(each, len(effects)) for key, each in effects.items()},
         "balance": {

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ FEWEST_GAMES = 8
 _MOST_GAMES = 20_000  # of one handicap in one go; more would decide nothing new
 _AT_ONCE = 2048
 _MARGIN, _FIRST_ROUND = 0.9, 0.35  # of an allowance
-_TRIAL_GAMES = 512  # to learn the pace from
+_TRIAL_GAMES = 1536  # to learn the pace from
 
 
 class Played(NamedTuple):
@@ -91,7 +92,8 @@ class Pace:
 
     @classmethod
     def measured(cls, player: BriefedPlayer, seed: int, allowance: Allowance) -> "Pace":
-        games, before = max(2, _TRIAL_GAMES // effort_of(player.game)), allowance.spent
+        trials = _TRIAL_GAMES if allowance.timed else FEWEST_GAMES  # steps cost alike in any batch
+        games, before = max(2, trials // effort_of(player.game)), allowance.spent
         [played] = play([Handicap(player.game)], player, range(games), seed)
         allowance.charge(decisions=played.decisions)
         return cls((allowance.spent - before) / games)
@@ -102,12 +104,7 @@ class Pace:
     def play_all(
         self, handicaps: Sequence[Handicap], network: Network, seed: int, allowance: Allowance
     ) -> list[Played]:
-        """As many games of each as can be afforded, or nothing if that is too few.
-
-        The first of two rounds shows how many the second can have.
-        """
-        if self.affordable(allowance, len(handicaps)) < FEWEST_GAMES / 2:
-            return []
+        """As many games of each as can be afforded. The first of two rounds shows how many."""
         groups = [(group, BriefedPlayer(network, group[0].game)) for group in _alike(handicaps)]
         played: dict[Handicap, list[Played]] = {each: [] for each in handicaps}
         done = 0
@@ -117,13 +114,13 @@ class Pace:
             if games < FEWEST_GAMES:
                 break
             jobs = [job for each in groups for job in _jobs(*each, range(done, done + games))]
-            outcomes = spread(lambda job: play(*job, seed), jobs)
+            outcomes = spread(partial(play, seed=seed), *zip(*jobs, strict=True))
             for (group, *_), outcome in zip(jobs, outcomes, strict=True):
                 for handicap, part in zip(group, outcome, strict=True):
                     played[handicap].append(part)
                     allowance.charge(decisions=part.decisions)
             self.cost, done = (allowance.spent - before) / (games * len(handicaps)), done + games
-        return [_joined(played[each]) for each in handicaps]
+        return [joined(played[each]) for each in handicaps]
 
 
 def _alike(handicaps: Sequence[Handicap]) -> Iterable[list[Handicap]]:
@@ -138,7 +135,7 @@ def _alike(handicaps: Sequence[Handicap]) -> Iterable[list[Handicap]]:
 
 def _jobs(
     group: Sequence[Handicap], player: BriefedPlayer, numbers: range
-) -> Iterator[tuple[Sequence[Handicap], Agent, range]]:
+) -> Iterator[tuple[Sequence[Handicap], BriefedPlayer, range]]:
     """Each is small enough for the processor's cache."""
     at_once = max(FEWEST_GAMES, int(_AT_ONCE / effort_of(player.game) ** 0.5))
     together = max(1, at_once // len(numbers))
@@ -148,6 +145,6 @@ def _jobs(
             yield group[first : first + together], player, numbers[start : start + size]
 
 
-def _joined(parts: Sequence[Played]) -> Played:
+def joined(parts: Sequence[Played]) -> Played:
     results = np.concatenate([each.results for each in parts])
     return Played(results, sum(each.decisions for each in parts))

@@ -33,12 +33,12 @@ def shortlist(
 ) -> list[Candidate]:
     """Those that may be worth most, then those that may be worth nothing."""
     ranked = by_promise(candidates, tallies, hope=-1.0)
+    ranked = [each for each in ranked if not _repeats_another(each, ranked, tallies)]
     singles = [each for each in ranked if not each.taboo]
     largest = sorted(singles, key=lambda each: -tallies[each.key].mean)[:1]
     new = [each for each in singles[: 2 * strong] if each.is_new][:2]
     sequence = [each for each in ranked[: 2 * strong] if each.option.kind == "sequence"][:1]
-    telling = [each for each in ranked if not _repeats_its_move(each, singles, tallies)]
-    chosen = _distinct([*new, *singles[:2], *largest, *sequence, *telling])[:strong]
+    chosen = _distinct([*new, *singles[:2], *largest, *sequence, *ranked])[:strong]
     spare = [
         each for each in candidates if not each.option.is_core and (each.is_unused or each.is_new)
     ]
@@ -46,13 +46,14 @@ def shortlist(
     return _distinct([*chosen, *spare])[: len(chosen) + idle]
 
 
-def _repeats_its_move(pattern: Candidate, singles: Sequence[Candidate], tallies: Tallies) -> bool:
-    """Whether it is a condition that covers nearly every use of the move that it limits."""
-    return pattern.option.kind == "condition" and any(
-        (each.option.subject, each.sides) == (pattern.parent, pattern.sides)
-        and tallies[pattern.key].mean >= _SAME_STORY * tallies[each.key].mean
-        for each in singles
-    )
+def _repeats_another(tactic: Candidate, ranked: Sequence[Candidate], tallies: Tallies) -> bool:
+    """A condition that covers most of its move's worth, or an old card of a leading effect."""
+    wider = [each for each in ranked if each.sides == tactic.sides]
+    if tactic.option.kind == "condition":
+        moves = [tallies[each.key].mean for each in wider if each.option.subject == tactic.parent]
+        return any(tallies[tactic.key].mean >= _SAME_STORY * worth for worth in moves)
+    leaders = [each.option.subject for each in wider[:STRONG_PLACES] if not each.taboo]
+    return not tactic.is_new and tactic.option.part_of in leaders
 
 
 def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -13,6 +13,7 @@ from salle.eval.design.playing import Played, play
 from salle.training.handicaps import BriefedPlayer, Handicap
 
 NO_CHOICE = -1
+_COLUMNS = ("game", "seat", "side", "decision", "action", "offered", "value")
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Survey:
             playbook,
             seed,
             played,
-            *facts,
+            **dict(zip(_COLUMNS, facts, strict=True)),
             situations=dict(zip(opposites, situations.T, strict=True)),
             opposites=opposites,
             follows=dict(zip(playbook.ways(blank), follows.T, strict=True)),

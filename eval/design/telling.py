@@ -28,10 +28,10 @@ def findings_of(
     weak = weak or {"effects": {}, "balance": {}}
     found = [*_about_balance(inquiry, balance, weak["balance"]), *_about_tactics(inquiry, weak)]
     found.sort(key=_weight)
-    # A designer who has just made something useless should hear of it before old news.
-    idle = [each for each in found if each["is_new"] and each["verdict"] in IDLE][:1]
-    if idle and found.index(idle[0]) >= HEADLINES:
-        found.insert(HEADLINES - 1, found.pop(found.index(idle[0])))
+    # A designer should hear what their own edits did before they hear old news.
+    own = next((each for each in found if each["is_new"] and each["verdict"] != "undecided"), None)
+    if own and found.index(own) >= HEADLINES:
+        found.insert(HEADLINES - 1, found.pop(found.index(own)))
     return found
 
 
@@ -59,6 +59,9 @@ def _about_balance(
     played = _as_played(game, balance)
     for finding in fairness.findings(game, played):
         kind, subject = finding["kind"], finding["subject"]
+        bar = fairness.STALLING_SHARE if kind == "length" else fairness.UNFAIR_EDGE
+        if abs(finding["effect"]) < bar:
+            continue
         if kind == "length":
             remedy, even = playbook.against_stalling(), 0.0
         else:
@@ -72,7 +75,7 @@ def _about_balance(
             **finding,
             "side": None,
             "is_new": False,
-            "bar": fairness.STALLING_SHARE if kind == "length" else fairness.UNFAIR_EDGE,
+            "bar": bar,
             "score": finding["effect"] + even,
             "weak_players": _among_weak(finding["effect"], shifted or None),
             "try": _playable(game, remedy),

@@ -125,15 +125,16 @@ class _Search:
         except InputError as error:
             _logger.info("Passed over: %s", error)
             return {}
-        lab.policy = base.policy.for_game(lab.game)
+        lab.policy, lab.pace = base.policy.for_game(lab.game), base.pace
         lab.survey(allowance.part(0.08), novelty=False)
         own = {
             goal: [found for each in tactics if (found := lab.counterpart(each, base))]
             for goal, tactics in self._watched.items()
         }
         banned = {each: None for goal in own if goal.name != "use" for each in own[goal]}
-        if not (made := lab.adaptation(number, list(banned), allowance.part(1), placebo=False)):
+        if not lab.has_time_for(len(banned), allowance):
             return {}
+        made = lab.adaptation(number, list(banned), allowance.part(1), placebo=False)
 
         def figure(goal: Goal, tactic: Candidate) -> float:
             if goal.name == "use":

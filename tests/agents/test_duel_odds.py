@@ -19,7 +19,9 @@ def test_compiled_card_counting_agrees_with_torch(name, edits):
     luck = np.random.default_rng(0)
     for _ in range(60):
         seen = torch.from_numpy(games.observation)
-        for fast, plain in zip(perceive(seen).parts(), perceive.in_torch(seen).parts(), strict=True):
+        for fast, plain in zip(
+            perceive(seen).parts(), perceive.in_torch(seen).parts(), strict=True
+        ):
             torch.testing.assert_close(fast, plain, atol=1e-4, rtol=1e-4)
         games.step(player.act_batch(games.observation, games.action_mask, luck.random(64)))
 

@@ -1,17 +1,22 @@
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 
 import pytest
 
 from salle import agents
-from salle.envs import load_game
+from salle.envs import InputError, load_game
 from salle.eval import bench, study
+from salle.eval.design.lab import Lab
 from salle.eval.findings import findings
+from salle.eval.planted.cases import CASES
+from salle.eval.replays import load_replay
 from salle.eval.self_play import self_play
 from tests.helpers import HARMLESS
 
 HOSTILE = '<script>alert("x")</script>'
+STEPS = 300_000
 
 
 class Page(HTMLParser):
@@ -29,10 +34,15 @@ class Page(HTMLParser):
 
 
 @pytest.fixture(scope="module")
-def studied(tmp_path_factory, tiny):
-    folder = tmp_path_factory.mktemp("study")
-    game = load_game("duel", {"cards.Roses upper 6.name": HOSTILE, "description": "<b>bold</b>"})
-    return folder, study(game, steps=1024, games=200, out=folder, settings=tiny)
+def studied(tmp_path_factory):
+    """Quick games, with four copies of a card that kills."""
+    folder, card = (
+        tmp_path_factory.mktemp("study"),
+        {"name": HOSTILE, "value": 12, "count": 4, "effect": "disarm"},
+    )
+    edits = {"cards.Roses upper 6": card, "description": "<b>bold</b>", "fighter.hit_points": 8}
+    game = load_game("duel", edits | {"cards.Roses upper 5.name": "=1+1"})
+    return folder, study(game, steps=STEPS, games=200, out=folder)
 
 
 def played(rules, bot="tactician", pairs=500):
@@ -44,18 +54,20 @@ def test_a_study_writes_what_it_returns(studied):
     folder, report = studied
     assert json.loads((folder / "report.json").read_text()) == report
     assert list(report["scores"]) == agents.bot_names("duel")
-    assert (report["format"], report["training"]["steps"]) == (1, 1024)
+    assert report["format"] == 1
+    assert STEPS <= report["training"]["steps"] < STEPS + 20_000
     assert agents.load(folder, report["rules"]).name == str(folder)
 
 
 def test_the_page_shows_the_figures_and_stands_alone(studied):
     folder, report = studied
     page = Page(folder / "report.html")
-    for result in (*report["scores"].values(), report["self_play"]["first_mover"]):
+    for result in (*report["scores"].values(), report["balance"]["first_mover"]):
         assert (
             f"{result['score']:.3f}{result['low']:.3f}\N{EN DASH}{result['high']:.3f}" in page.text
         )
-    assert page.tags.count("circle") == len(report["training"]["curve"])
+    assert page.tags.count("circle") == len(report["training"]["curve"]) + 3  # and the lines
+    assert all(finding["text"] in page.text for finding in report["findings"])
     assert all(row["action"] in page.text for row in report["self_play"]["usage"][1:])
     assert page.links == ["data:,"]
     assert not re.search(r"url\(|@import", page.text)
@@ -65,15 +77,72 @@ def test_a_designers_names_stay_text(studied):
     page = Page(studied[0] / "report.html")
     assert HOSTILE in page.text
     assert "<b>bold</b>" in page.text
-    assert "script" not in page.tags
+    assert HOSTILE not in (studied[0] / "report.html").read_text("utf-8")
+    assert "'=1+1" in (studied[0] / "tactics.csv").read_text("utf-8")
 
 
-def test_a_finished_study_is_reported_again_without_more_training(studied):
+def test_a_planted_card_is_found_first_with_a_game_and_a_fix(studied):
     folder, report = studied
-    (folder / "report.html").unlink()
-    again = study(report["rules"], out=folder, games=200, resume=True)
-    assert (again["scores"], again["training"]["steps"]) == (report["scores"], 1024)
-    assert (folder / "report.html").exists()
+    finding = report["findings"][0]
+    assert (finding["subject"], finding["verdict"]) == (HOSTILE, "dominant")
+    assert len(set(finding["adaptations"])) == 3
+    assert finding["weak_players"]["effect"] > 0
+    assert report["placebo"]["low"] < 0 < report["placebo"]["high"]
+    game, replay = load_game(report["rules"]), load_replay(folder / finding["example"]["file"])
+    assert game.action_name(replay["actions"][finding["example"]["start"]]) == HOSTILE
+    assert max(card.value for card in load_game(game, finding["try"]).cards) == 6
+    assert "untested" in {tactic["verdict"] for tactic in report["tactics"]}
+
+
+def test_an_interrupted_study_repeats_only_the_stage_that_it_was_in(studied, tmp_path, monkeypatch):
+    folder, report = studied
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "report.html").unlink()
+    journal = json.loads((tmp_path / "journal.json").read_text())
+    del journal["stages"]["adaptation 2"]
+    (tmp_path / "journal.json").write_text(json.dumps(journal))
+    adaptation, made = Lab.adaptation, []
+
+    def stopped_once(lab, index, *rest):
+        made.append(index)
+        if len(made) == 1:
+            raise KeyboardInterrupt
+        return adaptation(lab, index, *rest)
+
+    monkeypatch.setattr(Lab, "adaptation", stopped_once)
+    with pytest.raises(KeyboardInterrupt, match="--resume"):
+        study(report["rules"], out=tmp_path, games=200, resume=True)
+    again = study(report["rules"], out=tmp_path, games=200, resume=True)
+    assert made == [2, 2]
+    assert (again["scores"], again["training"]["steps"]) == (
+        report["scores"],
+        report["training"]["steps"],
+    )
+    assert again["findings"][0]["adaptations"][:2] == report["findings"][0]["adaptations"][:2]
+    assert (tmp_path / "report.html").exists()
+
+
+def test_a_damaged_journal_is_said_to_be_so(studied, tmp_path):
+    shutil.copytree(studied[0], tmp_path, dirs_exist_ok=True)
+    (tmp_path / "journal.json").write_text('{"format": 1, "stag')
+    with pytest.raises(InputError, match=r"journal\.json: damaged"):
+        study(studied[1]["rules"], out=tmp_path, resume=True)
+
+
+def test_with_no_time_a_study_says_that_it_has_no_evidence(tiny, tmp_path):
+    report = study("duel", steps=1024, games=20, out=tmp_path, settings=tiny, init="nothing")
+    assert (report["training"]["steps"], report["placebo"]) == (1024, None)
+    assert report["scores"]["greedy"]["high"] < 0.5
+    assert "Not enough evidence" in Page(tmp_path / "report.html").text
+
+
+def test_a_planted_fault_counts_as_found_only_near_the_top_with_its_verdict():
+    case, other = CASES["duel-tough-side"], {"subject": "dodge", "verdict": "dominant"}
+    right = {"subject": "player_1", "verdict": "unfair"}
+    assert case.found_in([other, other, right]) == right
+    assert case.found_in([other, other, other, right]) is None
+    assert case.found_in([right | {"verdict": "undecided"}]) is None
+    assert len({load_game(each.source).rules.tobytes() for each in CASES.values()}) == len(CASES)
 
 
 def test_a_game_that_never_reaches_melee_is_still_reported(tiny, tmp_path):

@@ -1,0 +1,42 @@
+"""The rule sets of the benchmark, each with the answer that was set down before it was studied."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from salle.eval.design.telling import HEADLINES
+
+
+class Case(NamedTuple):
+    rules: str  # a built-in game, or a file in this folder
+    verdicts: Sequence[str] = ()  # any of these is right; none if it has no fault
+    subjects: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.rules.removesuffix(".toml").replace(":", "-")
+
+    @property
+    def source(self) -> str | Path:
+        return Path(__file__).parent / self.rules if self.rules.endswith(".toml") else self.rules
+
+    def found_in(self, findings: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+        fitting = (
+            each
+            for each in findings[:HEADLINES]
+            if each["verdict"] in self.verdicts and each["subject"] in self.subjects
+        )
+        return next(fitting, None)
+
+
+# The thresholds were chosen with these in view.
+SEEN = (
+    Case("duel-high-card.toml", ["dominant"], ["Roses middle 14"]),
+    Case("duel-tough-side.toml", ["unfair"], ["player_1"]),
+    Case("duel-thick-armour.toml", ["stalling"], ["cut-off"]),
+    Case("skirmish-keen-sword.toml", ["dominant"], ["sword"]),
+    Case("skirmish-feather.toml", ["dead"], ["feather"]),
+    Case("skirmish-extra-archer.toml", ["unfair"], ["blue"]),
+)
+CLEAN = (Case("duel"), Case("duel:armoured"), Case("skirmish:alley"), Case("skirmish:tavern"))
+CASES = {case.name: case for case in (*SEEN, *CLEAN)}

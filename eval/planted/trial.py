@@ -1,0 +1,50 @@
+"""Studying each rule set of the benchmark, and marking what the study found."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from salle.envs.game import Game
+from salle.envs.games import load_game
+from salle.envs.playbook import playbook_of
+from salle.envs.storage import write_atomically
+from salle.eval.design.allowance import Allowance
+from salle.eval.design.inquiry import Inquiry
+from salle.eval.design.lab import Lab
+from salle.eval.design.telling import SERIOUS, findings_of
+from salle.eval.planted.cases import Case
+from salle.eval.studies import study
+
+_SECOND_SEED = 1
+
+
+def try_case(case: Case, out: Path, scale: float = 1.0, longer: float = 2.0) -> dict[str, Any]:
+    """`scale` multiplies the usual budget. A result that is already in `out` is read instead."""
+    game, folder = load_game(case.source), out / case.name
+    if (file := folder / "marks.json").exists():
+        return json.loads(file.read_text("utf-8"))  # type: ignore[no-any-return]
+    minutes = scale * playbook_of(game).study_minutes
+    findings = study(game, minutes=minutes, out=folder, overwrite=True)["findings"]
+    marks: dict[str, Any] = {"case": case.name, "minutes": minutes}
+    if case.verdicts:
+        marks["found"] = case.found_in(findings)
+    else:
+        alarms = [each for each in findings if each["verdict"] in SERIOUS]
+        marks["alarms"] = [each["subject"] for each in alarms]
+        marks["false_alarms"] = _unconfirmed(game, alarms, longer * minutes) if alarms else []
+    write_atomically(file, json.dumps(marks, indent=1))
+    return marks
+
+
+def _unconfirmed(game: Game, alarms: list[dict[str, Any]], minutes: float) -> list[str]:
+    """By a new player, with all the time spent on training and on these few."""
+    parts = Allowance(60 * minutes, timed=True).divided(35, 3, 62)
+    inquiry = Inquiry(lab := Lab.trained(game, next(parts), _SECOND_SEED))
+    lab.survey(next(parts))
+    keys = {each.get("key") for each in alarms}
+    inquiry.prove([each for each in lab.candidates if each.key in keys], next(parts))
+    again = findings_of(inquiry, inquiry.balance) if inquiry.balance else []
+    confirmed = {(each["subject"], each["verdict"]) for each in again}
+    return [
+        each["subject"] for each in alarms if (each["subject"], each["verdict"]) not in confirmed
+    ]
