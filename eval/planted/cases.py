@@ -38,5 +38,14 @@ SEEN = (
     Case("skirmish-feather.toml", ["dead"], ["feather"]),
     Case("skirmish-extra-archer.toml", ["unfair"], ["blue"]),
 )
+# These were written after the thresholds were fixed.
+UNSEEN = (
+    Case("duel-pickpocket.toml", ["dominant"], ["Rapiers middle 5 Rip-off 6", "rip-off"]),
+    Case("duel-no-escape.toml", ["dead"], ["flee"]),
+    Case("duel-first-blood.toml", ["unfair"], ["first attacker"]),
+    Case("skirmish-ambush.toml", ["dominant"], ["hide, then assassinate", "hide", "assassinate"]),
+    Case("skirmish-turtles.toml", ["stalling"], ["cut-off"]),
+    Case("skirmish-berserker.toml", ["dominant"], ["berserker"]),
+)
 CLEAN = (Case("duel"), Case("duel:armoured"), Case("skirmish:alley"), Case("skirmish:tavern"))
-CASES = {case.name: case for case in (*SEEN, *CLEAN)}
+CASES = {case.name: case for case in (*SEEN, *UNSEEN, *CLEAN)}
