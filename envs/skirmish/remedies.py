@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from salle.envs.playbook import setting
-from salle.envs.skirmish.settings import Settings
+from salle.envs.skirmish.settings import Rulings, Settings
 from salle.envs.skirmish.terms import MANNERS, Move
 
 _STEP = 3  # on a d20
@@ -17,6 +17,7 @@ _RULINGS = {  # each with the sign of its effect on the verb
     Move.CONCEAL: ("small_bonus", 1),
     **dict.fromkeys(MANNERS, ("alert_bonus", -1)),
 }
+_ALLOWED = Rulings.model_json_schema()["properties"]
 _NUMBER = re.compile(r"[-+]?\d+")
 
 
@@ -24,7 +25,9 @@ def for_verb(settings: Settings, verb: Move, way: int) -> list[str]:
     if verb not in _RULINGS:
         return []
     name, sign = _RULINGS[verb]
-    return [setting("rulings", name, to=getattr(settings.rulings, name) + sign * way * _STEP)]
+    now, allowed = getattr(settings.rulings, name), _ALLOWED[name]
+    moved = min(max(now + sign * way * _STEP, allowed["minimum"]), allowed["maximum"])
+    return [setting("rulings", name, to=moved)] * (moved != now)
 
 
 def for_entry(table: str, name: str, entry: Mapping[str, Any], way: int) -> list[str]:
