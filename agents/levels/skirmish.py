@@ -5,7 +5,7 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from salle.agents.levels import Recipe
+from salle.agents.levels import Polish, Recipe
 from salle.envs.game import Game
 from salle.envs.games import load_game
 
@@ -16,6 +16,7 @@ _COPIES = {
     **dict.fromkeys(("gatehouse", "docks", "rooftops", "heist", "ballroom", "bathhouse"), 2),
 }
 _FIGHTS = 7
+_MORE_TAVERNS, _MORE_FIGHTS = 28, range(_FIGHTS, _FIGHTS + 4)
 _PROFILES = ("swordsman", "bruiser", "archer", "duellist", "knight", "champion", "sailor", "thief")
 _TRAITS = ("veteran", "wrestling", "drop kick", "cleaving", "mighty", "acrobat", "stealthy")
 _LOOT = ("sword", "bow", "great axe", "spear", "shield", "stool", "fire pot")
@@ -30,6 +31,11 @@ def syllabus() -> list[Game]:
         *(_variation(game, Random(seed)) for seed, game in enumerate(scenarios)),
         *(_fight(Random(seed)) for seed in range(_FIGHTS)),
     ]
+
+
+def _polishing_syllabus() -> list[Game]:
+    games = syllabus()
+    return [*[games[0]] * _MORE_TAVERNS, *games, *(_fight(Random(seed)) for seed in _MORE_FIGHTS)]
 
 
 def _variation(game: Game, luck: Random) -> Game:
@@ -76,6 +82,15 @@ def _zone(luck: Random) -> dict[str, Any]:
 
 
 _PUPIL = {"imitation": 1.0, "sparring": 0.0, "rule_sets": 3}
+_GENTLE = {
+    "learning_rate": 8e-4,
+    "first_temperature": 0.4,
+    "trace_decay": 0.5,
+    "kept": 1.0,
+    "rule_sets": 2,
+    "anchor": 0.0,
+}
+_GENTLER = _GENTLE | {"learning_rate": 6e-4, "first_temperature": 0.3}
 RECIPE = Recipe(
     syllabus,
     steps={"novice": 400_000, "adept": 1_500_000, "master": 36_000_000},
@@ -84,4 +99,8 @@ RECIPE = Recipe(
         "adept": _PUPIL,
         "master": {"rule_sets": 3, "minibatch": 4096, "learning_rate": 2e-3, "width": 192},
     },
+    polish=(
+        Polish(_polishing_syllabus, 10_000_000, _GENTLE, ("tactician",)),
+        Polish(_polishing_syllabus, 7_000_000, _GENTLER, ("tactician", "archer", "defender")),
+    ),
 )

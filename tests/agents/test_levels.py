@@ -37,16 +37,20 @@ def test_master_plays_any_rules(rules):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_shipped_files_are_as_long_in_training_as_the_recipe_says(family):
-    for level, steps in recipe_of(family).steps.items():
+    recipe = recipe_of(family)
+    for level, steps in recipe.steps.items():
+        steps += sum(polish.steps for polish in recipe.polish) * (level == "master")
         about = read_tensors(level_file(family, level), "policy", 1)[1]
-        assert steps <= about["training"]["steps"] < steps + 40_000
+        assert steps <= about["training"]["steps"] < steps + 60_000
 
 
 def test_the_edited_examples_are_not_in_the_syllabus():
     def essence(game):
         return game.rules.tobytes()
 
-    taught = {essence(game) for family in FAMILIES for game in recipe_of(family).syllabus()}
+    stages = [recipe_of(family) for family in FAMILIES]
+    stages += [polish for recipe in stages for polish in recipe.polish]
+    taught = {essence(game) for stage in stages for game in stage.syllabus()}
     assert essence(load_game("duel")) in taught
     assert len(EDITED) == 10
     assert not taught & {essence(load_game(path)) for path in EDITED}
