@@ -14,6 +14,7 @@ from salle.agents.loading import AgentSource, load
 from salle.envs.batching import Batch
 from salle.envs.chance import check_seed
 from salle.envs.errors import InputError, RunError
+from salle.envs.extras import require_extra
 from salle.envs.game import Game
 from salle.envs.games import GameSource, load_game
 from salle.envs.records import Floats, Mask
@@ -49,11 +50,7 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
             f"{policy.name} has no network to export. Name a level such as master, a policy file "
             "or a run folder."
         )
-    if missing := [name for name in ("onnx", "onnxscript") if not find_spec(name)]:
-        raise InputError(
-            f"Export needs {' and '.join(missing)}. In Salle's folder, run: "
-            "pip install --editable '.[export]'"
-        )
+    require_extra("Export", "export", "onnx", "onnxscript")
     paths = _paths(Path(out))
 
     observations, masks = _positions(policy, seed)

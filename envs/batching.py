@@ -40,6 +40,7 @@ class Batch:
         self._side_of_seat = np.array(game.side_of_seat)
         self._meta["seed"] = chance.derive(chance.check_seed(seed), first_row + self._all_rows)
         self._meta["episode"] = -1
+        self._forms = self._buffer_forms()
         self._play(self._all_rows, _NO_ACTIONS)
 
     def __len__(self) -> int:
@@ -93,6 +94,7 @@ class Batch:
             raise InputError(f"Expected a seat below {len(self.game.seats)} for each row.")
         if not self._meta["episode"][rows].all():
             raise InputError("No game has finished yet in some of these rows.")
+        self._check_buffers()
         observations, masks = self.observation[rows], self.action_mask[rows]
         self.game.kernels.observe_rows(
             self._finals, self.game.rules, self._scratch, rows, seats, observations, masks
@@ -108,7 +110,20 @@ class Batch:
             raise InputError(f"Rows are a rising list of numbers from 0 to {len(self) - 1}.")
         return checked
 
+    def _buffer_forms(self) -> list[tuple[Any, ...]]:
+        buffers = self.observation, self.action_mask, self.seat, self.results
+        return [(each.shape, each.strides, each.dtype, each.flags.writeable) for each in buffers]
+
+    def _check_buffers(self) -> None:
+        """Compiled code writes to these without checking, and a user can replace or reshape one."""
+        if self._buffer_forms() != self._forms:
+            raise InputError(
+                "A batch's observation, action_mask, seat and results must keep their shapes and "
+                "types, and stay writable. Copy one to change it."
+            )
+
     def _play(self, rows: Ints, actions: Ints) -> int:
+        self._check_buffers()
         return self.game.kernels.step_rows(
             self._states,
             self.game.rules,

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import os
-import tempfile
 import time
 from collections.abc import Callable
 from functools import cache
@@ -12,9 +11,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import event
 
+from salle.envs.caching import cache_folder, keep_in
 from salle.envs.linking import KernelCompiler, make_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,6 +23,7 @@ INTERPRETED = bool(os.environ.get("NUMBA_DISABLE_JIT", "0") != "0")
 # Without Numba's runtime, code that allocates does not compile, and no reference is counted.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "pipeline_class": KernelCompiler}
 _ENGINES = Path(__file__).resolve().parent
+_AGENTS = _ENGINES.with_name("agents")
 _logger = logging.getLogger("salle")
 
 
@@ -43,13 +43,9 @@ def kernel(function: Function) -> Function:
     """Compile an entry point from Python on its first call. It releases the GIL."""
     if INTERPRETED:
         return np.errstate(over="ignore")(function)  # hashes overflow on purpose
-    folder = _cache_folder(Path(function.__code__.co_filename).resolve().parent)
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)  # read once, while decorating
-    try:
-        compiled = numba.njit(cache=folder is not None, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(**_OPTIONS)(function)
+    if folder := cache_folder(_sources_of(Path(function.__code__.co_filename).resolve().parent)):
+        keep_in(folder, compiled)
     _watcher.kernels.append(compiled)
     return cast(Function, compiled)
 
@@ -63,24 +59,14 @@ def source_hash(*folders: Path) -> str:
 
 
 @cache
-def _cache_folder(home: Path) -> Path | None:
-    """A writable folder named after every source that a kernel in `home` can call.
+def _sources_of(home: Path) -> str:
+    """A name for every source that a kernel in `home` can call.
 
     Numba's own check looks at the kernel's file alone, and misses a changed callee.
     """
-    name = source_hash(_ENGINES) if home.is_relative_to(_ENGINES) else source_hash(_ENGINES, home)
-    folder = Path(os.environ.get("SALLE_CACHE_DIR") or platformdirs.user_cache_dir("salle")) / name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        _logger.warning(
-            "Cannot cache compiled code in %s (%s). Set SALLE_CACHE_DIR to start faster.",
-            folder,
-            error.strerror,
-        )
-        return None
-    return folder
+    if home.is_relative_to(_ENGINES):
+        return source_hash(_ENGINES)
+    return source_hash(_ENGINES, _AGENTS if home.is_relative_to(_AGENTS) else home)
 
 
 class _Watcher(event.Listener):  # type: ignore[misc]

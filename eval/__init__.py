@@ -13,7 +13,7 @@ from salle.eval.studies import study
 from salle.eval.tournaments import tournament
 
 __all__ = ["Sprt", "bench", "exploit", "match", "position_of", "replay", "study", "tournament"]
-__all__ += ["check", "compare", "sweep", "tune"]  # noqa: F822
+__all__ += ["check", "compare", "sweep", "tune"]
 
 # These need torch, which takes seconds to import.
 _DESIGN = {"check": "checking", "compare": "comparing", "sweep": "sweeping", "tune": "tuning"}

@@ -15,6 +15,7 @@ from salle.envs.playbook import playbook_of
 from salle.eval.design.allowance import Allowance
 from salle.eval.design.journal import Journal
 from salle.eval.matches import pairs_in, provenance
+from salle.eval.workers import Workers, workers_at
 
 if TYPE_CHECKING:
     from salle.agents.policy import Policy
@@ -33,17 +34,18 @@ def study(
     steps: int | None = None,
     games: int | None = None,
     resume: bool = False,
+    scheduler: str | None = None,
     **training: Any,
 ) -> dict[str, Any]:
     """Write a policy, report.html and report.json to a run folder, and return the report.
 
     `minutes` covers the whole study. `steps` fixes the first training instead, and the rest in
     proportion. `games` is the number played against each bot, and in self-play. Other options are
-    those of `train`, but `init` is the strongest level unless it is "nothing".
+    those of `train`, but `init` is the strongest level unless it is "nothing". The adaptations can
+    go to a Dask cluster, at the address `scheduler`.
     """
     started = working_time()
-    from salle.training.folders import claim  # these are slow to import, and `match` needs none
-    from salle.training.run import Budget
+    from salle.training.run import Budget  # these are slow to import, and `match` needs none
 
     game = load_game(game)
     if minutes is None and steps is None and not resume:
@@ -52,7 +54,16 @@ def study(
     if games is not None:
         pairs_in(games)
     share = None if minutes is None else minutes * _TRAINING_SHARE
-    run = _train(game, minutes=share, steps=steps, resume=resume, **training)
+    with workers_at(scheduler) as workers:
+        run = _train(game, minutes=share, steps=steps, resume=resume, **training)
+        return _follow_up(game, run, games, started, workers)
+
+
+def _follow_up(
+    game: Game, run: dict[str, Any], games: int | None, started: float, workers: Workers
+) -> dict[str, Any]:
+    from salle.training.folders import claim
+    from salle.training.run import Budget
 
     whole = Allowance.of(Budget(**run["budget"]))
     whole = Allowance(whole.amount / _TRAINING_SHARE * (1 - _WRITING_SHARE), whole.timed)
@@ -60,7 +71,7 @@ def study(
     folder = Path(run["out"])
     try:
         with claim(folder, resume=True, overwrite=False):
-            return _report_on(game, run, games, whole)
+            return _report_on(game, run, games, whole, workers)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"The study is saved in {folder}. Add --resume to carry it on.")
         raise
@@ -79,7 +90,7 @@ def _train(game: Game, **options: Any) -> dict[str, Any]:
 
 
 def _report_on(
-    game: Game, run: dict[str, Any], games: int | None, allowance: Allowance
+    game: Game, run: dict[str, Any], games: int | None, allowance: Allowance, workers: Workers
 ) -> dict[str, Any]:
     from salle.agents.policy import load_policy
     from salle.eval.design.analysis import analyse
@@ -101,7 +112,7 @@ def _report_on(
     played = scored["self_play"]
     balance = {"side": played["sides"][game.sides[0]], "cut_off": played["cut_off"]}
     balance |= {"first_mover": played["first_mover"]} if played["first_mover"] else {}
-    found, survey = analyse(lab, allowance, journal, balance)
+    found, survey = analyse(lab, allowance, journal, balance, workers)
     replays = add_examples(lab, survey, leading(found["findings"]), folder)
     report = {
         "out": str(folder),

@@ -4,6 +4,7 @@ import logging
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from salle.envs.records import Doubles
 from salle.eval.faults import in_words, merged
 from salle.eval.matches import pairs_in, play_match, provenance
 from salle.eval.standings import standings
+from salle.eval.workers import workers_at
 
 Entrants = Iterable[AgentSource] | Mapping[str, AgentSource]
 
@@ -30,16 +32,18 @@ def tournament(
     games: int = 2000,
     seed: int = 0,
     out: str | Path | None = None,
+    scheduler: str | None = None,
 ) -> dict[str, Any]:
     """Play a `match` of `games` on this seed for each pairing, and rate the agents.
 
     `agents` is a list, or a dict that names them; by default the game's bots. `out` is a folder
     for JSON, CSV and HTML. A fault forfeits its game, and is listed in `faults`. If play is cut
-    short, the finished pairings are written, and are the exception's `salle_result`.
+    short, the finished pairings are written, and are the exception's `salle_result`. `scheduler` is
+    the address of a Dask cluster to play on.
     """
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     entrants = _enter(game, bot_names(game) if agents is None else agents)
-    names, players = list(entrants), list(entrants.values())
+    names = list(entrants)
     folder = None if out is None else writable(Path(out))
     # In this order, whatever has been played so far links all the agents that it involves.
     pairings = [(first, second) for second in range(len(names)) for first in range(second)]
@@ -64,15 +68,16 @@ def tournament(
             write_files(game, result, folder)
         return result
 
+    jobs = [
+        partial(_meet, game, {name: entrants[name] for name in (names[a], names[b])}, pairs, seed)
+        for a, b in pairings
+    ]
     try:
-        for number, (first, second) in enumerate(pairings, 1):
-            two = names[first], names[second]
-            played = play_match(game, (players[first], players[second]), two, pairs, seed)
-            done[first, second] = played.summary, scores_of(played.results)
-            score = played.summary["score"]
-            _log.info(
-                "%d/%d  %s scores %.3f against %s", number, len(pairings), two[0], score, two[1]
-            )
+        with workers_at(scheduler) as workers:
+            for pairing, outcome in zip(pairings, workers.finish(jobs), strict=True):
+                done[pairing] = outcome
+                told = "{agent} scores {score:.3f} against {opponent}".format(**outcome[0])
+                _log.info("%d/%d  %s", len(done), len(pairings), told)
     except BaseException as stop:
         if done:
             vars(stop)["salle_result"] = conclude()
@@ -80,6 +85,14 @@ def tournament(
             stop.add_note(f"{len(done)} of {len(pairings)} pairings are kept{where}.")
         raise
     return conclude()
+
+
+def _meet(
+    game: Game, two: dict[str, Agent], pairs: int, seed: int
+) -> tuple[dict[str, Any], Doubles]:
+    first, second = two.values()
+    played = play_match(game, (first, second), list(two), pairs, seed)
+    return played.summary, scores_of(played.results)
 
 
 def _enter(game: Game, agents: Entrants) -> dict[str, Agent]:

@@ -62,6 +62,7 @@ def build_parser() -> ArgumentParser:
     study.add_argument("game", metavar="GAME")
     study.add_argument("--games", type=int, metavar="N", help="against each bot (up to 10,000)")
     _add_training_options(study, "for the whole study (3.5 for a duel, 10 for a skirmish)")
+    _add_scheduler(study)
     _add_design_commands(command)
 
     train = command("train", "train one policy on one or more rule sets")
@@ -95,6 +96,7 @@ def build_parser() -> ArgumentParser:
     )
     tournament.add_argument("--seed", type=int, default=0)
     tournament.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
+    _add_scheduler(tournament)
 
     add_play_and_replay(command)
 
@@ -134,10 +136,10 @@ def build_parser() -> ArgumentParser:
         "figures",
         metavar="FIGURE",
         nargs="*",
-        help="start, batch, pettingzoo, self-play, sb3, skirmish-batch, skirmish-pettingzoo, "
-        "skirmish-scale, heist-batch (the default nine); study, strength, skirmish-start, "
-        "skirmish-strength, heist-strength, ballroom-strength; "
-        "or all",
+        help="start, batch, pgx, rlcard, threads, pettingzoo, self-play, sb3, skirmish-batch, "
+        "skirmish-threads, skirmish-pettingzoo, skirmish-scale, heist-batch (the default); growth, "
+        "study, strength, skirmish-start, skirmish-study, skirmish-strength, heist-strength, "
+        "ballroom-strength; or all",
     )
     bench.add_argument("--seconds", type=float, default=1.5, help="for each turn (1.5)")
     bench.add_argument("--rounds", type=int, default=5, help="turns for Salle and the peer (5)")
@@ -184,6 +186,13 @@ def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
         _add_budget(parser, f"for it all ({minutes})")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--out", metavar="DIR", help=files)
+        _add_scheduler(parser)
+
+
+def _add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="share the work on a Dask cluster (local cores)"
+    )
 
 
 def _add_device(parser: ArgumentParser) -> None:
@@ -254,6 +263,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, RunError) as error:
         logger.error("salle: %s", error)
         return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except OSError as error:  # such as a full disk
+        if error.errno is None:
+            raise
+        logger.error("salle: %s", error)
+        return FAILED
     except KeyboardInterrupt as interrupt:
         logger.error(" ".join(["salle: stopped.", *getattr(interrupt, "__notes__", [])]))
         return INTERRUPTED

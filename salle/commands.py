@@ -1,6 +1,7 @@
 """Each command: call the library, and return its result with the same in words."""
 
 import json
+import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from salle.play.commands import replay as replay
 Answer = tuple[Any, str]
 
 _TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
-_DESIGN_OPTIONS = "minutes steps seed out device"
+_DESIGN_OPTIONS = "minutes steps seed out device scheduler"
 _EXPLOIT_OPTIONS = "minutes steps games seed exact out overwrite device"
 
 
@@ -31,7 +32,8 @@ class PartialAnswerError(Exception):
 
 def study(arguments: Namespace) -> Answer:
     game = load_game(arguments.game, arguments.set)
-    report = salle.eval.study(game, games=arguments.games, **_training_options(arguments))
+    options = _training_options(arguments) | {"scheduler": arguments.scheduler}
+    report = salle.eval.study(game, games=arguments.games, **options)
     return report, design_wording.study(report)
 
 
@@ -66,8 +68,13 @@ def check(arguments: Namespace) -> Answer:
 
 
 def train(arguments: Namespace) -> Answer:
+    from salle.training.team import is_under_torchrun  # slow to import
+
     games = [load_game(game, arguments.set) for game in arguments.games]
-    run = salle.training.train(games, **_training_options(arguments))
+    is_shared = is_under_torchrun()
+    run = salle.training.train(games, distributed=is_shared, **_training_options(arguments))
+    if is_shared and int(os.environ["RANK"]):
+        raise SystemExit  # the first process answers for all
     return run, f"Trained for {run['steps']:,} steps in {run['seconds']:.0f} s: {run['policy']}"
 
 
@@ -105,7 +112,12 @@ def tournament(arguments: Namespace) -> Answer:
     game, out = load_game(arguments.game, arguments.set), arguments.out or None
     try:
         result = salle.eval.tournament(
-            game, arguments.agents or None, arguments.games, arguments.seed, out
+            game,
+            arguments.agents or None,
+            arguments.games,
+            arguments.seed,
+            out,
+            arguments.scheduler,
         )
     except KeyboardInterrupt as stop:
         if not (kept := getattr(stop, "salle_result", None)):
@@ -167,6 +179,8 @@ def bench(arguments: Namespace) -> Answer:
         if "ratios" in figure:
             rates = figure["steps_per_second"], figure["peer_steps_per_second"]
             detail = f"{rates[0]:,.0f} and {rates[1]:,.0f} steps/s"
+            if all(games := (figure["games_per_second"], figure["peer_games_per_second"])):
+                detail += f"; {games[0]:,.0f} and {games[1]:,.0f} games/s"
         amounts = (f"{figure[key]:.3g} {figure['unit']}" for key in ("value", "target"))
         rows.append((figure["what"], *amounts, "met" if figure["met"] else "missed", detail))  # type: ignore[arg-type]
     return result, wording.columns(rows)

@@ -43,7 +43,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
 
 
 def drive_in_memory(learner: Learner) -> None:
-    """For short runs that are only a step in a measurement."""
+    """For short runs that are only a step in a measurement, and for a team's followers."""
     with learner.running():
         started = working_time() - learner.run.seconds
         while learner.run.progress < 1:
@@ -56,7 +56,7 @@ def _play_a_round(learner: Learner, started: float, folder: Path | None) -> dict
     steps, metrics = learner.improve(run.progress)
     _check_finite(run, folder)
     run.steps += steps
-    run.seconds = working_time() - started
+    run.seconds = run.team.leaders(working_time() - started)
     return metrics
 
 

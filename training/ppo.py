@@ -42,7 +42,7 @@ class PPO(Learner):
         self._bots_scores: dict[Game, Doubles] = {}  # shared by the copies of a rule set
         self._rollouts = [self._rollout(index, game) for index, game in enumerate(self.games)]
         self._waiting: list[int] = []  # the rule sets that have yet to take their turn
-        self._luck = np.random.default_rng(self.seed_for("turns"))
+        self._luck = np.random.default_rng(self.seed_for("turns", shared=True))
         self._trailing = copy.deepcopy(self.network).requires_grad_(False)
         self._teachers = {
             game: load(YARDSTICK, game) for game in {*self.games} if settings.imitation
@@ -82,8 +82,9 @@ class PPO(Learner):
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
         played, rollouts, is_taught = self._playing.result(), self._in_play, self._is_taught
-        steps = sum(rollout.decisions for rollout in rollouts)
-        self.run.episodes += sum(rollout.episodes for rollout in rollouts)
+        team = self.run.team
+        steps = team.total(sum(rollout.decisions for rollout in rollouts))
+        self.run.episodes += team.total(sum(rollout.episodes for rollout in rollouts))
         self._playing = self._play(progress)
         for group in self.optimiser.param_groups:
             group["lr"] = self.settings.learning_rate_at(progress)
@@ -100,6 +101,7 @@ class PPO(Learner):
                     loss, metrics = self._loss(network, anchor, samples, progress, is_taught)
                     (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
                     measured.append(metrics)
+            team.average_gradients(self.network)
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient)
             self.optimiser.step()
         means = torch.stack(measured).mean(0).tolist() if measured else []

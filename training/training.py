@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from salle.agents.agent import Agent
 from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
 from salle.agents.network import Network, Shape
 from salle.agents.perception import perception_of
@@ -19,10 +20,11 @@ from salle.envs.games import GameSource, load_game
 from salle.training.checkpoints import load_checkpoint
 from salle.training.folders import CHECKPOINT_FILE, check_folder, claim, default_folder
 from salle.training.learner import Learner
-from salle.training.loop import drive
+from salle.training.loop import drive, drive_in_memory
 from salle.training.ppo import PPO
 from salle.training.run import Budget, Run
 from salle.training.settings import Settings
+from salle.training.team import Team, team_for
 from salle.version import VERSION
 
 TRAINERS = ("ppo", "sb3")
@@ -44,11 +46,13 @@ def train(
     device: str = "auto",
     settings: Settings | None = None,
     progress: bool = False,
+    distributed: bool = False,
 ) -> dict[str, Any]:
     """Train one policy on a game, or on a list of games of one family, and write it to `out`.
 
     A new run defaults to three minutes of "ppo" with seed 0. With `resume`, whatever is left out
-    comes from the checkpoint, and a budget is the new total.
+    comes from the checkpoint, and a budget is the new total. With `distributed`, all the processes
+    that torchrun started make this call, and share the run.
     """
     games = [load_game(each) for each in _listed(game)]
     if len({each.family for each in games}) != 1:
@@ -57,32 +61,31 @@ def train(
         require_choice("trainer", trainer, TRAINERS)
     budget = Budget.of(steps, minutes)
     opponents = [load(each, games[0]) for each in _listed(opponent)]
-    folder = Path(out) if out else default_folder(games, resume)
-    check_folder(folder, resume, overwrite)
-    if resume:
-        run = load_checkpoint(folder / CHECKPOINT_FILE, games, device_named(device), opponents)
-        if init is not None:
-            raise InputError("--init starts a new run, so it cannot go with --resume.")
-        _check_same(folder, run, trainer=trainer, seed=seed, settings=settings)
-        if opponents and [each.name for each in opponents] != run.summary()["opponents"]:
-            raise InputError(f"{folder} has other opponents. Leave out --opponent to resume it.")
-        run.budget = budget or run.budget
-    else:
-        if trainer == "sb3" and not opponents:
-            opponents = [load(name, games[0]) for name in bot_names(games[0])]
-        settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
-        if init is not None:
-            settings = replace(settings, imitation=0.0)  # it would wipe out what the policy knows
-        network = _first_network(games[0], init, settings, seed).to(device_named(device))
-        budget = budget or Budget(minutes=DEFAULT_MINUTES)
-        run = Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
-    learner = _learner(run)
-    with claim(folder, resume, overwrite):
-        drive(learner, folder, progress)
+    if resume and init is not None:
+        raise InputError("--init starts a new run, so it cannot go with --resume.")
+    with team_for(distributed, device_named(device)) as team:
+        folder = team.leaders(Path(out) if out else default_folder(games, resume))
+        if team.leads:
+            check_folder(folder, resume, overwrite)
+        own_device = team.device(device_named(device))
+        if resume:
+            run = load_checkpoint(folder / CHECKPOINT_FILE, games, own_device, opponents)
+            _check_same(folder, run, opponents, trainer=trainer, seed=seed, settings=settings)
+            run.budget = budget or run.budget
+        else:
+            run = _new_run(games, trainer, settings, budget, seed, init, opponents, own_device)
+        _join(run, team)
+        learner = _learner(run)
+        if team.leads:
+            with claim(folder, resume, overwrite):
+                drive(learner, folder, progress)
+        else:
+            drive_in_memory(learner)
     return {
         "out": str(folder),
         "policy": str(folder / POLICY_FILE),
         "device": str(learner.device),
+        "processes": team.size,
         "steps_per_second": run.steps / run.seconds,
         "budget": asdict(run.budget),
         "version": VERSION,
@@ -107,7 +110,43 @@ def device_named(name: str) -> torch.device:
     return torch.device(name)
 
 
-def _check_same(folder: Path, run: Run, **given: Any) -> None:
+def _new_run(
+    games: list[Game],
+    trainer: str | None,
+    settings: Settings | None,
+    budget: Budget | None,
+    seed: int | None,
+    init: AgentSource | None,
+    opponents: list[Agent],
+    device: torch.device,
+) -> Run:
+    if trainer == "sb3" and not opponents:
+        opponents = [load(name, games[0]) for name in bot_names(games[0])]
+    settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
+    if init is not None:
+        settings = replace(settings, imitation=0.0)  # it would wipe out what the policy knows
+    network = _first_network(games[0], init, settings, seed).to(device)
+    budget = budget or Budget(minutes=DEFAULT_MINUTES)
+    return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
+
+
+def _join(run: Run, team: Team) -> None:
+    if team.size > 1 and run.trainer != "ppo":
+        raise InputError("Only --trainer ppo can be spread over processes.")
+    outline = [game.settings for game in run.games], run.settings, run.budget, run.seed, run.steps
+    if team.leaders(outline) != outline:
+        raise InputError(
+            f"Process {team.rank} has other rules, options or checkpoint than the first."
+        )
+    # Processors of different makes may draw first weights that differ in the last bit.
+    weights = {name: each.cpu() for name, each in run.network.state_dict().items()}
+    run.network.load_state_dict(team.leaders(weights))
+    run.team = team
+
+
+def _check_same(folder: Path, run: Run, opponents: list[Agent], **given: Any) -> None:
+    if opponents and [each.name for each in opponents] != run.summary()["opponents"]:
+        raise InputError(f"{folder} has other opponents. Leave out --opponent to resume it.")
     for name, value in given.items():
         if value is not None and value != getattr(run, name):
             raise InputError(

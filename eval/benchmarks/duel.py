@@ -2,14 +2,15 @@
 
 import importlib
 import tempfile
+from functools import partial
 from statistics import median
 
 from salle.agents.loading import YARDSTICK
 from salle.envs.game import Game
 from salle.envs.multi_agent import TurnEnv
 from salle.eval.benchmarks import workloads
-from salle.eval.benchmarks.commands import cost_of
-from salle.eval.benchmarks.racing import Figure, Measure, figure, race
+from salle.eval.benchmarks.commands import cost_of, growth, study_cost
+from salle.eval.benchmarks.racing import Figure, Measure, figure, race, threads
 from salle.eval.matches import match
 
 _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has costs of starting up
@@ -17,7 +18,18 @@ _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has cos
 
 def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game), workloads.open_spiel("leduc_poker")
-    return race("Batch engine / OpenSpiel leduc_poker", *pair, seconds, rounds, 10)
+    return race("Batch engine / OpenSpiel leduc_poker", *pair, seconds, rounds, 20)
+
+
+def _pgx(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    pair = workloads.batch_engine(game), workloads.pgx_batch("leduc_holdem")
+    ours, peer = map(workloads.on_one_core, pair)
+    return race("Batch engine / Pgx leduc_holdem", ours, peer, seconds, rounds, 2.5)
+
+
+def _rlcard(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    pair = workloads.batch_engine(game), workloads.rlcard_loop("leduc-holdem")
+    return race("Batch engine / RLCard leduc-holdem", *pair, seconds, rounds, 20)
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
@@ -59,21 +71,23 @@ def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
     return figures
 
 
-def _study(game: Game, seconds: float, rounds: int) -> list[Figure]:
-    cost = cost_of("study", game.name, "--device", "cpu", compile_afresh=True)
-    what = f"salle study {game.name}"
-    figures = [figure(f"{what}, compiling included", cost.seconds, "s", 300, at_most=True)]
-    if cost.gigabytes is not None:
-        figures.append(figure(f"{what}, peak memory", cost.gigabytes, "GB", 2, at_most=True))
-    return figures
+def _growth(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    return [
+        *growth("match", game.name, "tactician", "greedy", "--games", amount=200_000),
+        *growth("train", game.name, "--device", "cpu", "--steps", amount=500_000),
+    ]
 
 
 MEASURES: dict[str, Measure] = {
     "start": _start,
-    "study": _study,
+    "study": lambda game, *_: study_cost(game, 300),
+    "growth": _growth,
     "batch": _batch,
+    "pgx": _pgx,
+    "rlcard": _rlcard,
+    "threads": partial(threads, workloads.BATCH_SIZE),
     "pettingzoo": _pettingzoo,
-    "self-play": _training("ppo", "Self-play training", 80),
+    "self-play": _training("ppo", "Self-play training", 150),
     "sb3": _training("sb3", "--trainer sb3", 15),
     "strength": _strength,
 }

@@ -1,6 +1,5 @@
 """`bench`: the project's figures, each beside its target."""
 
-import importlib.util
 import logging
 import os
 import platform
@@ -8,13 +7,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from salle.envs.errors import InputError, require_choice
+from salle.envs.extras import require_extra
 from salle.envs.games import load_game
 from salle.eval.benchmarks import duel, skirmish
 from salle.version import VERSION
 
 QUICK = (
-    *("start", "batch", "pettingzoo", "self-play", "sb3"),
-    *("skirmish-batch", "skirmish-pettingzoo", "skirmish-scale", "heist-batch"),
+    *("start", "batch", "pgx", "rlcard", "threads", "pettingzoo", "self-play", "sb3"),
+    *("skirmish-batch", "skirmish-threads", "skirmish-pettingzoo", "skirmish-scale", "heist-batch"),
 )
 _MEASURES = {
     name: (game, measure)
@@ -24,6 +24,8 @@ _MEASURES = {
 _PEER_MODULES = {
     "batch": "pyspiel",
     "pettingzoo": "rlcard",
+    "pgx": "pgx",
+    "rlcard": "rlcard",
     "skirmish-batch": "pyspiel",
     "skirmish-pettingzoo": "shimmy",
 }
@@ -37,10 +39,8 @@ def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -
         raise InputError("--seconds and --rounds must be above 0.")
     for name in names:
         require_choice("figure", name, [*_MEASURES, "all"])
-        if name in _PEER_MODULES and not importlib.util.find_spec(_PEER_MODULES[name]):
-            raise InputError(
-                f"'{name}' needs its peer. In Salle's folder, run: pip install -e \".[bench]\""
-            )
+        if name in _PEER_MODULES:
+            require_extra(f"'{name}'", "bench", _PEER_MODULES[name])
     figures = []
     for name in names:
         _logger.info("Measuring %s", name)

@@ -5,7 +5,7 @@ from statistics import median
 from typing import Any
 
 from salle.envs.game import Game
-from salle.eval.benchmarks.workloads import Workload
+from salle.eval.benchmarks.workloads import Workload, batch_engine, side_by_side
 
 Figure = dict[str, Any]
 Measure = Callable[[Game, float, int], list[Figure]]  # of a game, with turns of seconds, and rounds
@@ -27,10 +27,16 @@ def race(
 ) -> list[Figure]:
     """Taking turns exposes both to the same load. The figure is the median ratio."""
     rates = [(ours(seconds), peer(seconds)) for _ in range(rounds)]
-    ratios = [own / theirs for own, theirs in rates]
-    detail = {
-        "steps_per_second": median(own for own, _ in rates),
-        "peer_steps_per_second": median(theirs for _, theirs in rates),
-        "ratios": ratios,
-    }
+    ratios = [own.steps / theirs.steps for own, theirs in rates]
+    detail: Figure = {"ratios": ratios}
+    for whose, turns in zip(("", "peer_"), zip(*rates, strict=True), strict=True):
+        detail[f"{whose}steps_per_second"] = median(each.steps for each in turns)
+        detail[f"{whose}games_per_second"] = median(each.games or 0 for each in turns) or None
     return [figure(what, median(ratios), "x", target, at_most) | detail]
+
+
+def threads(rows: int, game: Game, seconds: float, rounds: int) -> list[Figure]:
+    """The same rows, and so the same games, in two threads and in one."""
+    halves = [batch_engine(game, rows, first_row) for first_row in (0, rows)]
+    pair = side_by_side(halves), batch_engine(game, 2 * rows)
+    return race(f"{game.name} batch engine, two threads / one", *pair, seconds, rounds, 1.7)

@@ -10,8 +10,8 @@ from salle.envs.game import Game
 from salle.envs.games import load_game
 from salle.envs.multi_agent import TurnEnv
 from salle.eval.benchmarks import workloads
-from salle.eval.benchmarks.commands import cost_of
-from salle.eval.benchmarks.racing import Figure, Measure, figure, race
+from salle.eval.benchmarks.commands import cost_of, study_cost
+from salle.eval.benchmarks.racing import Figure, Measure, figure, race, threads
 from salle.eval.matches import match
 
 _ROWS = 256  # more of these states and observations than this spill out of a processor's cache
@@ -19,7 +19,7 @@ _ROWS = 256  # more of these states and observations than this spill out of a pr
 
 def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game, _ROWS), workloads.open_spiel("hanabi")
-    return race("tavern batch engine / OpenSpiel hanabi", *pair, seconds, rounds, 10)
+    return race("tavern batch engine / OpenSpiel hanabi", *pair, seconds, rounds, 20)
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
@@ -71,7 +71,9 @@ def _strength(scenario: str, _: Game, seconds: float, rounds: int) -> list[Figur
 
 MEASURES: dict[str, Measure] = {
     "skirmish-start": _start,
+    "skirmish-study": lambda game, *_: study_cost(game, 900),
     "skirmish-batch": _batch,
+    "skirmish-threads": partial(threads, _ROWS),
     "skirmish-pettingzoo": _pettingzoo,
     "skirmish-scale": _scale,
     "heist-batch": _heist,

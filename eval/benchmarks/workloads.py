@@ -1,13 +1,18 @@
-"""The loops that are timed. Each runs for about the given seconds, and returns steps a second.
+"""The loops that are timed. Each runs for about the given seconds, and returns its rates.
 
 A step is one decision: the observation and mask are made as arrays, and an action is chosen.
 """
 
+import os
 import random
+import sys
 import tempfile
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -17,30 +22,113 @@ from salle.envs.batching import Batch
 from salle.envs.game import Game
 from salle.envs.multi_agent import TurnEnv
 
-Workload = Callable[[float], float]
-
 BATCH_SIZE = 1024
 
 
-def _repeat(play: Callable[[], int]) -> Workload:
-    """`play` does a little work and returns its steps. It runs once untimed, to warm up."""
+class Rate(NamedTuple):
+    steps: float  # a second
+    games: float | None = None
+
+
+Workload = Callable[[float], Rate]
+Work = tuple[int, int]  # steps made, and games finished
+
+
+def _repeat(play: Callable[[], Work]) -> Workload:
+    """`play` does a little work. It runs once untimed, to warm up."""
     play()
 
-    def timed(seconds: float) -> float:
-        steps, started = 0, time.perf_counter()
+    def timed(seconds: float) -> Rate:
+        steps, games, started = 0, 0, time.perf_counter()
         while not steps or time.perf_counter() - started < seconds:
-            steps += play()
-        return steps / (time.perf_counter() - started)
+            made, finished = play()
+            steps, games = steps + made, games + finished
+        took = time.perf_counter() - started
+        return Rate(steps / took, games / took or None)
 
     return timed
 
 
-def batch_engine(game: Game, size: int = BATCH_SIZE) -> Workload:
-    games, agent = Batch(game, size, seed=0), RandomAgent("random", game, seed=0)
+def on_one_core(workload: Workload) -> Workload:
+    """With all the threads of the process, where the system allows it: JAX would use them all."""
 
-    def play() -> int:
+    def confine(cores: set[int]) -> None:
+        for thread in Path("/proc/self/task").glob("*"):
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), cores)
+
+    def timed(seconds: float) -> Rate:
+        allowed = os.sched_getaffinity(0)
+        confine({min(allowed)})
+        try:
+            return workload(seconds)
+        finally:
+            confine(allowed)
+
+    return timed if sys.platform == "linux" else workload
+
+
+def side_by_side(workloads: Sequence[Workload]) -> Workload:
+    """A thread each."""
+
+    def timed(seconds: float) -> Rate:
+        with ThreadPoolExecutor(len(workloads)) as pool:
+            rates = list(pool.map(lambda each: each(seconds), workloads))
+        return Rate(sum(each.steps for each in rates), sum(each.games or 0 for each in rates))
+
+    return timed
+
+
+def batch_engine(game: Game, size: int = BATCH_SIZE, first_row: int = 0) -> Workload:
+    games, agent = Batch(game, size, 0, first_row), RandomAgent("random", game, seed=first_row)
+    endings = games.results["ending"]
+
+    def play() -> Work:
         games.step(agent.act_batch(games.observation, games.action_mask))
-        return size
+        return size, int(np.count_nonzero(endings))
+
+    return _repeat(play)
+
+
+def pgx_batch(name: str, size: int = BATCH_SIZE) -> Workload:
+    """As Pgx recommends: choosing, stepping and resetting are one compiled, vectorised call."""
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env = pgx.make(name)
+    step = jax.vmap(auto_reset(env.step, env.init))
+
+    @jax.jit
+    def advance(state: Any, key: Any) -> Any:
+        key, choosing, dealing = jax.random.split(key, 3)
+        actions = act_randomly(choosing, state.legal_action_mask)
+        state = step(state, actions, jax.random.split(dealing, size))
+        return state, key, state.terminated.sum()
+
+    key = jax.device_put(jax.random.PRNGKey(0), jax.devices("cpu")[0])
+    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
+
+    def play() -> Work:
+        nonlocal state, key
+        state, key, finished = advance(state, key)
+        return size, int(finished)
+
+    play()  # the first step changes the state's types, so the second compiles again
+    return _repeat(play)
+
+
+def rlcard_loop(name: str) -> Workload:
+    import rlcard
+
+    env, luck = rlcard.make(name, {"seed": 0}), random.Random(0)
+
+    def play() -> Work:
+        (state, _), steps = env.reset(), 0
+        while not env.is_over():
+            state, _ = env.step(luck.choice(list(state["legal_actions"])))
+            steps += 1
+        return steps, 1
 
     return _repeat(play)
 
@@ -54,7 +142,7 @@ def open_spiel(name: str) -> Workload:
         pyspiel.State.information_state_tensor if has_history else pyspiel.State.observation_tensor
     )
 
-    def play() -> int:
+    def play() -> Work:
         state, steps = game.new_initial_state(), 0
         while not state.is_terminal():
             if not state.is_chance_node():
@@ -62,7 +150,7 @@ def open_spiel(name: str) -> Workload:
                 np.asarray(state.legal_actions_mask(), np.int8)
                 steps += 1
             state.apply_action(luck.choice(state.legal_actions()))
-        return steps
+        return steps, 1
 
     return _repeat(play)
 
@@ -72,7 +160,7 @@ def pettingzoo_loop(env: Any) -> Workload:
     env.reset(seed=0)
     luck = random.Random(0)
 
-    def play() -> int:
+    def play() -> Work:
         env.reset()
         steps = 0
         for _ in env.agent_iter():
@@ -82,7 +170,7 @@ def pettingzoo_loop(env: Any) -> Workload:
             else:
                 env.step(luck.choice(np.flatnonzero(observation["action_mask"]).tolist()))
                 steps += 1
-        return steps
+        return steps, 1
 
     return _repeat(play)
 
@@ -91,10 +179,10 @@ def trainer(game: Game, name: str) -> Workload:
     """A whole run as a user starts it, with its scoring and checkpoints."""
     from salle.training import train
 
-    def timed(seconds: float) -> float:
+    def timed(seconds: float) -> Rate:
         with tempfile.TemporaryDirectory() as folder:
             run = train(game, trainer=name, minutes=seconds / 60, out=folder, device="cpu")
-        return float(run["steps_per_second"])
+        return Rate(run["steps_per_second"])
 
     timed(0.01)
     return timed
@@ -130,8 +218,8 @@ def tutorial_ppo(game: Game) -> Workload:
     model = MaskablePPO("MlpPolicy", _WhoeverIsNext(game), seed=0, device="cpu")
     model.set_logger(Logger(None, []))
 
-    def play() -> int:
+    def play() -> Work:
         model.learn(model.n_steps, reset_num_timesteps=False)
-        return model.n_steps
+        return model.n_steps, 0
 
     return _repeat(play)

@@ -1,13 +1,18 @@
 """Sharing a budget of minutes or of steps among the stages of a piece of work."""
 
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import call
+from typing import TYPE_CHECKING, TypeVar
 
 from salle.envs.compiling import working_time
+from salle.eval.workers import Workers
 
 if TYPE_CHECKING:
     from salle.training.run import Budget
+
+Output = TypeVar("Output")
 
 _PLAYING_COST = 0.4  # of a decision in a game, as against one in training
 
@@ -49,6 +54,19 @@ class Allowance:
         for index, weight in enumerate(weights):
             yield self.part(weight and weight / sum(weights[index:]))
 
+    def share_among(
+        self, jobs: Sequence[Callable[["Allowance"], Output]], workers: Workers
+    ) -> Iterator[Output]:
+        """Their results, in order. Jobs that are done side by side each have that time in full."""
+        if not workers.is_remote:
+            yield from map(call, jobs, self.divided(*[1] * len(jobs)))
+            return
+        turns = math.ceil(len(jobs) / workers.width) if self.timed else len(jobs)
+        each = self.left / max(1, turns)
+        for output in workers.finish([partial(_within, job, each, self.timed) for job in jobs]):
+            self.charge(steps=each)
+            yield output
+
     def budget(self) -> "Budget":
         """All that is left, for training."""
         from salle.training.run import Budget  # slow to import
@@ -66,3 +84,8 @@ class Allowance:
         self._used += amount
         if self._parent:
             self._parent.deduct(amount)
+
+
+def _within(job: Callable[[Allowance], Output], amount: float, timed: bool) -> Output:
+    """The clock starts on the worker."""
+    return job(Allowance(amount, timed))

@@ -16,6 +16,7 @@ from salle.eval.design.shortlist import shortlist
 from salle.eval.design.survey import Survey
 from salle.eval.design.telling import findings_of
 from salle.eval.intervals import Estimate
+from salle.eval.workers import Workers
 
 _WEIGHTS = {"survey": 5, "portrait": 4, "screen": 23, "weak": 5, "counter": 9, "prove": 54}
 _MAPPED_SHARE = 8  # surveyed games, for each that is played again for the map
@@ -23,7 +24,7 @@ _logger = logging.getLogger("salle")
 
 
 def analyse(
-    lab: Lab, allowance: Allowance, journal: Journal, balance: dict[str, Estimate]
+    lab: Lab, allowance: Allowance, journal: Journal, balance: dict[str, Estimate], workers: Workers
 ) -> tuple[dict[str, Any], Survey]:
     """`balance` is the trained player's own. It stands if there is no time for adaptations."""
     parts, inquiry = allowance.divided(*_WEIGHTS.values()), Inquiry(lab, journal)
@@ -39,7 +40,7 @@ def analyse(
     weak = journal.stage("weak", next(parts), lambda part: among_weak_players(lab, chosen, part))
     _logger.info("Training a counter to the player")
     counter = journal.stage("counter", next(parts), lambda part: exploitability(lab, part))
-    inquiry.prove(chosen, next(parts))
+    inquiry.prove(chosen, next(parts), workers)
 
     balance = inquiry.balance or balance
     return {

@@ -27,6 +27,7 @@ from salle.eval.design.lab import Lab
 from salle.eval.design.shortlist import by_promise
 from salle.eval.matches import provenance
 from salle.eval.tournaments import writable
+from salle.eval.workers import Workers, workers_at
 
 _USUAL_SHARE = 0.75  # of a study's time
 _SUSPECTS = 5  # the tactics that are adapted to, for a limit on them all
@@ -42,13 +43,15 @@ def check(
     seed: int = 0,
     out: str | Path | None = None,
     device: str = "auto",
+    scheduler: str | None = None,
 ) -> dict[str, Any]:
     """Each goal of the game's [goals] table, and of `goals`, passes, fails or is undecided."""
     game, seed = with_goals(load_game(game), goals), check_seed(seed)
     allowance = Allowance.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
     if out:
         writable(Path(out))
-    result = checked(game, allowance, seed, device) | provenance(game, seed)
+    with workers_at(scheduler) as workers:
+        result = checked(game, allowance, seed, device, workers) | provenance(game, seed)
     if out:
         write_atomically(Path(out, "check.json"), json.dumps(result, indent=1))
     return result
@@ -60,7 +63,9 @@ def require_known_subjects(game: Game) -> None:
         require_subjects([goal.subject] if goal.subject else [], known, f"goals.{goal.name}")
 
 
-def checked(game: Game, allowance: Allowance, seed: int, device: str) -> dict[str, Any]:
+def checked(
+    game: Game, allowance: Allowance, seed: int, device: str, workers: Workers
+) -> dict[str, Any]:
     require_known_subjects(game)
     goals, most_worth = goals_of(game), game.goals.get("max_worth")
     parts = allowance.divided(20, 5, 30 if most_worth is not None else 0, 45)
@@ -73,7 +78,7 @@ def checked(game: Game, allowance: Allowance, seed: int, device: str) -> dict[st
         hold_to(lab, most_worth)
         inquiry.screen(screening)
         tactics += by_promise(lab.candidates, inquiry.screening, hope=3.0)[:_SUSPECTS]
-    inquiry.prove(list(dict.fromkeys(tactics)), next(parts))
+    inquiry.prove(list(dict.fromkeys(tactics)), next(parts), workers)
     judged = [judge(goal, inquiry) for goal in goals]
     outcomes = {each["outcome"] for each in judged}
     return {

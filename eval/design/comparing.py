@@ -21,6 +21,7 @@ from salle.eval.design.shortlist import shortlist
 from salle.eval.intervals import Estimate
 from salle.eval.matches import provenance
 from salle.eval.tournaments import writable
+from salle.eval.workers import workers_at
 
 _PLACES = 3  # for the tactics of each rule set
 _HABIT_SHIFT, _MOST_HABITS = 0.1, 8  # a change in a rate of use that is worth telling
@@ -39,6 +40,7 @@ def compare(
     seed: int = 0,
     out: str | Path | None = None,
     device: str = "auto",
+    scheduler: str | None = None,
 ) -> dict[str, Any]:
     """Fit players to each, and measure the same things in both.
 
@@ -53,16 +55,17 @@ def compare(
     if out:
         writable(Path(out))
     parts, inquiries = allowance.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
-    for which, game in zip(("old", "new"), games, strict=True):
-        _logger.info("Training a player for the %s rules", which)
-        inquiries.append(Inquiry(Lab.trained(game, next(parts), seed, device)))
-        inquiries[-1].lab.survey(next(parts))
-        screening = next(parts)
-        if not tactics:
-            inquiries[-1].screen(screening)
-    pairs = _paired(inquiries, [_chosen(each, tactics) for each in inquiries])
-    for index, inquiry in enumerate(inquiries):
-        inquiry.prove([each for pair in pairs if (each := pair[index])], next(parts))
+    with workers_at(scheduler) as workers:
+        for which, game in zip(("old", "new"), games, strict=True):
+            _logger.info("Training a player for the %s rules", which)
+            inquiries.append(Inquiry(Lab.trained(game, next(parts), seed, device)))
+            inquiries[-1].lab.survey(next(parts))
+            screening = next(parts)
+            if not tactics:
+                inquiries[-1].screen(screening)
+        pairs = _paired(inquiries, [_chosen(each, tactics) for each in inquiries])
+        for index, inquiry in enumerate(inquiries):
+            inquiry.prove([each for pair in pairs if (each := pair[index])], next(parts), workers)
     before, after = inquiries
     result = {
         "balance": [

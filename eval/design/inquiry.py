@@ -13,6 +13,7 @@ from salle.eval.design.journal import Journal
 from salle.eval.design.lab import ADAPTATIONS, Adaptation, Lab
 from salle.eval.design.verdicts import verdict_on
 from salle.eval.intervals import Estimate
+from salle.eval.workers import HERE, Workers
 
 _logger = logging.getLogger("salle")
 
@@ -28,16 +29,20 @@ class Inquiry:
         _logger.info("Screening %d tactics", len(self.lab.candidates))
         self.screening = tallies_from(self.journal.stage("screen", allowance, self.lab.screen))
 
-    def prove(self, tactics: Sequence[Candidate], allowance: Allowance) -> None:
+    def prove(
+        self, tactics: Sequence[Candidate], allowance: Allowance, workers: Workers = HERE
+    ) -> None:
         """All the adaptations, or none: fewer would prove nothing."""
         needed = 2 * ADAPTATIONS * (len(tactics) + 1)
         has_time = self.lab.has_time_for(needed, allowance)
         if not self.journal.stage("time to adapt", allowance.part(0), lambda _: has_time):
             return
-        for index, part in enumerate(allowance.divided(*[1] * ADAPTATIONS)):
-            _logger.info("Adapting to %d bans: run %d of %d", len(tactics), index + 1, ADAPTATIONS)
-            work = partial(self.lab.adaptation, index, tactics)
-            steps, *kept = self.journal.stage(f"adaptation {index}", part, work)
+        _logger.info("Adapting to %d bans, %d times over", len(tactics), ADAPTATIONS)
+        works = {
+            f"adaptation {index}": partial(self.lab.adaptation, index, tactics)
+            for index in range(ADAPTATIONS)
+        }
+        for steps, *kept in self.journal.stages(works, allowance, workers):
             self.adaptations.append(Adaptation(steps, *map(tallies_from, kept)))
 
     @cached_property

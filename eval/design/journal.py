@@ -1,15 +1,18 @@
 """The finished stages of a study, kept so that an interrupted one can carry on."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from salle.envs.errors import InputError
 from salle.envs.storage import write_atomically
 from salle.eval.design.allowance import Allowance
+from salle.eval.workers import HERE, Workers
 
 FORMAT = 1
+
+Work = Callable[[Allowance], Any]
 
 
 class Journal:
@@ -20,16 +23,23 @@ class Journal:
         self._path, self._subject = path, subject
         self._stages: dict[str, dict[str, Any]] = _read(path, subject) if path else {}
 
-    def stage(self, name: str, allowance: Allowance, work: Callable[[Allowance], Any]) -> Any:
-        if name in self._stages:
-            allowance.deduct(self._stages[name]["spent"])
-        else:
-            result = json.loads(json.dumps(work(allowance)))
-            self._stages[name] = {"result": result, "spent": allowance.spent}
+    def stage(self, name: str, allowance: Allowance, work: Work) -> Any:
+        return self.stages({name: work}, allowance)[0]
+
+    def stages(
+        self, works: Mapping[str, Work], allowance: Allowance, workers: Workers = HERE
+    ) -> list[Any]:
+        """Stages that do not depend on each other, with equal shares."""
+        allowance.deduct(sum(self._stages[name]["spent"] for name in works if name in self._stages))
+        due, before = [name for name in works if name not in self._stages], allowance.spent
+        results = allowance.share_among([works[name] for name in due], workers)
+        for name, result in zip(due, results, strict=True):
+            spent, before = allowance.spent - before, allowance.spent
+            self._stages[name] = {"result": json.loads(json.dumps(result)), "spent": spent}
             if self._path:
                 kept = {"format": FORMAT, "subject": self._subject, "stages": self._stages}
                 write_atomically(self._path, json.dumps(kept))
-        return self._stages[name]["result"]
+        return [self._stages[name]["result"] for name in works]
 
 
 def _read(path: Path, subject: str) -> dict[str, dict[str, Any]]:

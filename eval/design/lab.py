@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,6 +46,10 @@ class Lab:
         self.placebo = placebo(game, self.playbook.is_mirrored)
         self.candidates: list[Candidate] = []
         self.pace = Pace()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker is told which tactics to try. Each of the rest would be more rules to load."""
+        return vars(self) | {"candidates": []}
 
     @classmethod
     def untrained(cls, game: Game, seed: int, device: str = "auto") -> "Lab":

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from salle.eval.design.shortlist import shortlist
 from salle.eval.matches import provenance
 from salle.eval.pages import render_page
 from salle.eval.tournaments import writable
+from salle.eval.workers import workers_at
 
 _SHARE_EACH = 0.25  # of a study's time, for each value
 _logger = logging.getLogger("salle")
@@ -39,6 +41,7 @@ def sweep(
     seed: int = 0,
     out: str | Path | None = None,
     device: str = "auto",
+    scheduler: str | None = None,
 ) -> dict[str, Any]:
     """Fit players to each value of KEY=a,b,c.
 
@@ -54,24 +57,30 @@ def sweep(
     if out:
         writable(Path(out))
     subjects = tactics or _touched(game, varied)
-    parts = allowance.divided(0.1 if subjects else 0.8, *[1] * len(values))
-    base, followed = _followed(game, subjects, next(parts), seed, device)
-    points = []
-    for value, part in zip(values, parts, strict=True):
-        _logger.info("Trying %s", varied.at(value))
-        stages = part.divided(25, 6, 69)
-        lab = Lab.trained(changed(game, [varied.at(value)]), next(stages), seed, device)
-        lab.survey(next(stages))
-        own = {base.name_of(each): lab.counterpart(each, base) for each in followed}
-        inquiry = Inquiry(lab)
-        inquiry.prove([each for each in own.values() if each], next(stages))
-        worth = {name: each and inquiry.worth_as_score(each) for name, each in own.items()}
-        use = {name: each and each.use for name, each in own.items()}
-        points.append({"value": value, "worth": worth, "use": use, **inquiry.summary()})
+    parts = allowance.divided(0.1 if subjects else 0.8, len(values))
+    with workers_at(scheduler) as workers:
+        base, followed = _followed(game, subjects, next(parts), seed, device)
+        jobs = [partial(_point, base, followed, varied, value) for value in values]
+        points = list(next(parts).share_among(jobs, workers))
     result = {"setting": varied.key, "points": points, **provenance(game, seed)}
     if out:
         _write_files(game, result, Path(out))
     return result
+
+
+def _point(
+    base: Lab, followed: Sequence[Candidate], varied: Range, value: str, allowance: Allowance
+) -> dict[str, Any]:
+    _logger.info("Trying %s", varied.at(value))
+    stages = allowance.divided(25, 6, 69)
+    lab = Lab.trained(changed(base.game, [varied.at(value)]), next(stages), base.seed, base.device)
+    lab.survey(next(stages))
+    own = {base.name_of(each): lab.counterpart(each, base) for each in followed}
+    inquiry = Inquiry(lab)
+    inquiry.prove([each for each in own.values() if each], next(stages))
+    worth = {name: each and inquiry.worth_as_score(each) for name, each in own.items()}
+    use = {name: each and each.use for name, each in own.items()}
+    return {"value": value, "worth": worth, "use": use, **inquiry.summary()}
 
 
 def _touched(game: Game, varied: Range) -> list[str]:

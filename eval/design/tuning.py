@@ -3,7 +3,8 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -26,6 +27,7 @@ from salle.eval.design.ranges import Range, Ranges, changed, read_ranges
 from salle.eval.design.shortlist import by_promise
 from salle.eval.matches import provenance
 from salle.eval.tournaments import writable
+from salle.eval.workers import Workers, workers_at
 
 RULES_FILE, RESULT_FILE = "rules.toml", "tune.json"
 DEFAULT_TRIALS = 16
@@ -48,6 +50,7 @@ def tune(
     out: str | Path = "runs/tuned",
     overwrite: bool = False,
     device: str = "auto",
+    scheduler: str | None = None,
 ) -> dict[str, Any]:
     """Search KEY=least..most and KEY=a,b,c, and write the best rules to `out`/rules.toml."""
     game, seed = with_goals(load_game(game), goals), check_seed(seed)
@@ -61,20 +64,17 @@ def tune(
     writable(Path(out))
 
     parts = allowance.divided(10 if "max_worth" in game.goals else 2, 55, 35)
-    search = _Search(game, next(parts), seed, device)
-    tried = search.run(ranges, trials, next(parts))
-    best = _best(tried)
-    tuned = changed(game, best)
-    write_atomically(file, tuned.export(separate_tables=False)["rules.toml"])
-    _logger.info("Checking %s with fresh training", " ".join(best))
-    fresh_seed = int(derive(seed, _CHECK_KEY)) % 2**32
-    result = {
-        "best": best,
-        "file": str(file),
-        "check": checked(tuned, next(parts), fresh_seed, device),
-        "trials": tried,
-        **provenance(tuned, seed),
-    }
+    with workers_at(scheduler) as workers:
+        search = _Search(game, next(parts), seed, device)
+        tried = search.run(ranges, trials, next(parts), workers)
+        best = _best(tried)
+        tuned = changed(game, best)
+        write_atomically(file, tuned.export(separate_tables=False)["rules.toml"])
+        _logger.info("Checking %s with fresh training", " ".join(best))
+        fresh_seed = int(derive(seed, _CHECK_KEY)) % 2**32
+        check = checked(tuned, next(parts), fresh_seed, device, workers)
+    result = {"best": best, "file": str(file), "check": check, "trials": tried}
+    result |= provenance(tuned, seed)
     write_atomically(Path(out, RESULT_FILE), json.dumps(result, indent=1))
     return result
 
@@ -93,29 +93,44 @@ class _Search:
             self._watched[goal] = [each for each in ranked if not each.taboo][:_WATCHED]
 
     def run(
-        self, ranges: Sequence[Range], trials: int, allowance: Allowance
+        self, ranges: Sequence[Range], trials: int, allowance: Allowance, workers: Workers
     ) -> list[dict[str, Any]]:
+        """In rounds of as many trials as can be done at once."""
         sampler = optuna.samplers.TPESampler(
             n_startup_trials=max(2, trials // 3), seed=self._base.seed % 2**32
         )
-        verbosity = optuna.logging.get_verbosity()
+        verbosity, width = optuna.logging.get_verbosity(), workers.width
+        rounds = [min(width, trials - done) for done in range(0, trials, width)]
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         try:
             search, tried = optuna.create_study(sampler=sampler), []
-            for number, part in enumerate(allowance.divided(*[1] * trials), 1):
-                trial = search.ask()
-                settings = [each.at(_suggest(trial, each)) for each in ranges]
-                _logger.info("Trial %d of %d: %s", number, trials, " ".join(settings))
-                if measured := self._measure(settings, number, part):
-                    loss = sum(_loss(goal, value) for goal, value in measured.items())
-                    search.tell(trial, loss)
-                    figures = {goal.key: value for goal, value in measured.items()}
-                    tried.append({"settings": settings, "loss": loss, "measured": figures})
-                else:
-                    search.tell(trial, state=optuna.trial.TrialState.PRUNED)
+            for size, part in zip(rounds, allowance.divided(*[1] * len(rounds)), strict=True):
+                asked = [search.ask() for _ in range(size)]
+                tried += self._try(search, asked, ranges, part, workers)
         finally:
             optuna.logging.set_verbosity(verbosity)
         return tried
+
+    def _try(
+        self,
+        search: optuna.Study,
+        asked: Sequence[optuna.Trial],
+        ranges: Sequence[Range],
+        allowance: Allowance,
+        workers: Workers,
+    ) -> Iterator[dict[str, Any]]:
+        chosen = {trial: [each.at(_suggest(trial, each)) for each in ranges] for trial in asked}
+        jobs = [partial(self._measure, chosen[trial], trial.number + 1) for trial in asked]
+        for trial, measured in zip(asked, allowance.share_among(jobs, workers), strict=True):
+            if not measured:
+                search.tell(trial, state=optuna.trial.TrialState.PRUNED)
+                continue
+            loss = sum(_loss(goal, value) for goal, value in measured.items())
+            search.tell(trial, loss)
+            figures = {goal.key: value for goal, value in measured.items()}
+            told = ", ".join(f"{key} {value:.2f}" for key, value in figures.items())
+            _logger.info("Trial %d, %s: %s", trial.number + 1, " ".join(chosen[trial]), told)
+            yield {"settings": chosen[trial], "loss": loss, "measured": figures}
 
     def _measure(self, settings: list[str], number: int, allowance: Allowance) -> dict[Goal, float]:
         """Nothing, if these settings cannot be played together or there is no time."""

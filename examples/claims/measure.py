@@ -74,7 +74,9 @@ def singly() -> Figures:
 
 
 def targets() -> Figures:
-    game = load_game(MOB, {"characters.hero": {"count": 3, "profile": "standard", "max_injuries": 3}})
+    game = load_game(
+        MOB, {"characters.hero": {"count": 3, "profile": "standard", "max_injuries": 3}}
+    )
     heroes = game.seats[-3:]
     yield "all on one", under_orders(game, lambda _: ["attack", *heroes])
     yield "spread", under_orders(game, lambda seat: ["attack", *np.roll(heroes, seat)])

@@ -187,7 +187,7 @@ def test_only_an_earlier_export_is_replaced(quick, tmp_path):
 def test_a_missing_library_is_named_unless_it_is_only_for_the_check(quick, tmp_path, monkeypatch):
     monkeypatch.setattr(exporting, "find_spec", lambda name: name != "onnxruntime")
     assert agents.export(quick, quick.game, tmp_path)["check"] is None
-    monkeypatch.setattr(exporting, "find_spec", lambda name: name != "onnxscript")
+    monkeypatch.setattr("salle.envs.extras.find_spec", lambda name: name != "onnxscript")
     with pytest.raises(InputError, match=r"needs onnxscript.*pip install.*\[export\]"):
         agents.export(quick, quick.game, tmp_path)
 

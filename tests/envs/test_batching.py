@@ -92,3 +92,14 @@ def test_threads_that_share_a_game_do_not_disturb_each_other(duel):
 
     with ThreadPoolExecutor(3) as pool:
         assert all(np.array_equal(result, play(None)) for result in pool.map(play, range(3)))
+
+
+@pytest.mark.parametrize("name", ["observation", "action_mask", "seat", "results"])
+def test_a_buffer_that_no_longer_fits_is_refused_before_it_is_written_to(name):
+    games = batch("duel", 4, seed=0)
+    actions, whole = games.action_mask.argmax(axis=1), getattr(games, name)
+    setattr(games, name, whole[:1].copy())
+    with pytest.raises(InputError, match="keep their shapes"):
+        games.step(actions)
+    setattr(games, name, whole.copy())
+    games.step(actions)

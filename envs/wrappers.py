@@ -1,0 +1,134 @@
+"""The environments with the action mask where other libraries look for it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils import BaseParallelWrapper, BaseWrapper
+
+from salle.envs.errors import InputError
+from salle.envs.game import Observation
+
+Info = dict[str, Any]
+
+
+class _Style(NamedTuple):
+    space: Callable[[spaces.Dict], spaces.Space[Any]]
+    observation: Callable[[Observation], Any]
+    info: Callable[[Observation], Info]
+
+
+_AGILERL = _Style(
+    space=lambda space: space["observation"],
+    observation=lambda seen: seen["observation"],
+    info=lambda seen: {"action_mask": seen["action_mask"]},
+)
+_RLLIB = _Style(
+    space=lambda space: spaces.Dict(
+        observations=space["observation"],
+        action_mask=spaces.Box(0, 1, space["action_mask"].shape, np.float32),
+    ),
+    observation=lambda seen: {
+        "observations": seen["observation"],
+        "action_mask": seen["action_mask"].astype(np.float32),
+    },
+    info=lambda seen: {},
+)
+
+
+def for_agilerl(env: Any) -> Any:
+    """An observation is the array alone, and its mask is `info["action_mask"]`."""
+    return _restyled(env, _AGILERL)
+
+
+def for_rllib(env: Any) -> Any:
+    """An observation is {"observations", "action_mask"}, both float32."""
+    return _restyled(env, _RLLIB)
+
+
+def _restyled(env: Any, style: _Style) -> Any:
+    for form, wrapper in ((gymnasium.Env, _Single), (AECEnv, _Turns), (ParallelEnv, _Parallel)):
+        if isinstance(env, form):
+            return wrapper(env, style)
+    raise InputError(f"Expected a Gymnasium or PettingZoo environment, not {env!r}.")
+
+
+def _space_in(style: _Style, space: spaces.Space[Any]) -> spaces.Space[Any]:
+    if not (isinstance(space, spaces.Dict) and {*space} == {"observation", "action_mask"}):
+        raise InputError("Wrap an environment with its usual dict observations, not a flat one.")
+    return style.space(space)
+
+
+class _Single(gymnasium.Wrapper[Any, Any, Any, Any]):
+    def __init__(self, env: gymnasium.Env[Any, Any], style: _Style):
+        super().__init__(env)
+        self._style = style
+        self.observation_space = _space_in(style, env.observation_space)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        seen, info = self.env.reset(seed=seed, options=options)
+        return self._style.observation(seen), info | self._style.info(seen)
+
+    def step(self, action: Any) -> tuple[Any, Any, bool, bool, Info]:
+        seen, reward, terminated, truncated, info = self.env.step(action)
+        shown, more = self._style.observation(seen), self._style.info(seen)
+        return shown, reward, terminated, truncated, info | more
+
+
+class _SeatedSpaces:
+    def _restyle(self, env: Any, style: _Style) -> None:
+        self._style = style
+        self.observation_spaces = {
+            agent: _space_in(style, env.observation_space(agent)) for agent in env.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+
+class _Turns(_SeatedSpaces, BaseWrapper[str, Any, Any]):
+    def __init__(self, env: AECEnv[str, Any, Any], style: _Style):
+        super().__init__(env)
+        self._restyle(env, style)
+
+    def observe(self, agent: str) -> Any:
+        seen: Any = self.env.observe(agent)
+        return self._style.observation(seen)
+
+    def reset(self, seed: int | None = None, options: Info | None = None) -> None:
+        self.env.reset(seed=seed, options=options)
+        self._inform()
+
+    def step(self, action: Any) -> None:
+        self.env.step(action)
+        self._inform()
+
+    def _inform(self) -> None:
+        """Only the agent to act has a mask worth reading."""
+        self.infos = dict(self.env.infos)
+        if (agent := self.env.agent_selection) in self.infos:
+            seen: Any = self.env.observe(agent)
+            self.infos[agent] = self.infos[agent] | self._style.info(seen)
+
+
+class _Parallel(_SeatedSpaces, BaseParallelWrapper[str, Any, Any]):
+    def __init__(self, env: ParallelEnv[str, Any, Any], style: _Style):
+        super().__init__(env)
+        self._restyle(env, style)
+
+    def reset(self, seed: int | None = None, options: Info | None = None) -> Any:
+        return self._shown(*self.env.reset(seed=seed, options=options))
+
+    def step(self, actions: dict[str, Any]) -> Any:
+        seen, rewards, terminations, truncations, infos = self.env.step(actions)
+        shown, infos = self._shown(seen, infos)
+        return shown, rewards, terminations, truncations, infos
+
+    def _shown(self, seen: dict[str, Any], infos: dict[str, Info]) -> Any:
+        return (
+            {agent: self._style.observation(own) for agent, own in seen.items()},
+            {agent: infos[agent] | self._style.info(own) for agent, own in seen.items()},
+        )

@@ -1,0 +1,117 @@
+"""Where independent jobs are done: in this process, or on a Dask cluster."""
+
+import logging
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from salle.envs.errors import InputError, RunError
+from salle.envs.extras import require_extra
+from salle.version import VERSION
+
+Output = TypeVar("Output")
+
+_PATIENCE = 10  # seconds, to reach the scheduler
+_logger = logging.getLogger("salle")
+
+
+class Workers:
+    """This process. A job spreads over the cores by itself, so they are done one at a time."""
+
+    is_remote = False
+
+    @property
+    def width(self) -> int:
+        """How many jobs are done at once."""
+        return 1
+
+    def finish(self, jobs: Sequence[Callable[[], Output]]) -> Iterator[Output]:
+        """Their results, in order."""
+        return (job() for job in jobs)
+
+
+HERE = Workers()
+
+
+@contextmanager
+def workers_at(scheduler: str | None) -> Iterator[Workers]:
+    if scheduler is None:
+        yield HERE
+        return
+    require_extra("--scheduler", "cluster", "distributed")
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"--scheduler: cannot reach Dask at '{scheduler}': {error}") from None
+    with client:
+        if not client.nthreads():
+            _logger.info("Waiting for a worker to join %s", scheduler)
+            client.wait_for_workers(1)
+        yield _Cluster(client)
+
+
+class _Cluster(Workers):
+    """A job depends on its arguments alone, so Dask can give a dead worker's to another."""
+
+    is_remote = True
+
+    def __init__(self, client: Any):
+        self._client = client
+
+    @property
+    def width(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
+
+    def finish(self, jobs: Sequence[Callable[[], Output]]) -> Iterator[Output]:
+        from distributed import KilledWorker, as_completed
+        from distributed.client import FutureCancelledError
+
+        futures = [
+            self._client.submit(_do, VERSION, _packed(job), pure=False, priority=-index)
+            for index, job in enumerate(jobs)
+        ]
+        places, early, due = {each.key: at for at, each in enumerate(futures)}, {}, 0
+        try:
+            # Each result is fetched at once: left on its worker, it would die with it.
+            for future in as_completed(futures, loop=self._client.loop):
+                early[places[future.key]] = future.result()
+                future.release()
+                while due in early:
+                    yield early.pop(due)
+                    due += 1
+        except KilledWorker:
+            raise RunError("One job killed several workers. Are they short of memory?") from None
+        except FutureCancelledError as error:
+            raise RunError(f"The cluster dropped a job ({error.reason}).") from None
+
+
+def _packed(job: Callable[[], Any]) -> bytes:
+    """The user's modules in the working folder go with it, since no worker has them."""
+    import cloudpickle
+
+    files = {module: vars(module).get("__file__") for module in list(sys.modules.values())}
+    own = [module for module, file in files.items() if file and Path(file).parent == Path.cwd()]
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        raise InputError(f"--scheduler: an agent cannot be sent to a worker: {error}") from None
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _do(version: str, packed: bytes) -> Any:
+    if version != VERSION:
+        raise InputError(f"--scheduler: a worker has Salle {VERSION}, but this is {version}.")
+    try:
+        job = pickle.loads(packed)  # Dask's own way to send work; it never comes from a file
+    except ImportError as error:
+        raise InputError(f"--scheduler: a worker lacks what an agent needs: {error}") from None
+    return job()

@@ -1,0 +1,71 @@
+import gymnasium
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, parallel_api_test
+
+from salle.envs import InputError, duel_v0, skirmish_v0
+from salle.envs.wrappers import for_agilerl, for_rllib
+from tests.helpers import random_action
+
+MODULES = [duel_v0, skirmish_v0]
+STYLES = {
+    for_agilerl: lambda seen, info: (seen, info["action_mask"]),
+    for_rllib: lambda seen, info: (seen["observations"], seen["action_mask"]),
+}
+
+
+def agree(wrapper, space, shown, info, plain):
+    row, mask = STYLES[wrapper](shown, info)
+    assert space.contains(shown)
+    assert np.array_equal(row, plain["observation"])
+    assert np.array_equal(mask, plain["action_mask"])
+    return mask
+
+
+@pytest.mark.parametrize("wrapper", STYLES)
+@pytest.mark.parametrize("name", ["salle/Duel-v0", "salle/Skirmish-v0"])
+def test_a_wrapped_gymnasium_game_is_the_same_game(name, wrapper):
+    env, plain, luck = wrapper(gymnasium.make(name)), gymnasium.make(name), np.random.default_rng(0)
+    (shown, info), (seen, _), outcome = env.reset(seed=1), plain.reset(seed=1), [0, False, False]
+    while not any(outcome[1:]):
+        action = random_action(agree(wrapper, env.observation_space, shown, info, seen), luck)
+        (shown, *outcome, info), (seen, *expected, _) = env.step(action), plain.step(action)
+        assert outcome == expected
+
+
+@pytest.mark.parametrize("wrapper", STYLES)
+@pytest.mark.parametrize("module", MODULES)
+def test_a_wrapped_turn_by_turn_game_shows_the_movers_mask(module, wrapper):
+    env, luck = wrapper(module.env()), np.random.default_rng(0)
+    env.reset(seed=1)
+    for agent in env.agent_iter():
+        shown, _, *ends, info = env.last()
+        plain = env.unwrapped.observe(agent)
+        mask = agree(wrapper, env.observation_space(agent), shown, info, plain)
+        env.step(None if any(ends) else random_action(mask, luck))
+    assert env.unwrapped.position.over
+
+
+@pytest.mark.parametrize("wrapper", STYLES)
+@pytest.mark.parametrize("module", MODULES)
+def test_a_wrapped_parallel_game_shows_each_agents_mask(module, wrapper):
+    env, luck = wrapper(module.parallel_env()), np.random.default_rng(0)
+    shown, infos = env.reset(seed=1)
+    while env.agents:
+        observe, space = env.unwrapped.position.observe, env.observation_space
+        masks = {a: agree(wrapper, space(a), shown[a], infos[a], observe(a)) for a in env.agents}
+        shown, rewards, *_, infos = env.step({a: random_action(masks[a], luck) for a in masks})
+    assert sum(rewards.values()) == 0
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoo_finds_the_mask_in_the_info():
+    api_test(for_agilerl(duel_v0.env()), num_cycles=50)
+    parallel_api_test(for_agilerl(duel_v0.parallel_env()), num_cycles=50)
+
+
+def test_what_cannot_be_wrapped_is_refused():
+    with pytest.raises(InputError, match="not a flat one"):
+        for_rllib(gymnasium.make("salle/Duel-v0", flat=True))
+    with pytest.raises(InputError, match="Gymnasium or PettingZoo"):
+        for_agilerl("duel")
