@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+OLDEST := gymnasium==1.1.0 pettingzoo==1.25.0
 
-.PHONY: study test check bench
+.PHONY: study test check bench ecosystem release
 
 study: .venv/installed
 	$(BIN)/salle study duel
@@ -19,6 +20,18 @@ check: .venv/installed
 		../../../envs ../../../agents ../../../training ../../../eval .
 	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p salle
 	cd build/typing && ../../$(BIN)/lint-imports --no-cache --config ../../pyproject.toml
+
+# Other libraries' trainers, and then the oldest Gymnasium and PettingZoo that Salle accepts.
+ecosystem: .venv/installed
+	$(INSTALL) --editable ".[examples]"
+	$(BIN)/python -m pytest tests/release/check_trainers.py
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/oldest $(OLDEST)
+	PYTHONPATH=build/oldest $(BIN)/python -m pytest tests/release/check_oldest.py \
+		tests/envs/test_gymnasium.py tests/envs/test_pettingzoo.py tests/envs/test_wrappers.py \
+		tests/envs/skirmish/test_forms.py tests/training/test_vec_env.py
+
+release: .venv/installed
+	$(BIN)/python -m pytest tests/release/check_install.py
 
 bench: .venv/installed
 	$(INSTALL) --editable ".[bench]"

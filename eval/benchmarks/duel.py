@@ -29,7 +29,7 @@ def _pgx(game: Game, seconds: float, rounds: int) -> list[Figure]:
 
 def _rlcard(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game), workloads.rlcard_loop("leduc-holdem")
-    return race("Batch engine / RLCard leduc-holdem", *pair, seconds, rounds, 20)
+    return race("Batch engine / RLCard leduc-holdem", *pair, seconds, rounds, 1)
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:

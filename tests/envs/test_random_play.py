@@ -65,12 +65,17 @@ def cards_everywhere(state):
     return Counter(kind for pile in piles for kind in pile.cards[: pile.count]) + Counter(on_table)
 
 
+def check_cards(position):
+    game = position.game
+    whole_deck = Counter(dict(enumerate(game.rules[0].copies[: len(game.cards)])))
+    assert cards_everywhere(position.state) == whole_deck
+
+
 @pytest.mark.parametrize("rules", [*DUELS, *range(40)])
 def test_cards_are_conserved_someone_can_act_and_the_game_ends(rules):
     game = load_game(rules if rules in DUELS else generated_rules(rules))
-    whole_deck = Counter(dict(enumerate(game.rules[0].copies[: len(game.cards)])))
     for position in random_positions(game, games=6):
-        assert cards_everywhere(position.state) == whole_deck
+        check_cards(position)
         assert position.result.length <= game.settings["max_passes"]
         assert position.over == (position.result.ending != Ending.RUNNING)
         assert sum(position.rewards) == 0

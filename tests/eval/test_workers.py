@@ -37,7 +37,8 @@ def address():
 @pytest.mark.parametrize("game", ["duel", "skirmish:alley"])
 def test_a_tournament_has_the_same_results_as_at_home(game, address):
     entry = game, ["random", "tactician", "novice", "search:8"], 20, 3
-    assert tournament(*entry, scheduler=address) == tournament(*entry)
+    at_home = tournament(*entry)  # first, so that the workers find the engine compiled
+    assert tournament(*entry, scheduler=address) == at_home
 
 
 def test_killing_a_worker_loses_nothing(address, in_tmp, capsys):

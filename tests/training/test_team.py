@@ -57,7 +57,8 @@ def test_the_processes_play_different_games_and_end_with_the_same_weights(games,
 
 
 def test_the_command_learns_answers_once_and_can_be_resumed_alone():
-    done = torchrun("-m", "salle", *["train", "duel", "--steps", "400000", "--device", "cpu", "--json"])
+    line = "-m salle train duel --steps 400000 --device cpu --json"
+    done = torchrun(*line.split())
     assert done.returncode == 0, done.stderr
     run = json.loads(done.stdout)
     assert (run["processes"], run["steps"] % (2 * 16384)) == (2, 0)

@@ -1,36 +1,23 @@
-"""The examples for other libraries run on both games. `make ecosystem` installs those."""
+"""The examples for other libraries run on both games. `make ecosystem` installs those, and runs this."""
 
-import os
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from tianshou.env import PettingZooEnv
 
 from salle.envs import duel_v0, skirmish_v0
 
 EXAMPLES = Path(__file__).parents[1] / "examples/trainers"
-RUNS = {
-    "pettingzoo_loop": ("pettingzoo", 3),
-    "maskable_ppo": ("sb3_contrib", 512),
-    "torchrl_ppo": ("torchrl", 512),
-    "tianshou_dqn": ("tianshou", 256),
-}
-
-
-def need(library):
-    if not find_spec(library) and not os.environ.get("SALLE_REQUIRE_TRAINERS"):
-        pytest.skip(f"needs {library}")
+AMOUNTS = {"pettingzoo_loop": 3, "maskable_ppo": 512, "torchrl_ppo": 512, "tianshou_dqn": 256}
 
 
 @pytest.mark.parametrize("game", ["duel", "skirmish:alley"])
 @pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_an_example_trains_without_an_illegal_move_and_is_scored(example, game, tmp_path):
-    library, amount = RUNS[example.stem]
-    need(library)
-    command = [sys.executable, example, game, str(amount)]
+    command = [sys.executable, example, game, str(AMOUNTS[example.stem])]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert re.search(r"Score against random: [01]\.\d\d", done.stdout)
@@ -38,9 +25,6 @@ def test_an_example_trains_without_an_illegal_move_and_is_scored(example, game, 
 
 @pytest.mark.parametrize("module", [duel_v0, skirmish_v0])
 def test_tianshous_multi_agent_form_gets_masks_and_every_reward(module):
-    need("tianshou")
-    from tianshou.env import PettingZooEnv
-
     env = PettingZooEnv(module.env())
     seen, ends = env.reset(seed=0)[0], [False]
     while not any(ends):
