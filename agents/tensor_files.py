@@ -13,6 +13,7 @@ from salle.envs.storage import write_atomically
 from salle.version import VERSION
 
 _KEY = "salle"
+_HUGE = 1e12  # no training gives this, but a flipped bit does
 
 
 def write_tensors(
@@ -30,7 +31,7 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor]
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file.") from None
-    except (SafetensorError, OSError, ValueError) as error:
+    except (SafetensorError, OSError, ValueError, RecursionError) as error:
         raise InputError(
             f"{path}: damaged, or not a safetensors file ({error}). Salle never opens pickles, "
             "such as .pt and .zip models."
@@ -43,6 +44,6 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor]
             f"{path}: has format {about.get('format')!r}, from Salle {about.get('version')}. "
             f"Salle {VERSION} reads format {version}."
         )
-    if not all(tensor.isfinite().all() for tensor in tensors.values()):
+    if not all((tensor.double().abs() < _HUGE).all() for tensor in tensors.values()):
         raise InputError(f"{path}: damaged: some of its weights are not numbers.")
     return tensors, about

@@ -1,12 +1,14 @@
 """A whole run in one file, written atomically."""
 
+import json
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import torch
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from torch import Tensor
 
 from salle.agents.agent import Agent
@@ -20,6 +22,32 @@ from salle.training.run import Budget, Run
 from salle.training.settings import Settings
 
 FORMAT = 1
+_MOST_DECISIONS = 1 << 30  # in a round
+
+_Amount = Annotated[float, Field(ge=0, lt=2**63)]
+_Count = Annotated[int, Field(ge=0, lt=2**64, strict=True)]
+
+
+class _Point(BaseModel, strict=True):
+    steps: _Count
+    seconds: _Amount
+    progress: Annotated[float, Field(ge=0, le=1)]
+    score: _Amount
+
+
+class _Record(BaseModel, strict=True):
+    """What a resumed run computes with."""
+
+    games: list[str]
+    rules: list[dict[str, Any]]
+    trainer: Literal["ppo", "sb3"]
+    seed: _Count
+    steps: _Count
+    seconds: _Amount
+    episodes: _Count = 0
+    curve: list[_Point]
+    budget: dict[str, _Amount | None]
+    settings: dict[str, bool | _Amount | None]
 
 
 def save_checkpoint(path: Path, run: Run) -> None:
@@ -44,6 +72,7 @@ def load_checkpoint(
 ) -> Run:
     """`at_hand` supplies, by name, opponents that were Python objects and so were not stored."""
     tensors, about = read_tensors(path, "checkpoint", FORMAT)
+    _check_record(path, about)
     by_name = {agent.name: agent for agent in at_hand}
 
     def agents(group: str) -> list[Agent]:
@@ -86,10 +115,30 @@ def load_checkpoint(
     return run
 
 
+def _check_record(path: Path, about: dict[str, Any]) -> None:
+    try:
+        _Record.model_validate(about)
+        settings = TypeAdapter(Settings).validate_json(json.dumps(about["settings"]), strict=True)
+        sizes = settings.games * settings.horizon, settings.minibatch
+        if not (0 < min(sizes) <= max(sizes) < _MOST_DECISIONS and settings.first_temperature):
+            raise ValueError("its settings cannot be trained with")
+        if not Budget.of(**about["budget"]):
+            raise ValueError("it has no budget")
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
+        raise InputError(f"{path}: damaged: it does not hold a whole run ({reason}).") from None
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path}: damaged: it does not hold a whole run ({error}).") from None
+
+
 def _rules_to_resume(path: Path, about: dict[str, Any], games: list[Game]) -> list[Game]:
     """A built-in game may have changed since, and the user then has no way to name the old one."""
     # Loading the stored rules again fills in any keys that they were written without.
-    stored = [load_game(rules) for rules in about["rules"]]
+    try:
+        stored = [load_game(rules) for rules in about["rules"]]
+    except InputError as error:
+        raise InputError(f"{path}: damaged: {error}") from None
     if [game.settings for game in stored] == [game.settings for game in games]:
         return games
     names = ", ".join(about["games"])

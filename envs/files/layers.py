@@ -13,6 +13,7 @@ from salle.envs.files.text import read_text
 
 FORMAT = 1
 MAX_DEPTH = 16
+MAX_ENTRIES = 1000  # in one table or list
 DEFAULT_BASE = "duel"
 
 Overrides = Mapping[str, Any] | Iterable[str]
@@ -44,6 +45,7 @@ def read_layers(
                 raise InputError(f"{layers[0].label}: extends: '{source}' leads round in a circle.")
             seen.add(path.resolve())
         _check_format(layer)
+        _check_sizes(layer)
         layers.insert(0, layer)
         if layer.label in built_in and "extends" not in layer.data:
             return layers
@@ -53,6 +55,20 @@ def read_layers(
         source = layer.data.pop("extends", DEFAULT_BASE)
         if not isinstance(source, str):
             raise InputError(f"{layer.label}: extends: must be a game's name or a path, in quotes.")
+
+
+def _check_sizes(layer: Layer) -> None:
+    """Before validation, which would take many seconds over a huge table."""
+    waiting: list[tuple[str, Any]] = [("", layer.data)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, dict | list) and len(value) > MAX_ENTRIES:
+            where = ": ".join(filter(None, [layer.label, key[:100]]))
+            raise InputError(f"{where}: has {len(value):,} entries; the limit is {MAX_ENTRIES:,}.")
+        if isinstance(value, dict):
+            waiting += [(f"{key[:100]}.{name}".lstrip("."), each) for name, each in value.items()]
+        elif isinstance(value, list):
+            waiting += [(key, each) for each in value]
 
 
 def _check_base_is_named(layer: Layer) -> None:

@@ -55,7 +55,7 @@ def test_killing_a_worker_loses_nothing(address, in_tmp, capsys):
 
 def test_a_studys_adaptations_are_done_there_and_kept(address, tmp_path, monkeypatch):
     game = load_game("duel", SHORT)
-    monkeypatch.setattr("salle.eval.design.lab.Adaptation", None)  # so none can be made here
+    monkeypatch.setattr("salle.eval.design.lab.adapt", None)  # so none can be made here
     report = salle.eval.study(game, steps=150_000, games=20, out=tmp_path, scheduler=address)
     assert len(set(report["findings"][0]["adaptations"])) == 3
     assert "adaptation 2" in json.loads((tmp_path / "journal.json").read_text())["stages"]

@@ -116,10 +116,8 @@ def test_a_checkpoint(folder, tmp_path):
 
     def resume():
         run = load_checkpoint(file, [game], torch.device("cpu"))
-        mangled = file.read_bytes()
         if run.settings != whole.settings or run.steps != whole.steps or run.curve != whole.curve:
             train(game, out=file.parent, resume=True, steps=run.steps + 1)
-        file.write_bytes(mangled)
 
     whole = load_checkpoint(file, [game], torch.device("cpu"))
     fuzz(file, mangled_description, resume)

@@ -22,21 +22,21 @@ TAVERN = 'extends = "skirmish"\n'
         ("max_passes = " + "9" * 5000, "not valid TOML|max_passes"),
         ("max_passes = 1000000000", "max_passes: must be"),
         (f"deck = [{CARD % 10**9}]", "count: must be"),
-        (f"deck = [{', '.join([CARD % 1] * 10_000)}]", "128"),
+        (f"deck = [{', '.join([CARD % 1] * 900)}]", "128"),
         ("fighter.count = 1000000", "count: must be"),
         ('extends = "rules.toml"', "circle"),
         (TAVERN + 'characters."red archer".count = 1000000000', "count: must be"),
-        (TAVERN + "".join(f"zones.z{n} = {{}}\n" for n in range(20_000)), "32"),
+        (TAVERN + "".join(f"zones.z{n} = {{}}\n" for n in range(900)), "32"),
         (
             TAVERN
             + "".join(
                 f'characters.c{n} = {{ side = "red", zone = "porch", count = 60 }}\n'
-                for n in range(10_000)
+                for n in range(900)
             ),
             "64",
         ),
-        (TAVERN + "zones.porch.items = [" + '"sword",' * 100_000 + "]", "384"),
-        (TAVERN + 'characters."red archer".items = [' + '"sword",' * 100_000 + "]", "24"),
+        (TAVERN + "zones.porch.items = [" + '"sword",' * 900 + "]", "384"),
+        (TAVERN + 'characters."red archer".items = [' + '"sword",' * 900 + "]", "24"),
         (TAVERN + "".join(f'items.i{n}.kind = "gear"\n' for n in range(20_000)), "1,000"),
         (TAVERN + 'profiles = { a.profile = "b", b.profile = "a" }', "circle"),
     ],
@@ -52,7 +52,7 @@ def test_extends_goes_only_so_deep(tmp_path):
     for depth in range(17):
         base = f"{depth - 1}.toml" if depth else "duel"
         (tmp_path / f"{depth}.toml").write_text(f'format = 1\nextends = "{base}"')
-    assert load_game(tmp_path / "15.toml").settings == load_game("duel").settings
+    assert load_game(tmp_path / "15.toml").deck == load_game("duel").deck
     with pytest.raises(InputError, match="more than 16 files deep"):
         load_game(tmp_path / "16.toml")
 
