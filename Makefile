@@ -31,7 +31,7 @@ ecosystem: .venv/installed
 		tests/envs/skirmish/test_forms.py tests/training/test_vec_env.py
 
 release: .venv/installed
-	$(BIN)/python -m pytest tests/release/check_install.py
+	$(BIN)/python -m pytest tests/release/check_install.py tests/release/check_commands.py
 
 bench: .venv/installed
 	$(INSTALL) --editable ".[bench]"

@@ -27,6 +27,7 @@ class Option:
     without: Mapping[int, Changes]  # for each side that has it
     actions: Sequence[int] = ()  # those that use it; none if it works by itself
     decisions: Sequence[int] = ()  # in which they do
+    openers: Sequence[int] = ()  # choices that lead to it; an offer of one is a chance to use it
     bar: float = USUAL_BAR  # worth more than this, it is out of proportion
     is_core: bool = False  # nothing else does its job, so a large worth is no fault
     is_habit: bool = False  # free to repeat, so it crowds others out only if it is used often
@@ -62,6 +63,7 @@ class Playbook(ABC):
     harm_unit: ClassVar[str]
     main_decisions: ClassVar[tuple[int, ...]]  # those in which a seat picks what to do next
     study_minutes: ClassVar[float]
+    pupil: ClassVar[str]  # the level that is quickest to learn what a designer has changed
 
     @cached_property
     def options(self) -> list[Option]:

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from salle.agents.levels import LEVELS
 from salle.envs.compiling import working_time
 from salle.envs.game import Game
 from salle.envs.games import GameSource, load_game
@@ -41,7 +40,7 @@ def study(
 
     `minutes` covers the whole study. `steps` fixes the first training instead, and the rest in
     proportion. `games` is the number played against each bot, and in self-play. Other options are
-    those of `train`, but `init` is the strongest level unless it is "nothing". The adaptations can
+    those of `train`, but `init` is a shipped level unless it is "nothing". The adaptations can
     go to a Dask cluster, at the address `scheduler`.
     """
     started = working_time()
@@ -80,11 +79,12 @@ def _follow_up(
 def _train(game: Game, **options: Any) -> dict[str, Any]:
     """A player that knows the built-in games has only the designer's changes to learn."""
     from salle.agents.policy import load_level
+    from salle.eval.design.novelty import first_level
     from salle.training import Settings, train
 
     init = options.pop("init", None)
     if init is None and not options["resume"]:
-        init = load_level(LEVELS[-1], game)
+        init = load_level(first_level(game), game)
         options["settings"] = options.get("settings") or Settings.for_game(game).warmed()
     return train(game, init=None if init == FROM_NOTHING else init, **options)
 

@@ -221,7 +221,7 @@ def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
     parser.add_argument(
         "--init",
         metavar="AGENT",
-        help="start from this policy's weights; a study starts from master, or 'nothing'",
+        help="start from this policy's weights; a study starts from a level, or 'nothing'",
     )
     existing = parser.add_mutually_exclusive_group()
     existing.add_argument("--resume", action="store_true", help="carry on the run in the folder")

@@ -40,8 +40,16 @@ class Settings:
 
     def warmed(self) -> "Settings":
         """For a start from trained weights: gentler, so that the policy keeps what it knows."""
-        rate = self.learning_rate * _WARM_RATE
-        return replace(self, first_temperature=_WARM_TEMPERATURE, learning_rate=rate, imitation=0.0)
+        return replace(
+            self,
+            first_temperature=_WARM_TEMPERATURE,
+            learning_rate=self.learning_rate * _WARM_RATE,
+            imitation=0.0,
+            # Its values can be trusted by now, and noise would only undo it.
+            trace_decay=min(self.trace_decay, Settings.trace_decay),
+            minibatch=max(self.minibatch, Settings.minibatch),
+            kept=1.0,
+        )
 
     def against_fixed_play(self) -> "Settings":
         """There is nothing to gain by mixing."""

@@ -35,6 +35,10 @@ _GOING = (Decision.DESTINATION, Decision.FURTHER)
 _LISTS = ("items", "pockets", "pack", "expended", "concealed")
 
 
+def _is_social(attack: dict[str, Any]) -> bool:
+    return includes(attack.get("keywords", []), "Social") and attack.get("manners") != []
+
+
 class Options:
     def __init__(self, game: Skirmish):
         source = Source([game.as_layer()])
@@ -108,6 +112,7 @@ class Options:
                 without=self._ban(name),
                 actions=[FIRST_ATTACK + index],
                 decisions=_ATTACKING,
+                openers=MANNERS if _is_social(entry) else (),
                 is_core=index == BASIC_ATTACK or is_only_way_out,
                 is_habit=True,
                 is_step=True,

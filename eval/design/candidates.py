@@ -94,6 +94,9 @@ def nominate(survey: Survey) -> list[Candidate]:
             _counted(survey, Candidate(each, sides), own & _chances(survey, each))
             for each in options
         ]
+        for each in (each for each in counted if each.option.openers and each.chances):
+            opened = own & survey.offered[:, list(each.option.openers)].any(axis=1)
+            each.chances = max(each.uses, int(opened.sum()))
         found += [each for each in counted if each.chances or not each.option.is_step]
         steps = [each for each in counted if each.option.is_step and _is_frequent(survey, each)]
         found += _most_frequent(_sequences(survey, steps, chances))

@@ -17,6 +17,7 @@ from salle.eval.design.candidates import Candidate
 from salle.eval.design.goals import require_subjects
 from salle.eval.design.inquiry import Inquiry
 from salle.eval.design.lab import Lab
+from salle.eval.design.novelty import first_level
 from salle.eval.design.shortlist import shortlist
 from salle.eval.intervals import Estimate
 from salle.eval.matches import provenance
@@ -55,10 +56,11 @@ def compare(
     if out:
         writable(Path(out))
     parts, inquiries = allowance.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
+    level = first_level(*games)
     with workers_at(scheduler) as workers:
         for which, game in zip(("old", "new"), games, strict=True):
             _logger.info("Training a player for the %s rules", which)
-            inquiries.append(Inquiry(Lab.trained(game, next(parts), seed, device)))
+            inquiries.append(Inquiry(Lab.trained(game, next(parts), seed, device, level)))
             inquiries[-1].lab.survey(next(parts))
             screening = next(parts)
             if not tactics:

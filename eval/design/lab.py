@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salle.agents.arena import effort_of
-from salle.agents.levels import LEVELS
 from salle.agents.network import Network
 from salle.agents.policy import Policy, load_level
 from salle.envs.chance import derive
@@ -16,7 +15,7 @@ from salle.envs.playbook import playbook_of
 from salle.eval.design.allowance import Allowance
 from salle.eval.design.candidates import Candidate, nominate, placebo
 from salle.eval.design.evidence import Tallies, Tally
-from salle.eval.design.novelty import mark_new
+from salle.eval.design.novelty import first_level, mark_new
 from salle.eval.design.playing import FEWEST_GAMES, Pace, Played, balance_of, joined
 from salle.eval.design.shortlist import STRONG_PLACES, by_promise
 from salle.eval.design.survey import Survey
@@ -52,14 +51,16 @@ class Lab:
         return vars(self) | {"candidates": []}
 
     @classmethod
-    def untrained(cls, game: Game, seed: int, device: str = "auto") -> "Lab":
-        """With the strongest level as it is."""
-        return cls(game, load_level(LEVELS[-1], game), seed, device)
+    def untrained(cls, game: Game, seed: int, device: str = "auto", level: str = "") -> "Lab":
+        """With a shipped level as it is."""
+        return cls(game, load_level(level or first_level(game), game), seed, device)
 
     @classmethod
-    def trained(cls, game: Game, allowance: Allowance, seed: int, device: str = "auto") -> "Lab":
-        """With the strongest level, fitted to the rules by self-play."""
-        lab = cls.untrained(game, seed, device)
+    def trained(
+        cls, game: Game, allowance: Allowance, seed: int, device: str = "auto", level: str = ""
+    ) -> "Lab":
+        """With a shipped level, fitted to the rules by self-play."""
+        lab = cls.untrained(game, seed, device, level)
         start, rules = lab.policy.network, [Handicap(game)]
         run = adapt(start, rules, allowance.budget(), lab.seed_for("fit"), device=device)
         allowance.charge(steps=run.steps)

@@ -73,7 +73,8 @@ def _point(
 ) -> dict[str, Any]:
     _logger.info("Trying %s", varied.at(value))
     stages = allowance.divided(25, 6, 69)
-    lab = Lab.trained(changed(base.game, [varied.at(value)]), next(stages), base.seed, base.device)
+    game = changed(base.game, [varied.at(value)])
+    lab = Lab.trained(game, next(stages), base.seed, base.device, base.playbook.pupil)
     lab.survey(next(stages))
     own = {base.name_of(each): lab.counterpart(each, base) for each in followed}
     inquiry = Inquiry(lab)
@@ -102,7 +103,7 @@ def _touched(game: Game, varied: Range) -> list[str]:
 def _followed(
     game: Game, subjects: Sequence[str], allowance: Allowance, seed: int, device: str
 ) -> tuple[Lab, list[Candidate]]:
-    lab = Lab.untrained(game, seed, device)
+    lab = Lab.untrained(game, seed, device, playbook_of(game).pupil)
     lab.survey(allowance.part(1 if subjects else 0.15))
     if subjects:
         return lab, [each for subject in subjects for each in lab.named(subject)]

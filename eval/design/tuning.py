@@ -83,7 +83,8 @@ class _Search:
     """A trial is one short adaptation. It is rough, so only the final check is to be believed."""
 
     def __init__(self, game: Game, allowance: Allowance, seed: int, device: str):
-        self._goals, self._base = goals_of(game), Lab.untrained(game, seed, device)
+        self._goals = goals_of(game)
+        self._base = Lab.untrained(game, seed, device, playbook_of(game).pupil)
         base, has_limit = self._base, "max_worth" in game.goals
         base.survey(allowance.part(0.15 if has_limit else 1))
         self._watched = {goal: base.named(goal.subject) for goal in self._goals}

@@ -170,3 +170,10 @@ def test_there_are_fewer_comebacks_in_a_lopsided_game(edited):
         300,
     )
     assert comebacks(lopsided)["from_behind"]["high"] < comebacks(edited[1])["from_behind"]["low"]
+
+
+def test_a_social_attacks_chances_are_the_turns_on_which_one_could_talk():
+    lab = Lab(game := load_game("skirmish:alley"), agents.load("adept", game), seed=0)
+    lab.survey(plenty(), games=40)
+    [talk], [manner] = lab.named("social attack"), lab.named("deceptive")
+    assert talk.chances >= manner.chances > talk.uses > 0
