@@ -1,4 +1,4 @@
-"""The examples for other libraries run on both games. `make ecosystem` installs those, and runs this."""
+"""The examples for other libraries run on both games. This is for `make ecosystem`."""
 
 import re
 import subprocess
