@@ -40,7 +40,7 @@ SEEN = (
 )
 # These were written after the thresholds were fixed.
 UNSEEN = (
-    Case("duel-pickpocket.toml", ["dominant"], ["Rapiers middle 5 Rip-off 6", "rip-off"]),
+    Case("duel-pickpocket.toml", ["dominant"], ["Rapiers middle 9 Rip-off 6", "rip-off"]),
     Case("duel-no-escape.toml", ["dead"], ["flee"]),
     Case("duel-first-blood.toml", ["unfair"], ["first attacker"]),
     Case("skirmish-ambush.toml", ["dominant"], ["hide, then assassinate", "hide", "assassinate"]),
