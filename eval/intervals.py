@@ -19,14 +19,20 @@ class Estimate(TypedDict):
 
 
 def estimate(samples: Doubles, confidence: float = CONFIDENCE) -> Estimate:
-    """The mean of independent scores in [0, 1], with an interval.
+    """The mean of independent scores in [0, 1], with an interval."""
+    return estimate_from_sums(len(samples), samples.sum(), np.square(samples).sum(), confidence)
+
+
+def estimate_from_sums(
+    samples: int, total: float, squares: float, confidence: float = CONFIDENCE
+) -> Estimate:
+    """The same, from the sums of so many scores and of their squares.
 
     The low end is the normal one after adding about one imaginary loss, and the high end after
     adding a win. So a clean sweep does not claim certainty. Adding both at once, as Agresti and
     Coull do, drags the high end below the truth when the only lapses are small, such as draws.
     """
-    count = len(samples) + _IMAGINED
-    total, squares = samples.sum(), np.square(samples).sum()
+    count = samples + _IMAGINED
 
     def end(added: float, sign: int) -> float:
         centre = (total + added) / count
@@ -34,7 +40,7 @@ def estimate(samples: Doubles, confidence: float = CONFIDENCE) -> Estimate:
         reach = normal_reach(confidence) * np.sqrt(variance / count)
         return float(min(1.0, max(0.0, centre + sign * reach)))
 
-    return {"score": float(samples.mean()), "low": end(0, -1), "high": end(_IMAGINED, 1)}
+    return {"score": float(total / samples), "low": end(0, -1), "high": end(_IMAGINED, 1)}
 
 
 def normal_reach(confidence: float = CONFIDENCE) -> float:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salle.agents.agent import Agent
-from salle.agents.arena import FORFEIT, Moves, effort_of, play_pairs, scores_of
+from salle.agents.arena import Moves, effort_of, play_pairs, scores_of
 from salle.agents.loading import AgentSource, load
 from salle.envs.chance import check_seed
 from salle.envs.errors import InputError, require_choice
@@ -20,12 +20,14 @@ from salle.eval.faults import FaultLog, in_words
 from salle.eval.intervals import Estimate, estimate
 from salle.eval.replays.collecting import DEFAULT_GAMES, Collector
 from salle.eval.sequential import UNDECIDED, Sprt, estimate_at_any_time
+from salle.eval.tally import Tally
 from salle.eval.trajectories import Recorder, recording
 from salle.version import VERSION
 
 FORMAT = 1
 MAX_GAMES = 100_000_000
 _FIRST_LOOK, _LEAST_LOOK = 16, 2  # pairs, in a small game and in the largest
+_PART = 65_536  # pairs whose results are held at once
 
 _log = logging.getLogger(__name__)
 
@@ -65,7 +67,9 @@ def match(
     collector = None if replays is None else Collector(replays, replay_games)
     with nullcontext() if trajectories is None else recording(game, Path(trajectories)) as recorder:
         names = [player.name for player in players]
-        played = play_match(game, players, names, pairs, seed, test, recorder, collector)
+        played = play_match(
+            game, players, names, pairs, seed, test, recorder, collector, recorder is not None
+        )
         result = played.summary | provenance(game, seed)
         if recorder:
             recorder.save(played.results, result)
@@ -90,8 +94,12 @@ def play_match(
     test: Sprt | None = None,
     recorder: Recorder | None = None,
     collector: Collector | None = None,
+    keep_all: bool = True,
 ) -> Played:
-    """One match between loaded agents. It depends on its arguments alone."""
+    """One match between loaded agents. It depends on its arguments alone.
+
+    Without `keep_all`, a long match returns the results of its first games only.
+    """
     faults = FaultLog(game, names, seed)
 
     def play(first: int, count: int) -> Array:
@@ -104,28 +112,31 @@ def play_match(
         )
 
     look = max(_LEAST_LOOK, _FIRST_LOOK // effort_of(game))
-    results = play(0, look if test or recorder else collector.pairs if collector else pairs)
+    results = play(0, look if test or recorder else collector.pairs if collector else _PART)
     if recorder:
         recorder.check_room(len(results), pairs)
-    verdict, counted = UNDECIDED, pairs
-    while True:
-        if test:
+    if test:
+        verdict, counted = test.decide(scores_of(results).mean(axis=1))
+        while verdict == UNDECIDED and len(results) < pairs:
+            # Games are far cheaper in batches, so it plays ahead and drops what it did not need.
+            more = play(len(results), max(look, len(results) // 2))
+            results = np.concatenate([results, more])
             verdict, counted = test.decide(scores_of(results).mean(axis=1))
-        if verdict != UNDECIDED or len(results) == pairs:
-            break
-        # Games are far cheaper in batches, so a test plays ahead and drops what it did not need.
-        more = max(look, len(results) // 2) if test else pairs
-        results = np.concatenate([results, play(len(results), more)])
+        summary = summarise(game, results[:counted], estimate_at_any_time)
+        summary["sprt"] = test.report(verdict, results.size)
+        pairs, results = counted, results[:counted]
+    else:
+        tally, kept = Tally(game), [results]
+        tally.add(results)
+        for first in range(len(results), pairs, _PART):
+            tally.add(part := play(first, _PART))
+            kept += [part] if keep_all else []
+        summary, results = tally.summary(), np.concatenate(kept)
 
-    found = faults.among(counted)
-    summary = {
-        "agent": names[0],
-        "opponent": names[1],
-        **summarise(game, results[:counted], estimate_at_any_time if test else estimate),
-        **({"sprt": test.report(verdict, results.size)} if test else {}),
-        "faults": [report for _, report in found],
-    }
-    return Played(summary, results[:counted], [error for error, _ in found])
+    found = faults.among(pairs)
+    summary = {"agent": names[0], "opponent": names[1], **summary}
+    summary["faults"] = [report for _, report in found]
+    return Played(summary, results, [error for error, _ in found])
 
 
 def _together(listeners: list[Callable[[Moves], None]]) -> Callable[[Moves], None] | None:
@@ -145,20 +156,11 @@ def pairs_in(games: int) -> int:
 def summarise(
     game: Game, results: Array, interval: Callable[[Doubles], Estimate] = estimate
 ) -> dict[str, Any]:
-    """The first agent's result. The pair is the sample, since its two games share their luck."""
-    scores, finished = scores_of(results), results["ending"] != FORFEIT
-    counts = np.bincount(results["ending"][finished], minlength=len(game.endings))
-    endings = dict(zip(game.endings, counts, strict=True)) | {"forfeit": (~finished).sum()}
-    return {
-        "games": scores.size,
-        "wins": int((scores > 0.5).sum()),
-        "draws": int((scores == 0.5).sum()),
-        "losses": int((scores < 0.5).sum()),
-        **interval(scores.mean(axis=1)),
-        "mean_length": float(results["length"][finished].mean()) if finished.any() else 0.0,
-        "sides": {name: interval(scores[:, side]) for side, name in enumerate(game.sides)},
-        "endings": {name: int(count) for name, count in endings.items() if count},
-    }
+    """The first agent's result, from those of `play_pairs`."""
+    tally, scores = Tally(game), scores_of(results)
+    tally.add(results)
+    sides = {name: interval(scores[:, side]) for side, name in enumerate(game.sides)}
+    return {**tally.summary(), **interval(scores.mean(axis=1)), "sides": sides}
 
 
 def provenance(game: Game, seed: int) -> dict[str, Any]:

@@ -85,7 +85,7 @@ class _Processes(Team):
         own = [torch.zeros_like(each) if each.grad is None else each.grad for each in weights]
         joined = torch.cat([gradient.flatten() for gradient in own]) / self.size
         distributed.all_reduce(joined)
-        parts = joined.split([each.numel() for each in weights])
+        parts = torch.split(joined, [each.numel() for each in weights])
         for each, mean in zip(weights, parts, strict=True):
             each.grad = mean.view_as(each)
 

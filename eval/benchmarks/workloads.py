@@ -99,13 +99,13 @@ def pgx_batch(name: str, size: int = BATCH_SIZE) -> Workload:
     env = pgx.make(name)
     step = jax.vmap(auto_reset(env.step, env.init))
 
-    @jax.jit
-    def advance(state: Any, key: Any) -> Any:
+    def turn(state: Any, key: Any) -> Any:
         key, choosing, dealing = jax.random.split(key, 3)
         actions = act_randomly(choosing, state.legal_action_mask)
         state = step(state, actions, jax.random.split(dealing, size))
         return state, key, state.terminated.sum()
 
+    advance = jax.jit(turn)
     key = jax.device_put(jax.random.PRNGKey(0), jax.devices("cpu")[0])
     state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
 

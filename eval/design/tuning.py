@@ -104,7 +104,8 @@ class _Search:
         rounds = [min(width, trials - done) for done in range(0, trials, width)]
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         try:
-            search, tried = optuna.create_study(sampler=sampler), []
+            search = optuna.create_study(sampler=sampler)
+            tried: list[dict[str, Any]] = []
             for size, part in zip(rounds, allowance.divided(*[1] * len(rounds)), strict=True):
                 asked = [search.ask() for _ in range(size)]
                 tried += self._try(search, asked, ranges, part, workers)

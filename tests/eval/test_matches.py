@@ -4,7 +4,7 @@ import pytest
 from salle import agents
 from salle.agents.arena import play_pairs, scores_of
 from salle.envs import InputError, load_game
-from salle.eval import match
+from salle.eval import match, matches
 from tests.helpers import HARMLESS
 
 
@@ -19,6 +19,17 @@ def test_the_counts_and_the_score_agree():
     assert result["wins"] + result["draws"] + result["losses"] == result["games"] == 1000
     assert sum(result["endings"].values()) == 1000
     assert result["score"] == pytest.approx(np.mean([s["score"] for s in result["sides"].values()]))
+
+
+def test_a_match_in_parts_has_the_same_result_and_holds_only_one_of_them(duel, monkeypatch):
+    whole = match(duel, "greedy", "random", games=500)
+    monkeypatch.setattr(matches, "_PART", 60)
+    assert match(duel, "greedy", "random", games=500) == whole
+    players = agents.load("greedy", duel), agents.load("random", duel)
+    for keep_all, held in ((True, 250), (False, 60)):
+        assert (
+            len(matches.play_match(duel, players, "ab", 250, 0, keep_all=keep_all).results) == held
+        )
 
 
 def test_draws_score_a_half_and_length_is_in_passes():

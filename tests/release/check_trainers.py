@@ -10,14 +10,14 @@ from tianshou.env import PettingZooEnv
 
 from salle.envs import duel_v0, skirmish_v0
 
-EXAMPLES = Path(__file__).parents[1] / "examples/trainers"
+EXAMPLES = Path(__file__).parents[2] / "examples/trainers"
 AMOUNTS = {"pettingzoo_loop": 3, "maskable_ppo": 512, "torchrl_ppo": 512, "tianshou_dqn": 256}
 
 
 @pytest.mark.parametrize("game", ["duel", "skirmish:alley"])
-@pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("example", AMOUNTS)
 def test_an_example_trains_without_an_illegal_move_and_is_scored(example, game, tmp_path):
-    command = [sys.executable, example, game, str(AMOUNTS[example.stem])]
+    command = [sys.executable, EXAMPLES / f"{example}.py", game, str(AMOUNTS[example])]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert re.search(r"Score against random: [01]\.\d\d", done.stdout)
