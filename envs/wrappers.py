@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
-from pettingzoo.utils import BaseParallelWrapper, BaseWrapper
+from pettingzoo.utils.wrappers import BaseParallelWrapper, BaseWrapper
 
 from salle.envs.errors import InputError
 from salle.envs.game import Observation
@@ -50,9 +50,12 @@ def for_rllib(env: Any) -> Any:
 
 
 def _restyled(env: Any, style: _Style) -> Any:
-    for form, wrapper in ((gymnasium.Env, _Single), (AECEnv, _Turns), (ParallelEnv, _Parallel)):
-        if isinstance(env, form):
-            return wrapper(env, style)
+    if isinstance(env, gymnasium.Env):
+        return _Single(env, style)
+    if isinstance(env, AECEnv):
+        return _Turns(env, style)
+    if isinstance(env, ParallelEnv):
+        return _Parallel(env, style)
     raise InputError(f"Expected a Gymnasium or PettingZoo environment, not {env!r}.")
 
 
