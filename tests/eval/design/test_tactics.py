@@ -93,8 +93,8 @@ def test_a_renamed_card_has_its_counterpart(duel, edited):
     assert counterpart.option.subject == "Roses middle 14"
 
 
-def test_hide_then_assassinate_is_nominated():
-    lab = Lab(game := load_game("skirmish"), agents.load("adept", game), seed=0)
+def test_the_step_before_an_assassination_is_nominated_with_it():
+    lab = Lab(game := load_game("skirmish"), agents.load("master", game), seed=0)
     lab.survey(plenty(), 100)
     sequences = [each.option.subject for each in lab.candidates if each.option.kind == "sequence"]
     assert any(subject.endswith("then assassinate") for subject in sequences), sequences
@@ -173,7 +173,7 @@ def test_there_are_fewer_comebacks_in_a_lopsided_game(edited):
 
 
 def test_a_social_attacks_chances_are_the_turns_on_which_one_could_talk():
-    lab = Lab(game := load_game("skirmish:alley"), agents.load("adept", game), seed=0)
+    lab = Lab(game := load_game("skirmish"), agents.load("adept", game), seed=0)
     lab.survey(plenty(), games=40)
     [talk], [manner] = lab.named("social attack"), lab.named("deceptive")
     assert talk.chances >= manner.chances > talk.uses > 0
