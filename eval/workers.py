@@ -1,9 +1,11 @@
 """Where independent jobs are done: in this process, or on a Dask cluster."""
 
+import asyncio
 import logging
 import pickle
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,14 +47,27 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
     from distributed import Client
 
     try:
+        with ThreadPoolExecutor(1) as apart:  # a notebook's own thread has an event loop already
+            apart.submit(asyncio.run, _greet(scheduler)).result()
         client = Client(scheduler, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"--scheduler: cannot reach Dask at '{scheduler}': {error}") from None
+        cause = str(error) or f"no answer in {_PATIENCE} seconds"
+        raise InputError(f"--scheduler: cannot reach Dask at '{scheduler}': {cause}") from None
     with client:
         if not client.nthreads():
             _logger.info("Waiting for a worker to join %s", scheduler)
             client.wait_for_workers(1)
         yield _Cluster(client)
+
+
+async def _greet(scheduler: str) -> None:
+    """A client waits for ever on a port that is open but is not Dask's."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    connecting = connect(scheduler, _PATIENCE, **Security().get_connection_args("client"))
+    connection = await asyncio.wait_for(connecting, 1.1 * _PATIENCE)
+    await connection.close()
 
 
 class _Cluster(Workers):
@@ -79,7 +94,7 @@ class _Cluster(Workers):
         try:
             # Each result is fetched at once: left on its worker, it would die with it.
             for future in as_completed(futures, loop=self._client.loop):
-                early[places[future.key]] = future.result()
+                early[places[future.key]] = pickle.loads(future.result())
                 future.release()
                 while due in early:
                     yield early.pop(due)
@@ -107,11 +122,12 @@ def _packed(job: Callable[[], Any]) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _do(version: str, packed: bytes) -> Any:
+def _do(version: str, packed: bytes) -> bytes:
+    """The result is packed too, since Dask's own packing makes plain tuples of named ones."""
     if version != VERSION:
         raise InputError(f"--scheduler: a worker has Salle {VERSION}, but this is {version}.")
     try:
         job = pickle.loads(packed)  # Dask's own way to send work; it never comes from a file
     except ImportError as error:
         raise InputError(f"--scheduler: a worker lacks what an agent needs: {error}") from None
-    return job()
+    return pickle.dumps(job())
