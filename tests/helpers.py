@@ -1,12 +1,18 @@
 """Small tools that many tests share."""
 
 import numpy as np
+import pettingzoo
 import pytest
 
 from salle.envs import IllegalActionError, Position, built_in_games
 
 DUELS = [name for name in built_in_games() if name.startswith("duel")]
 SCENARIOS = [name for name in built_in_games() if name.startswith("skirmish:")]
+
+# It has no registry, its bombardment test takes the None from `step` for an observation, and its
+# parallel test looks for masks in observations only.
+OLDEST_PETTINGZOO = pettingzoo.__version__.startswith("1.25.")
+needs_registry = pytest.mark.skipif(OLDEST_PETTINGZOO, reason="This PettingZoo has no registry.")
 
 # Nobody can be hurt or leave, so every game runs to the cut-off.
 HARMLESS = {

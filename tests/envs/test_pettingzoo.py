@@ -8,7 +8,7 @@ import pytest
 from pettingzoo import test as conformance
 
 from salle.envs import IllegalActionError, InputError, duel_v0, load_game
-from tests.helpers import DUELS, HARMLESS, random_action, same
+from tests.helpers import DUELS, HARMLESS, OLDEST_PETTINGZOO, needs_registry, random_action, same
 
 # PettingZoo says both of any environment whose observations are dicts.
 pytestmark = pytest.mark.filterwarnings(
@@ -24,12 +24,14 @@ def test_pettingzoos_own_tests_pass(rules):
     conformance.parallel_api_test(parallel(), num_cycles=300)
     conformance.seed_test(env)
     conformance.render_test(env)
-    conformance.bombardment_test(env(), cycles=200)
+    if not OLDEST_PETTINGZOO:
+        conformance.bombardment_test(env(), cycles=200)
     # These two ignore masks.
     conformance.parallel_seed_test(partial(parallel, illegal="substitute"))
     conformance.state_test(env(illegal="substitute"), parallel(illegal="substitute"))
 
 
+@needs_registry
 def test_both_forms_are_registered():
     assert pettingzoo.make("aec", "salle/duel-v0", rules="duel:brawl").game.name == "duel:brawl"
     assert isinstance(pettingzoo.make("parallel", "salle/duel-v0"), pettingzoo.ParallelEnv)

@@ -5,7 +5,7 @@ from pettingzoo.test import api_test, parallel_api_test
 
 from salle.envs import InputError, duel_v0, skirmish_v0
 from salle.envs.wrappers import for_agilerl, for_rllib
-from tests.helpers import random_action
+from tests.helpers import OLDEST_PETTINGZOO, random_action
 
 MODULES = [duel_v0, skirmish_v0]
 STYLES = {
@@ -61,7 +61,8 @@ def test_a_wrapped_parallel_game_shows_each_agents_mask(module, wrapper):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_pettingzoo_finds_the_mask_in_the_info():
     api_test(for_agilerl(duel_v0.env()), num_cycles=50)
-    parallel_api_test(for_agilerl(duel_v0.parallel_env()), num_cycles=50)
+    if not OLDEST_PETTINGZOO:
+        parallel_api_test(for_agilerl(duel_v0.parallel_env()), num_cycles=50)
 
 
 def test_what_cannot_be_wrapped_is_refused():

@@ -17,7 +17,14 @@ from salle import agents
 from salle.envs import IllegalActionError, InputError, Position, batch, load_game, skirmish_v0
 from salle.training import VersusVecEnv
 from tests.envs.test_pettingzoo import play_out
-from tests.helpers import SCENARIOS, random_action, random_actions, same
+from tests.helpers import (
+    OLDEST_PETTINGZOO,
+    SCENARIOS,
+    needs_registry,
+    random_action,
+    random_actions,
+    same,
+)
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Observation space for each agent probably",
@@ -33,7 +40,8 @@ def test_pettingzoos_own_tests_pass(rules):
     conformance.parallel_api_test(parallel(), num_cycles=30)
     if len(game.seats) <= 6:
         conformance.seed_test(env, num_cycles=50)
-        conformance.bombardment_test(env(), cycles=50)
+        if not OLDEST_PETTINGZOO:
+            conformance.bombardment_test(env(), cycles=50)
         # These two ignore masks.
         conformance.parallel_seed_test(partial(parallel, illegal="substitute"), num_cycles=50)
         conformance.state_test(env(illegal="substitute"), parallel(illegal="substitute"))
@@ -44,6 +52,7 @@ def test_all_render_modes_work(capsys):
     assert "as red_0 sees it" in capsys.readouterr().out
 
 
+@needs_registry
 def test_the_forms_are_registered_and_default_to_the_tavern():
     env = pettingzoo.make("aec", "salle/skirmish-v0")
     assert env.possible_agents == [f"{side}_{n}" for side in ("red", "blue") for n in range(3)]
