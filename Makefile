@@ -1,39 +1,36 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+SET_UP := .venv/installed build/typing/salle
 OLDEST := gymnasium==1.1.0 pettingzoo==1.25.0
 
 .PHONY: study test check bench ecosystem release
 
-study: .venv/installed
+study: $(SET_UP)
 	$(BIN)/salle study duel
 
-test: .venv/installed
+test: $(SET_UP)
 	$(BIN)/python -m pytest
 
-# mypy and import-linter do not follow setuptools' package mapping, so they get a tree of links.
-check: .venv/installed
+check: $(SET_UP)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/typing && mkdir -p build/typing/salle
-	cd build/typing/salle && ln -s ../../../salle/*.py ../../../salle/py.typed ../../../salle/play \
-		../../../envs ../../../agents ../../../training ../../../eval .
 	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p salle
-	cd build/typing && ../../$(BIN)/lint-imports --no-cache --config ../../pyproject.toml
+	cd build/typing && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 # Other libraries' trainers, and then the oldest Gymnasium and PettingZoo that Salle accepts.
-ecosystem: .venv/installed
+ecosystem: $(SET_UP)
 	$(INSTALL) --editable ".[examples]"
 	$(BIN)/python -m pytest tests/release/check_trainers.py
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/oldest $(OLDEST)
 	PYTHONPATH=build/oldest $(BIN)/python -m pytest tests/release/check_oldest.py \
-		tests/envs/test_gymnasium.py tests/envs/test_pettingzoo.py tests/envs/test_wrappers.py \
-		tests/envs/skirmish/test_forms.py tests/training/test_vec_env.py
+		tests/envs/adapters tests/envs/test_wrappers.py \
+		tests/training/sb3/test_vec_env.py
 
-release: .venv/installed
+release: $(SET_UP)
 	$(BIN)/python -m pytest tests/release/check_install.py tests/release/check_commands.py
 
-bench: .venv/installed
+bench: $(SET_UP)
 	$(INSTALL) --editable ".[bench]"
 	$(BIN)/salle bench all
 
@@ -43,3 +40,10 @@ bench: .venv/installed
 	@echo "Installing Salle and its libraries. The first time takes a minute or two."
 	$(INSTALL) --editable ".[dev]"
 	touch $@
+
+# Editors, mypy and import-linter do not follow setuptools' package mapping, so they get the
+# package as a tree of links. A folder's date changes when it gains or loses a file.
+build/typing/salle: salle
+	rm -rf $@ && mkdir -p $@
+	cd $@ && ln -s ../../../salle/[!_]* ../../../salle/__*.py \
+		../../../envs ../../../agents ../../../training ../../../eval .

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from salle.envs.chance import check_seed
-from salle.envs.compiling import kernel, rule
+from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
+from salle.envs.jit.decorators import kernel, rule
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
 _NOTHING_TO_CHOOSE = "There is no action to choose: a mask is empty, or a weight is no number."

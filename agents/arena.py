@@ -1,18 +1,17 @@
 """Playing two agents against each other, in pairs of games on one seed."""
 
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
 
 from salle.agents.agent import Agent
+from salle.agents.registry import AGENT_FAMILIES
 from salle.agents.threads import cores, spread
 from salle.envs.batching import Batch
-from salle.envs.chance import derive, uniform
+from salle.envs.core.chance import derive, uniform
+from salle.envs.core.kernels import RUNNING, Result
 from salle.envs.game import Game
-from salle.envs.kernels import RUNNING, Result
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask, zeros
 
 Watcher = Callable[[Floats, Mask, Ints], None]  # the first agent's observations, masks and actions
@@ -70,7 +69,8 @@ def play_pairs(
     Pairs are numbered from `first_pair`, so a long match can be played in parts. `record` is shown
     the moves of both agents. With `on_fault`, an agent's error forfeits that game instead.
     """
-    play_bots = None if watch or record else _fast_path(game)
+    compiled_matches = AGENT_FAMILIES[game.family].compiled_matches
+    play_bots = compiled_matches() if compiled_matches and not (watch or record) else None
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
     pairs_at_once = max(1, int(pairs_at_once / effort_of(game) ** 0.5))  # to bound the memory
 
@@ -108,12 +108,6 @@ def play_pairs(
 def luck_of(seed: int, first_side: int, pairs: Ints) -> Array:
     """For each game, the seed of its agents' choices."""
     return np.asarray(derive(seed, _AGENTS, first_side, pairs))
-
-
-def _fast_path(game: Game) -> Callable[..., Array | None] | None:
-    """A game may have a compiled loop that gives the same results for its own bots."""
-    module = f"salle.agents.{game.family}.bouts"
-    return import_module(module).play_bots if find_spec(module) else None
 
 
 def effort_of(game: Game) -> int:

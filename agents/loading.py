@@ -1,17 +1,16 @@
 """Finding an agent by name, by file or in a user's module."""
 
 import re
-from collections.abc import Callable, Mapping
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from salle.agents.agent import Agent, RandomAgent
+from salle.agents.external.user_objects import adopt, import_object
 from salle.agents.levels import LEVELS, level_file
-from salle.agents.outside import adopt, import_object
+from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, suggest
 from salle.envs.game import Game
-from salle.envs.games import GameSource, load_game
+from salle.envs.registry import GameSource, load_game
 
 POLICY_FILE = "policy.safetensors"
 YARDSTICK = "tactician"  # every game has this bot, and it is the strongest of the scripted ones
@@ -20,13 +19,9 @@ SEARCH = "search"
 AgentSource = Any  # a name, a path, an Agent, or a user's own player
 
 
-def _bots(game: Game) -> Mapping[str, Callable[[str, Game, int | None], Agent]]:
-    return import_module(f"salle.agents.{game.family}.bots").BOTS  # type: ignore[no-any-return]
-
-
 def bot_names(game: GameSource) -> list[str]:
     """The scripted bots."""
-    return ["random", *_bots(load_game(game))]
+    return ["random", *AGENT_FAMILIES[load_game(game).family].bots()]
 
 
 def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent:
@@ -39,12 +34,12 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
         return agent if agent.game is game else _for_other_rules(agent, game, seed)
     if not isinstance(agent, str | Path):
         return adopt(agent, game, seed=seed)
+    family = AGENT_FAMILIES[game.family]
     if isinstance(agent, str) and agent in bot_names(game):
-        return _bots(game).get(agent, RandomAgent)(agent, game, seed)
+        return family.bots().get(agent, RandomAgent)(agent, game, seed)
     path = Path(agent)
     if not _is_stored(path) and (named := re.fullmatch(rf"{SEARCH}(?::(-?\d+))?", str(agent))):
-        search = import_module(f"salle.agents.{game.family}.search").Search
-        return search(str(agent), game, seed, named[1] and int(named[1]))  # type: ignore[no-any-return]
+        return family.search()(str(agent), game, seed, int(named[1]) if named[1] else None)
     if agent in LEVELS and not _is_stored(path):
         path = level_file(game.family, agent)
     if re.fullmatch(r"[\w.]+:[\w.]+", str(agent)) and not path.exists():
@@ -54,7 +49,7 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
     if path.is_dir():
         path /= POLICY_FILE
     if path.exists() or path.suffix or len(path.parts) > 1:
-        from salle.agents.policy import load_policy  # torch takes seconds to import
+        from salle.agents.neural.policy import load_policy  # torch takes seconds to import
 
         return load_policy(path, game, str(agent), seed)
     raise InputError(

@@ -4,8 +4,8 @@ from salle.envs import duel_v0, skirmish_v0
 from salle.envs.batching import Batch
 from salle.envs.errors import IllegalActionError, InputError, RulesWarning
 from salle.envs.game import Game
-from salle.envs.games import GameSource, built_in_games, load_game
 from salle.envs.position import Position
+from salle.envs.registry import GameSource, built_in_games, load_game
 
 __all__ = [
     "Batch",

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from salle.envs import chance
+from salle.envs.core import chance
+from salle.envs.core.kernels import NOBODY, RUNNING, Result, Row
 from salle.envs.errors import InputError
 from salle.envs.events import Log
 from salle.envs.game import Game
-from salle.envs.kernels import NOBODY, RUNNING, Result, Row
 from salle.envs.records import Array, Bools, Floats, Ints, Mask, zeros
 
 _NO_ACTIONS = np.empty(0, np.int64)

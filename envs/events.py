@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from salle.envs.compiling import rule
+from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits, Ints, Record, Shorts
 
 LOG_CAPACITY = 8192

@@ -2,18 +2,18 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from gymnasium import spaces
 
+from salle.envs.core.kernels import GameState, Kernels
+from salle.envs.core.layout import BOUND, Layout
 from salle.envs.errors import IllegalActionError, InputError, require_choice
 from salle.envs.events import Event
 from salle.envs.files.layers import Layer
-from salle.envs.kernels import GameState, Kernels
-from salle.envs.layout import BOUND, Layout
 from salle.envs.records import Array, Doubles, Floats, Mask, Record, Shorts
 
 Observation = dict[str, Array]  # "observation" and "action_mask"
@@ -30,7 +30,6 @@ class Game(ABC):
     """A validated rule set with its engine. It never changes; two sides play it, zero-sum."""
 
     family: ClassVar[str]
-    rules_folder: ClassVar[Path]  # holds the built-in games
     kernels: ClassVar[Kernels]
     state_type: ClassVar[type[GameState]]
     scratch_type: ClassVar[type[Record]]  # working memory for one observation
@@ -81,6 +80,10 @@ class Game(ABC):
     @abstractmethod
     def export(self, separate_tables: bool) -> dict[str, str]:
         """The rules in full as files, by name. The first is the TOML file."""
+
+    def canonicalizer(self, states: Array) -> Callable[[], None]:
+        """A function that rewrites these states in place, so that equivalent ones become equal."""
+        return lambda: None
 
     @property
     def in_full(self) -> dict[str, Any]:

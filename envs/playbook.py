@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
 
 from salle.envs.events import Event
 from salle.envs.game import Game
 from salle.envs.position import Position
 from salle.envs.records import Bools, Floats
+from salle.envs.registry import FAMILIES
 
 Changes = Mapping[str, Any]  # as `load_game` takes them
 USUAL_BAR = 0.15
@@ -106,7 +106,7 @@ class Playbook(ABC):
 
 
 def playbook_of(game: Game) -> Playbook:
-    return import_module(f"salle.envs.{game.family}.playbook").PLAYBOOK(game)  # type: ignore[no-any-return]
+    return FAMILIES[game.family].playbook()(game)
 
 
 def setting(*path: str, to: Any) -> str:

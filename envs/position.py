@@ -9,12 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from salle.envs import chance, events
+from salle.envs import events
+from salle.envs.core import chance
+from salle.envs.core.kernels import NOBODY, REFUSED, UNSETTLED, WAIT, Result, first_pending
 from salle.envs.errors import IllegalActionError, InputError
 from salle.envs.game import Observation
-from salle.envs.games import GameSource, load_game
-from salle.envs.kernels import NOBODY, REFUSED, UNSETTLED, WAIT, Result, first_pending
 from salle.envs.records import zeros
+from salle.envs.registry import GameSource, load_game
 
 
 class Position:

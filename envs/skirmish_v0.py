@@ -1,7 +1,7 @@
 """The skirmish for PettingZoo."""
 
-from salle.envs.games import GameSource, load_family
-from salle.envs.multi_agent import SimultaneousEnv, TurnEnv
+from salle.envs.adapters.pettingzoo_env import SimultaneousEnv, TurnEnv
+from salle.envs.registry import GameSource, load_family
 
 
 def env(

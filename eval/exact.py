@@ -7,8 +7,8 @@ import numpy as np
 from salle.agents.agent import MixedAgent
 from salle.agents.loading import AgentSource, load
 from salle.envs.errors import InputError
-from salle.envs.games import GameSource, load_game
 from salle.envs.records import Doubles
+from salle.envs.registry import GameSource, load_game
 from salle.eval.best_response import best_response_value, plan_of
 from salle.eval.game_tree import MAX_STEPS, Choices, GameTree, build_tree
 from salle.version import VERSION

@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salle.agents.symmetry import pile_sorter
-from salle.envs.chance import MAX_FORCED
+from salle.envs.core.chance import MAX_FORCED
+from salle.envs.core.kernels import NOBODY, WAIT
 from salle.envs.errors import InputError
 from salle.envs.events import Log
 from salle.envs.game import Game
-from salle.envs.games import GameSource, load_game
-from salle.envs.kernels import NOBODY, WAIT
 from salle.envs.records import Doubles, Floats, Ints, Mask, zeros
+from salle.envs.registry import GameSource, load_game
 
 MAX_STEPS = 250_000  # of the engine: a few seconds' work
 EMPTY = 0  # the sequence of a seat that has not chosen yet
@@ -145,7 +144,7 @@ class _Engine:
         self._scratch = zeros(game.scratch_type)
         self._row = np.zeros(game.layout.size, np.float32)
         self._mask = np.zeros(len(game.action_names), np.int8)
-        self._sort_piles = pile_sorter(self._states)
+        self._canonicalize = game.canonicalizer(self._states)
         # Views into the state, made once because looking a field up is slow.
         self._bytes = self._states.view(np.uint8).data
         self._reward = self._states["result"]["reward"]
@@ -173,7 +172,7 @@ class _Engine:
                 trials += [((*rolls, stream, side), ways * sides) for side in range(sides)]
             else:
                 self._luck[:] = 0
-                self._sort_piles()
+                self._canonicalize()
                 found[following, self._bytes.tobytes()] += 1 / ways
         return found
 

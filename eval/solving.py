@@ -6,8 +6,8 @@ from scipy import optimize, sparse
 from salle.agents.agent import MixedAgent
 from salle.envs.errors import InputError, RunError
 from salle.envs.game import Game
-from salle.envs.games import GameSource
 from salle.envs.records import Array, Doubles, Floats, Mask
+from salle.envs.registry import GameSource
 from salle.eval.game_tree import EMPTY, Choices, GameTree, build_tree
 
 

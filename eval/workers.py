@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from salle.envs.errors import InputError, RunError
-from salle.envs.extras import require_extra
+from salle.envs.optional_imports import require_extra
 from salle.version import VERSION
 
 Output = TypeVar("Output")

@@ -3,9 +3,9 @@
 from typing import Any
 
 from salle import agents
+from salle.envs.adapters.gymnasium_env import SideEnv
 from salle.envs.game import Game
-from salle.envs.games import GameSource, load_family
-from salle.envs.single_agent import SideEnv
+from salle.envs.registry import GameSource, load_family
 
 
 def duel(

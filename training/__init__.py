@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from salle.training.levels import make_levels
+from salle.training.api import train
+from salle.training.recipes.levels import make_levels
 from salle.training.settings import Settings
-from salle.training.training import train
 
 if TYPE_CHECKING:
-    from salle.training.vec_env import VersusVecEnv
+    from salle.training.sb3.vec_env import VersusVecEnv
 
 __all__ = ["Settings", "VersusVecEnv", "make_levels", "train"]
 
 
 def __getattr__(name: str) -> Any:
     if name == "VersusVecEnv":  # Stable-Baselines3 is imported only for those who use it
-        from salle.training.vec_env import VersusVecEnv
+        from salle.training.sb3.vec_env import VersusVecEnv
 
         return VersusVecEnv
     raise AttributeError(f"module 'salle.training' has no attribute {name!r}")

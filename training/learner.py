@@ -9,9 +9,9 @@ import torch
 from salle.agents.agent import Agent
 from salle.agents.arena import effort_of
 from salle.agents.loading import load
-from salle.envs.chance import derive
+from salle.envs.core.chance import derive
 from salle.envs.game import Game
-from salle.training.run import Run
+from salle.training.runs.run import Run
 
 _MOST_CELLS = 1 << 25  # of observations kept for one round, so that a large scenario fits in memory
 

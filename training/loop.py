@@ -4,15 +4,15 @@ from pathlib import Path
 
 from salle.agents.arena import effort_of, play_pairs, scores_of
 from salle.agents.loading import POLICY_FILE, YARDSTICK, load
-from salle.agents.policy import save_policy
-from salle.envs.chance import derive
-from salle.envs.compiling import working_time
+from salle.agents.neural.policy import save_policy
+from salle.envs.core.chance import derive
 from salle.envs.errors import RunError
-from salle.training.checkpoints import save_checkpoint
-from salle.training.folders import CHECKPOINT_FILE, LOG_FOLDER
+from salle.envs.jit.decorators import working_time
 from salle.training.learner import Learner
-from salle.training.monitor import Monitor
-from salle.training.run import Run
+from salle.training.runs.checkpoints import save_checkpoint
+from salle.training.runs.folders import CHECKPOINT_FILE, LOG_FOLDER
+from salle.training.runs.monitor import Monitor
+from salle.training.runs.run import Run
 
 _CURVE_POINTS = 12
 _FEWEST_PAIRS = 5

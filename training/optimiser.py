@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from salle.agents.network import Network
+from salle.agents.neural.network import Network
 
 _MATRICES = ("scalars", "features", "planes", "second", "keys", "columns", "pools")
 _MOMENTUM = 0.9

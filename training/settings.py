@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from salle.agents.perception import perception_of
-from salle.envs.games import GameSource, load_game
+from salle.agents.neural.features import perception_of
+from salle.envs.registry import GameSource, load_game
 
 _FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
 _WARM_TEMPERATURE, _WARM_RATE, _COLDEST = 0.4, 0.25, 0.04

@@ -1,3 +1,3 @@
 """The scripted players of the duel."""
 
-FORWARD_INDICES = True  # see `salle.envs.linking`
+FORWARD_INDICES = True  # see `salle.envs.jit.numba_linking`

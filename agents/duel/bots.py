@@ -5,17 +5,23 @@ from functools import partial
 import numpy as np
 
 from salle.agents.agent import MixedAgent
-from salle.agents.duel.choosing import keep_best_options, list_options, score_options
-from salle.agents.duel.outlook import MAX_VALUE, Style, Temper, build_outlook, plain_outlook
-from salle.agents.duel.reckoning import Reckoning
-from salle.agents.duel.spares import Spares
-from salle.envs.compiling import kernel, rule
-from salle.envs.duel.encoding import decode
+from salle.agents.duel.scripted.choosing import keep_best_options, list_options, score_options
+from salle.agents.duel.scripted.pair_table import (
+    MAX_VALUE,
+    Style,
+    Temper,
+    build_outlook,
+    plain_outlook,
+)
+from salle.agents.duel.scripted.scratch import Reckoning
+from salle.agents.scratch_pool import Spares
+from salle.envs.duel.observation.encoding import decode
+from salle.envs.duel.observation.view import SeatView, View
 from salle.envs.duel.state import Rules
 from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, NO_CARD, Line
-from salle.envs.duel.view import SeatView, View
 from salle.envs.errors import InputError
 from salle.envs.game import Game
+from salle.envs.jit.decorators import kernel, rule
 from salle.envs.records import Array, Floats, Mask
 
 # Tuned by playing small changes against each other. A low card is worth less than nothing:

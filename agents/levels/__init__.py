@@ -1,7 +1,6 @@
 """The opponents that ship with Salle, and for each game the recipe that makes them."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,10 +23,6 @@ class Recipe(NamedTuple):
     steps: dict[str, int]  # by level
     settings: dict[str, dict[str, Any]]  # by level: those that differ from the game's defaults
     polish: tuple[Polish, ...] = ()  # for the strongest level, in order
-
-
-def recipe_of(family: str) -> Recipe:
-    return import_module(f"salle.agents.levels.{family}").RECIPE  # type: ignore[no-any-return]
 
 
 def level_file(family: str, level: str, folder: Path = Path(__file__).parent) -> Path:

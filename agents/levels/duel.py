@@ -5,7 +5,7 @@ from typing import Any
 
 from salle.agents.levels import LEVELS, Recipe
 from salle.envs.game import Game
-from salle.envs.games import load_game
+from salle.envs.registry import load_game
 
 _COPIES = {"duel": 14} | {
     f"duel:{name}": 1 for name in ("armoured", "mismatch", "ambush", "brawl", "pistols", "pocket")

@@ -7,7 +7,7 @@ from typing import Any
 
 from salle.agents.levels import Polish, Recipe
 from salle.envs.game import Game
-from salle.envs.games import load_game
+from salle.envs.registry import load_game
 
 # Not the siege: a game of it takes as long as a hundred of the others.
 _COPIES = {

@@ -5,16 +5,16 @@ from functools import partial
 import numpy as np
 
 from salle.agents.agent import MixedAgent, keep_the_best
-from salle.agents.skirmish.outlook import Outlook, Temper
-from salle.agents.skirmish.tactics import score_actions
-from salle.envs.compiling import kernel
+from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.scoring import score_actions
 from salle.envs.errors import InputError
 from salle.envs.game import Game
+from salle.envs.jit.decorators import kernel
 from salle.envs.records import Array, Floats, Mask, zeros
-from salle.envs.skirmish.decoding import read_view
-from salle.envs.skirmish.sampling import imagine
+from salle.envs.skirmish.observation.decoding import read_view
+from salle.envs.skirmish.observation.determinize import imagine
+from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.view import View
 
 TACTICIAN = Temper(
     kill=1.5,

@@ -1,40 +1,41 @@
 """The duel behind the `Game` interface."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 
-from salle.envs.duel import choices, encoding, flow, sampling, words
-from salle.envs.duel.building import build_rules
-from salle.envs.duel.deck import COLUMNS
-from salle.envs.duel.loading import load
-from salle.envs.duel.readable import Card, DuelView, readable
-from salle.envs.duel.settings import Settings
+from salle.envs.core.kernels import Engine, build_kernels
+from salle.envs.duel.config.building import build_rules
+from salle.envs.duel.config.deck import COLUMNS
+from salle.envs.duel.config.loading import load
+from salle.envs.duel.config.schema import Settings
+from salle.envs.duel.display import event_text
+from salle.envs.duel.display.named_view import Card, DuelView, readable
+from salle.envs.duel.engine import flow, legal_actions
+from salle.envs.duel.engine.symmetry import pile_sorter
+from salle.envs.duel.observation import determinize, encoding
+from salle.envs.duel.observation.view import View
 from salle.envs.duel.state import State
 from salle.envs.duel.terms import FIRST_CARD, SEATS, Ending, Move, spelled
-from salle.envs.duel.view import View
 from salle.envs.errors import InputError
 from salle.envs.events import Event
 from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game, Observation
-from salle.envs.kernels import Engine, build_kernels
 from salle.envs.records import Array, Floats, Shorts, zeros
 
-ENGINE = Engine(flow.start, choices.legal_actions, flow.apply, encoding.observe)
+ENGINE = Engine(flow.start, legal_actions.legal_actions, flow.apply, encoding.observe)
 
 
 class Duel(Game):
     family = "duel"
-    rules_folder = Path(__file__).parent / "rules"
     kernels = build_kernels(family, ENGINE)
     state_type = State
     scratch_type = View
     endings = tuple(map(spelled, Ending))
-    decisions = words.DECISIONS
+    decisions = event_text.DECISIONS
     turns = "passes"
     first_mover = "first attacker"
     seats = sides = SEATS
@@ -85,23 +86,26 @@ class Duel(Game):
         views = self._decode(observation)
         if views[0].facts.over:
             raise InputError("The game is over, so there is no position to play on from.")
-        if not sampling.is_consistent(views[0], self.rules[0]):
+        if not determinize.is_consistent(views[0], self.rules[0]):
             raise InputError(f"This observation does not come from a game of {self.name}.")
-        sampling.sample_one(views, self.rules, states)
+        determinize.sample_one(views, self.rules, states)
+
+    def canonicalizer(self, states: Array) -> Callable[[], None]:
+        return pile_sorter(states)
 
     def decisions_of(self, observations: Floats) -> Shorts:
         return encoding.decisions_of(observations)
 
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
-        return words.describe(event, witnesses, self.action_names[FIRST_CARD:])
+        return event_text.describe(event, witnesses, self.action_names[FIRST_CARD:])
 
     def draw(self, observation: Observation) -> Array:
-        from salle.envs.duel.drawing import draw  # Pillow is slow to import
+        from salle.envs.duel.display.view_image import draw  # Pillow is slow to import
 
         return draw(self.view(observation), self.parsed.suits)
 
     def export(self, separate_tables: bool) -> dict[str, str]:
-        from salle.envs.files.writing import to_toml  # and so is tomlkit
+        from salle.envs.files.toml_writer import to_toml  # and so is tomlkit
 
         if not separate_tables:
             return {"rules.toml": to_toml(self.in_full, Settings)}

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from salle.envs.compiling import rule
+from salle.envs.core.kernels import GameState
 from salle.envs.duel.terms import MAX_ACTIONS, MAX_CARDS, MAX_MEMBERS, Line, Range
-from salle.envs.kernels import GameState
+from salle.envs.jit.decorators import rule
 from salle.envs.records import Record, Shorts
 
 

@@ -2,38 +2,39 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from salle.envs.core.kernels import Engine, build_kernels, first_pending
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.events import EVERYONE, Event, Log
 from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.game import Game, Observation
-from salle.envs.kernels import Engine, build_kernels, first_pending
 from salle.envs.records import Array, Floats, Shorts, zeros
-from salle.envs.skirmish import choices, decoding, encoding, flow, sampling, words
-from salle.envs.skirmish.building import build
-from salle.envs.skirmish.loading import Source
-from salle.envs.skirmish.readable import SkirmishView, readable
-from salle.envs.skirmish.settings import Settings
+from salle.envs.skirmish.config.building import build
+from salle.envs.skirmish.config.loading import Source
+from salle.envs.skirmish.config.schema import Settings
+from salle.envs.skirmish.display import event_text
+from salle.envs.skirmish.display.named_view import SkirmishView, readable
+from salle.envs.skirmish.engine import flow
+from salle.envs.skirmish.engine.actions import legal_actions
+from salle.envs.skirmish.observation import decoding, determinize, encoding
+from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import SIDES, Decision, Ending, spelled
-from salle.envs.skirmish.view import View
 
-ENGINE = Engine(flow.start, choices.legal_actions, flow.apply, encoding.observe, flow.warm)
+ENGINE = Engine(flow.start, legal_actions.legal_actions, flow.apply, encoding.observe, flow.warm)
 
 
 class Skirmish(Game):
     family = "skirmish"
-    rules_folder = Path(__file__).parent / "rules"
     kernels = build_kernels(family, ENGINE)
     state_type = State
     scratch_type = View
     endings = tuple(map(spelled, Ending))
-    decisions = words.DECISIONS
+    decisions = event_text.DECISIONS
     turns = "turns"
     first_mover = "first mover"  # there is none: all declare at once
     sides = SIDES
@@ -75,7 +76,7 @@ class Skirmish(Game):
         facts = views[0].facts
         if facts.ending:
             raise InputError("The game is over, so there is no position to play on from.")
-        sampling.sample_one(views, self.rules, states)
+        determinize.sample_one(views, self.rules, states)
         if facts.decision != Decision.NOTHING:
             self._choose_for_earlier_seats(states, int(facts.seat))
 
@@ -99,16 +100,16 @@ class Skirmish(Game):
         audience = getattr(event, "audience", EVERYONE)
         is_known = any(audience >> int(seat) & 1 for seat in witnesses)
         is_known = is_known or len(set(witnesses)) == len(self.seats)  # the whole story
-        return words.describe(event, self.names) if is_known else ""
+        return event_text.describe(event, self.names) if is_known else ""
 
     def draw(self, observation: Observation) -> Array:
-        from salle.envs.skirmish.drawing import draw  # Pillow is slow to import
+        from salle.envs.skirmish.display.image.view_image import draw  # Pillow is slow to import
 
         places = {name: zone.at for name, zone in self.parsed.zones.items()}
         return draw(self.view(observation), self.names.links, places)
 
     def export(self, separate_tables: bool) -> dict[str, str]:
-        from salle.envs.files.writing import to_toml  # and so is tomlkit
+        from salle.envs.files.toml_writer import to_toml  # and so is tomlkit
 
         return {"rules.toml": to_toml(self.in_full, Settings)}
 

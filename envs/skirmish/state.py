@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from salle.envs.kernels import GameState
+from salle.envs.core.kernels import GameState
 from salle.envs.records import Bits, FlatRecord, Ints, Mask, Record, Shorts
-from salle.envs.skirmish.sets import KeywordField
+from salle.envs.skirmish.bitsets import KeywordField
 from salle.envs.skirmish.terms import (
     MAX_BARRIERS,
     MAX_CARRIED,

@@ -1,6 +1,6 @@
 """The families of verb."""
 
-from salle.envs.compiling import rule
+from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.terms import Move
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from salle.envs.errors import RunError
 from salle.envs.game import Game
-from salle.eval.benchmarks.racing import Figure, figure
+from salle.eval.benchmarks.timing import Figure, figure
 
 _FLAT = 1.25
 

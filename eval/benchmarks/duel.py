@@ -6,12 +6,12 @@ from functools import partial
 from statistics import median
 
 from salle.agents.loading import YARDSTICK
+from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
-from salle.envs.multi_agent import TurnEnv
 from salle.eval.benchmarks import workloads
 from salle.eval.benchmarks.commands import cost_of, growth, study_cost
-from salle.eval.benchmarks.racing import Figure, Measure, figure, race, threads
-from salle.eval.matches import match
+from salle.eval.benchmarks.timing import Figure, Measure, figure, race, threads
+from salle.eval.matches.match import match
 
 _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has costs of starting up
 

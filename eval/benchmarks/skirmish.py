@@ -6,13 +6,13 @@ from functools import partial
 from statistics import median
 
 from salle.agents.loading import bot_names
+from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
-from salle.envs.games import load_game
-from salle.envs.multi_agent import TurnEnv
+from salle.envs.registry import load_game
 from salle.eval.benchmarks import workloads
 from salle.eval.benchmarks.commands import cost_of, study_cost
-from salle.eval.benchmarks.racing import Figure, Measure, figure, race, threads
-from salle.eval.matches import match
+from salle.eval.benchmarks.timing import Figure, Measure, figure, race, threads
+from salle.eval.matches.match import match
 
 _ROWS = 256  # more of these states and observations than this spill out of a processor's cache
 

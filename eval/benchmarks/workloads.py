@@ -18,9 +18,9 @@ import gymnasium
 import numpy as np
 
 from salle.agents.agent import RandomAgent
+from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.batching import Batch
 from salle.envs.game import Game
-from salle.envs.multi_agent import TurnEnv
 
 BATCH_SIZE = 1024
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from salle.envs.errors import InputError
-from salle.envs.storage import write_atomically
-from salle.eval.design.allowance import Allowance
+from salle.envs.files.output import write_atomically
+from salle.eval.design.budget import Allowance
 from salle.eval.workers import HERE, Workers
 
 FORMAT = 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from salle.eval.design.telling import HEADLINES
+from salle.eval.design.findings.text import HEADLINES
 
 
 class Case(NamedTuple):

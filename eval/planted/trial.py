@@ -4,16 +4,16 @@ import json
 from pathlib import Path
 from typing import Any
 
+from salle.envs.files.output import write_atomically
 from salle.envs.game import Game
-from salle.envs.games import load_game
 from salle.envs.playbook import playbook_of
-from salle.envs.storage import write_atomically
-from salle.eval.design.allowance import Allowance
-from salle.eval.design.inquiry import Inquiry
-from salle.eval.design.lab import Lab
-from salle.eval.design.telling import SERIOUS, findings_of
+from salle.envs.registry import load_game
+from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.budget import Allowance
+from salle.eval.design.findings.text import SERIOUS, findings_of
+from salle.eval.design.studies import study
 from salle.eval.planted.cases import Case
-from salle.eval.studies import study
 
 _SECOND_SEED = 1
 

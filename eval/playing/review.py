@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from salle.agents.arena import effort_of
-from salle.envs.chance import derive
+from salle.envs.core.chance import derive
+from salle.envs.display.playthrough import Playthrough, Round, choose
+from salle.envs.display.presenter import Json, Presenter, twin
 from salle.envs.game import Observation
-from salle.envs.playthrough import Playthrough, Round, choose
 from salle.envs.position import Position
-from salle.envs.presenting import Json, Presenter, twin
 from salle.envs.records import Doubles, zeros
-from salle.eval.playing.advice import Leanings, Move
-from salle.eval.replays.judging import scores_at, stacked
+from salle.eval.playing.hints import Leanings, Move
+from salle.eval.replays.win_estimate import scores_at, stacked
 
 if TYPE_CHECKING:
-    from salle.agents.policy import Policy
+    from salle.agents.neural.policy import Policy
 
 # In a small game: how many moves are tried, and in how many imagined games. Larger ones get fewer.
 _MOVES, _FIRST_WORLDS, _SECOND_WORLDS = 40, 32, 256

@@ -7,14 +7,14 @@ from pathlib import Path
 from salle.agents.agent import Agent
 from salle.agents.levels import LEVELS
 from salle.agents.loading import SEARCH, AgentSource, bot_names, load
-from salle.envs.chance import check_seed
+from salle.envs.core.chance import check_seed
+from salle.envs.display.presenter import Json
 from salle.envs.errors import InputError, require_choice
-from salle.envs.games import GameSource, load_game
 from salle.envs.position import Position
-from salle.envs.presenting import Json
-from salle.eval.playing.sitting import Sitting
+from salle.envs.registry import GameSource, load_game
+from salle.eval.playing.human_game import Sitting
 from salle.eval.replays.collecting import Shelf
-from salle.eval.replays.judging import STRONGEST, load_judge
+from salle.eval.replays.win_estimate import STRONGEST, load_judge
 
 DEFAULT_OPPONENT = "adept"
 _SEED_BITS = 53  # so that any tool that reads JSON keeps the number exact

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from salle.agents.arena import FORFEIT, Moves
+from salle.envs.display.presenter import Json
 from salle.envs.errors import InputError
 from salle.envs.game import Game
-from salle.envs.presenting import Json
 from salle.envs.records import Array
 from salle.eval.replays.files import save_replay
-from salle.eval.replays.judging import load_judge
 from salle.eval.replays.recording import record_replay
+from salle.eval.replays.win_estimate import load_judge
 
 DEFAULT_GAMES, MAX_GAMES = 10, 1000
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from salle.envs.display.presenter import Json, Tone, presenter_class
 from salle.envs.errors import InputError
-from salle.envs.games import built_in_games
-from salle.envs.presenting import Json, Tone, presenter_class
-from salle.envs.storage import write_atomically
+from salle.envs.files.output import write_atomically
+from salle.envs.registry import FAMILIES
 from salle.eval.replays.reading import frames
 from salle.eval.replays.recording import FORMAT, KIND, VIEWERS
 
@@ -100,7 +100,7 @@ def _fault_in(replay: Json, checksum: Any) -> str | None:
         return f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
     if replay.get("format") != FORMAT or checksum != _checksum(replay):
         return "it has changed since it was saved, for its checksum does not match"
-    if ":" in replay["family"] or replay["family"] not in built_in_games():
+    if replay["family"] not in FAMILIES:
         return f"there is no game called {replay['family']!r}"
     try:
         for viewer in VIEWERS:

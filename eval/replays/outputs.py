@@ -3,11 +3,11 @@
 from itertools import zip_longest
 from pathlib import Path
 
+from salle.envs.display.presenter import EVERYTHING, Json
 from salle.envs.errors import InputError
-from salle.envs.presenting import EVERYTHING, Json
-from salle.envs.storage import write_atomically
-from salle.eval.replays.embedding import replay_page
+from salle.envs.files.output import write_atomically
 from salle.eval.replays.files import load_replay
+from salle.eval.replays.html import replay_page
 from salle.eval.replays.reading import ALL, frames, viewer_of
 from salle.eval.replays.recording import record_replay
 from salle.eval.replays.transcripts import transcript
@@ -40,7 +40,7 @@ def _rendered(saved: Json, out: Path, view: str) -> str | bytes:
         case ".html":
             return replay_page(saved, view)
         case ".gif":
-            from salle.eval.replays.animation import animation  # Pillow is slow to import
+            from salle.eval.replays.gif import animation  # Pillow is slow to import
 
             return animation(saved, view)
     raise InputError(f"{out}: name a file that ends in .txt, .gif or .html.")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from salle.envs.display.presenter import EVERYTHING, Json, Line
 from salle.envs.errors import require_choice
-from salle.envs.presenting import EVERYTHING, Json, Line
 from salle.eval.replays.patches import patched
 
 ALL = "all"

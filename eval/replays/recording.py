@@ -4,16 +4,16 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from salle.envs.display.playthrough import Playthrough, Round
+from salle.envs.display.presenter import EVERYTHING, Json, Line
 from salle.envs.errors import IllegalActionError, InputError
-from salle.envs.games import GameSource, load_game
-from salle.envs.playthrough import Playthrough, Round
-from salle.envs.presenting import EVERYTHING, Json, Line
-from salle.eval.replays.judging import load_judge, scores_at
+from salle.envs.registry import GameSource, load_game
 from salle.eval.replays.patches import difference
+from salle.eval.replays.win_estimate import load_judge, scores_at
 from salle.version import VERSION
 
 if TYPE_CHECKING:
-    from salle.agents.policy import Policy
+    from salle.agents.neural.policy import Policy
 
 KIND, FORMAT = "salle replay", 1
 VIEWERS = (0, 1, EVERYTHING)

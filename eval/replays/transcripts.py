@@ -2,7 +2,7 @@
 
 import re
 
-from salle.envs.presenting import Json, Line
+from salle.envs.display.presenter import Json, Line
 from salle.eval.replays.reading import ALL, frames, title_of, viewer_of
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

@@ -57,11 +57,11 @@ def replay(arguments: Namespace) -> tuple[Any, str]:
         return result, "\n".join(
             lines + ["Today's engine plays it the same way."] * arguments.verify
         )
-    from salle.play import hosting, watching
+    from salle.play import hosting, terminal_replay
 
     saved = load_replay(arguments.file)
     if arguments.terminal:
-        watching.watch(saved, arguments.view)
+        terminal_replay.watch(saved, arguments.view)
     else:
         from salle.play.server import page_app
 

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from salle.envs.presenting import Json, Line, presenter_class
+from salle.envs.display.presenter import Json, Line, presenter_class
 from salle.eval.replays.transcripts import harmless, line_in_words
 
 _STYLES = {"heading": "bold", "quiet": "dim", "harm": "red", "end": "bold yellow"}

@@ -14,9 +14,9 @@ from salle.envs.errors import InputError, RunError
 from salle.eval.playing import Session, Sitting, StaleMoveError
 from salle.eval.replays import replay_page
 from salle.eval.replays.collecting import file_stem
-from salle.eval.replays.embedding import VIEWER_FOLDER
 from salle.eval.replays.files import replay_text
-from salle.play.guard import guard, problem
+from salle.eval.replays.html import VIEWER_FOLDER
+from salle.play.origin_check import guard, problem
 
 _STATIC = Path(__file__).parent / "static"
 # Given here, because some systems' own tables call a script plain text.

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import groupby
 
+from salle.envs.display.presenter import Json
 from salle.envs.errors import InputError, RunError
-from salle.envs.presenting import Json
 from salle.eval.playing import Session
 from salle.play.console import Screen, number_in
-from salle.play.watching import watch
+from salle.play.terminal_replay import watch
 
 
 def play(session: Session) -> None:

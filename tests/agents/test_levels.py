@@ -6,8 +6,9 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.levels import LEVELS, level_file, recipe_of
-from salle.agents.tensor_files import read_tensors
+from salle.agents.levels import LEVELS, level_file
+from salle.agents.neural.tensor_files import read_tensors
+from salle.agents.registry import AGENT_FAMILIES
 from salle.envs import InputError, built_in_games, load_game
 from salle.eval import match
 from salle.training import make_levels
@@ -37,7 +38,7 @@ def test_master_plays_any_rules(rules):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_shipped_files_are_as_long_in_training_as_the_recipe_says(family):
-    recipe = recipe_of(family)
+    recipe = AGENT_FAMILIES[family].levels_recipe()
     for level, steps in recipe.steps.items():
         steps += sum(polish.steps for polish in recipe.polish) * (level == "master")
         about = read_tensors(level_file(family, level), "policy", 1)[1]
@@ -48,7 +49,7 @@ def test_the_edited_examples_are_not_in_the_syllabus():
     def essence(game):
         return game.rules.tobytes()
 
-    stages = [recipe_of(family) for family in FAMILIES]
+    stages = [AGENT_FAMILIES[family].levels_recipe() for family in FAMILIES]
     stages += [polish for recipe in stages for polish in recipe.polish]
     taught = {essence(game) for stage in stages for game in stage.syllabus()}
     assert essence(load_game("duel")) in taught

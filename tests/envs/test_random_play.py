@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from salle.envs import Position, batch, load_game
+from salle.envs.core.layout import BOUND
 from salle.envs.duel.terms import NO_CARD, Ending, Happened
-from salle.envs.layout import BOUND
 from tests.helpers import DUELS, check_mask, random_actions, random_positions, same
 
 EFFECTS = ["stop-hit", "feint", "riposte", "disarm", "draw", "rip-off", "lock-hilts", "none"]

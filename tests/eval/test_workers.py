@@ -11,7 +11,7 @@ import salle.eval
 from salle.cli import main
 from salle.envs import InputError, load_game
 from salle.eval import tournament, workers
-from salle.eval.design.allowance import Allowance
+from salle.eval.design.budget import Allowance
 
 distributed = pytest.importorskip("distributed")
 SHORT = {"fighter.hit_points": 6}
@@ -55,7 +55,9 @@ def test_killing_a_worker_loses_nothing(address, in_tmp, capsys):
 
 def test_a_studys_adaptations_are_done_there_and_kept(address, tmp_path, monkeypatch):
     game = load_game("duel", SHORT)
-    monkeypatch.setattr("salle.eval.design.lab.adapt", None)  # so none can be made here
+    monkeypatch.setattr(
+        "salle.eval.design.ablation.experiments.adapt", None
+    )  # so none can be made here
     report = salle.eval.study(game, steps=150_000, games=20, out=tmp_path, scheduler=address)
     assert len(set(report["findings"][0]["adaptations"])) == 3
     assert "adaptation 2" in json.loads((tmp_path / "journal.json").read_text())["stages"]
@@ -96,6 +98,6 @@ def test_a_scheduler_that_is_not_there_or_a_missing_extra_is_named(monkeypatch):
         own = f"127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InputError, match="cannot reach Dask"):
             tournament("duel", games=2, scheduler=own)
-        monkeypatch.setattr("salle.envs.extras.find_spec", lambda name: None)
+        monkeypatch.setattr("salle.envs.optional_imports.find_spec", lambda name: None)
         with pytest.raises(InputError, match=r'pip install ".\[cluster\]"'):
             tournament("duel", games=2, scheduler=own)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from salle import commands
 from salle.agents.levels import level_file
-from salle.cli import build_parser
+from salle.cli import commands
+from salle.cli.arguments import build_parser
 
 ROOT = Path(__file__).parents[2]
 SMALLEST = {"games": 2, "minutes": None, "steps": 1, "scale": 1e-9, "trials": 1}

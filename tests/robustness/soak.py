@@ -11,7 +11,7 @@ import numpy as np
 
 from salle import agents
 from salle.envs import Position, batch, load_game
-from salle.envs.layout import BOUND
+from salle.envs.core.layout import BOUND
 from tests.envs.skirmish.generated import generated_scenario
 from tests.envs.skirmish.test_random_play import check_state
 from tests.envs.test_random_play import check_cards, generated_rules

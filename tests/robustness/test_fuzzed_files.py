@@ -19,7 +19,7 @@ from salle.envs import InputError, Position, load_game
 from salle.eval.replays import load_replay
 from salle.eval.replays.files import replay_text
 from salle.training import train
-from salle.training.checkpoints import load_checkpoint
+from salle.training.runs.checkpoints import load_checkpoint
 
 SAMPLES = Path(__file__).parents[1] / "samples/format-1"
 TRIES = 100 * int(os.environ.get("SALLE_FUZZ", "1"))

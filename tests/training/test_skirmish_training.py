@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.policy import FORMAT, describe
-from salle.agents.tensor_files import write_tensors
+from salle.agents.neural.policy import FORMAT, describe
+from salle.agents.neural.tensor_files import write_tensors
 from salle.envs import InputError, Position, batch, load_game
 from salle.eval import match, study
 from salle.training import Settings, train
-from salle.training.sparring import Sparring
+from salle.training.ppo.opponent_pool import Sparring
 from tests.helpers import SCENARIOS, random_actions
 
 SMALL = replace(Settings.for_game("skirmish"), games=16, horizon=16, minibatch=128, width=32)

@@ -12,13 +12,13 @@ from filelock import FileLock
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from salle.agents.tensor_files import read_tensors
+from salle.agents.neural.tensor_files import read_tensors
 from salle.envs import InputError, load_game
 from salle.envs.errors import RunError
 from salle.eval import match
 from salle.training import train
-from salle.training.checkpoints import load_checkpoint, save_checkpoint
-from salle.training.ppo import PPO
+from salle.training.ppo.learner import PPO
+from salle.training.runs.checkpoints import load_checkpoint, save_checkpoint
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 TRAINERS = ["ppo", "sb3"]

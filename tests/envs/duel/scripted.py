@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from salle.envs.duel.cards import add, find, remove, take
-from salle.envs.duel.flow import ask
+from salle.envs.duel.engine.flow import ask
+from salle.envs.duel.engine.piles import add, find, remove, take
 from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Stage, Stream
-from salle.envs.games import load_game
 from salle.envs.position import Position
+from salle.envs.registry import load_game
 
 ANNS_SPARE, BOBS_SPARE = "Rapiers lower 1 Feint", "Roses lower 1 Feint"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from salle.envs import Position, load_game
-from salle.envs.chance import derive
+from salle.envs.core.chance import derive
 from tests.helpers import DUELS
 
 FOLDER = Path(__file__).parent / "transcripts"

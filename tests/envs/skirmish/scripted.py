@@ -12,8 +12,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from salle.envs.games import load_game
 from salle.envs.position import Position
+from salle.envs.registry import load_game
 from salle.envs.skirmish.terms import Decision, Happening, Stream
 
 HIT, MISS = 20, 1

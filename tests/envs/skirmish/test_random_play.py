@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from salle.envs import Position, batch, load_game
-from salle.envs.compiling import kernel
-from salle.envs.layout import BOUND
-from salle.envs.skirmish.forms import refresh
-from salle.envs.skirmish.slots import space_left
+from salle.envs.core.layout import BOUND
+from salle.envs.jit.decorators import kernel
+from salle.envs.skirmish.engine.derived_stats import refresh
+from salle.envs.skirmish.engine.world.inventory import space_left
 from salle.envs.skirmish.terms import (
     FIRST_ATTACK,
     MAX_SLOTS,

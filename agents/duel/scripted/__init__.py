@@ -1,0 +1,1 @@
+"""How the duel's scripted bots score their options."""

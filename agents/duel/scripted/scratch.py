@@ -1,0 +1,90 @@
+"""A scripted fencer's working memory: its options, and the outcomes that it has worked out."""
+
+from typing import Annotated
+
+from salle.agents.duel.scripted.pair_table import GUARDS, HARMS, Outlook, pairs_index, weigh_harms
+from salle.envs.duel.observation.view import View
+from salle.envs.duel.state import Rules, other, protection_at
+from salle.envs.duel.terms import MAX_ACTIONS
+from salle.envs.jit.decorators import inline_rule, rule
+from salle.envs.records import Bits, Floats, Mask, Record, Shorts
+
+_REMEMBERED = 4096  # rows of outcomes: room for all that the default duel needs
+
+
+class Exchange(Record):
+    """The circumstances of the blows that are being weighed."""
+
+    striking: bool  # the blows are this fencer's own
+    line: int
+    pairs: int
+    first_row: int
+    key: Bits  # all that the outcomes depend on, but for the blow
+
+
+class Outcomes(Record):
+    key: Bits
+    gains: Annotated[Floats, GUARDS]  # of a blow for its striker, against each guard
+
+
+class Reckoning(Record):
+    """For one thread and one `Outlook`."""
+
+    seen: View
+    # How many cards are unseen, and how many of the foe's, a face-down one too, are known or not.
+    unseen: int
+    known: int
+    unknown: int
+    mask: Annotated[Mask, MAX_ACTIONS]
+    # The legal actions in rising order, and the score of each.
+    options: int
+    actions: Annotated[Shorts, MAX_ACTIONS]
+    scores: Annotated[Floats, MAX_ACTIONS]
+    # By guard.
+    odds: Annotated[Floats, GUARDS]
+    values: Annotated[Floats, GUARDS]
+    exchange: Exchange
+    harms_key: Bits
+    harms: Annotated[Floats, HARMS]
+    outcomes: Annotated[list[Outcomes], _REMEMBERED]
+
+
+@inline_rule
+def consider(
+    outlook: Outlook, mind: Reckoning, kinds: int, striking: bool, line: int, stop_hit: bool
+) -> None:
+    """Say which blows `outcomes_of` will be asked about."""
+    facts, exchange = mind.seen.facts, mind.exchange
+    striker, target = (facts.me, facts.foe) if striking else (facts.foe, facts.me)
+    seat = 0 if outlook.mirrored else facts.seat if striking else other(facts.seat)
+    exchange.striking, exchange.line, exchange.pairs = striking, line, pairs_index(seat, stop_hit)
+    health = min(int(target.hit_points_left), 2 * int(outlook.top_value) + 1)  # past one blow
+    key = (health * 4 + int(exchange.pairs)) * 2 + striking
+    exchange.first_row = key * int(kinds) % _REMEMBERED
+    key = key << 8 | int(protection_at(target.sheet.armour, line))
+    key = key << 8 | int(target.sheet.members)
+    exchange.key = key << 2 | int(striker.sheet.strength < target.sheet.strength) << 1 | 1
+
+
+@inline_rule
+def outcomes_of(rules: Rules, outlook: Outlook, mind: Reckoning, blow: int) -> Outcomes:
+    outcomes = mind.outcomes[(mind.exchange.first_row + blow) % _REMEMBERED]
+    key = mind.exchange.key << 8 | int(blow)
+    if outcomes.key != key:
+        outcomes.key = key
+        _work_out(rules, outlook, mind, blow, outcomes.gains)
+    return outcomes
+
+
+@rule
+def _work_out(rules: Rules, outlook: Outlook, mind: Reckoning, blow: int, gains: Floats) -> None:
+    facts, exchange = mind.seen.facts, mind.exchange
+    if mind.harms_key != exchange.key:
+        mind.harms_key = exchange.key
+        striker, target = (facts.me, facts.foe) if exchange.striking else (facts.foe, facts.me)
+        weight = float(outlook.dealt if exchange.striking else outlook.taken)
+        left = target.hit_points_left
+        weigh_harms(outlook, striker.sheet, target.sheet, left, exchange.line, weight, mind.harms)
+    pairs = outlook.pairs[exchange.pairs]
+    for guard in range(rules.kinds + 1):
+        gains[guard] = mind.harms[pairs.harm[blow, guard]] + pairs.position[blow, guard]

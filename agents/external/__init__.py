@@ -1,0 +1,1 @@
+"""Users' own functions, objects and models as agents."""

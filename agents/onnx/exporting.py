@@ -1,0 +1,175 @@
+"""`export`: a policy as files that any program can run, without Salle or torch."""
+
+import io
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from salle.agents.agent import MixedAgent, sample
+from salle.agents.loading import AgentSource, load
+from salle.agents.onnx.columns import describe_columns
+from salle.envs.batching import Batch
+from salle.envs.core.chance import check_seed
+from salle.envs.errors import InputError, RunError
+from salle.envs.files.output import write_atomically
+from salle.envs.game import Game
+from salle.envs.optional_imports import require_extra
+from salle.envs.records import Floats, Mask
+from salle.envs.registry import GameSource, load_game
+from salle.version import VERSION
+
+FORMAT = 1
+KIND = "onnx policy"
+MODEL_FILE = "policy.onnx"
+TOLERANCE = 1e-3  # rounding leaves about a hundredth of this
+
+_GAMES, _LOOKS, _STEPS_BETWEEN = 25, 40, 5  # 1,000 positions, from all stages of a game
+_SAMPLES = 50
+_STRAYING = 0.3  # the share of random moves in those games, so that rare positions turn up too
+
+
+def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0) -> dict[str, Any]:
+    """Write a policy as ONNX for one rule set, with a description and sample positions beside it.
+
+    `out` is a folder, or a file that ends in .onnx. If onnxruntime is installed, nothing is
+    written unless the graph agrees with torch on positions from games with this seed.
+    """
+    game, seed = load_game(game), check_seed(seed)
+    policy = load(agent, game)
+
+    import torch  # takes seconds
+
+    from salle.agents.neural.policy import Policy
+    from salle.agents.onnx.graph import OPSET, WholePolicy, to_onnx
+
+    if not isinstance(policy, Policy):
+        raise InputError(
+            f"{policy.name} has no network to export. Name a level such as master, a policy file "
+            "or a run folder."
+        )
+    require_extra("Export", "export", "onnx", "onnxscript")
+    paths = _paths(Path(out))
+
+    observations, masks = _positions(policy, seed)
+    whole, inputs = WholePolicy(policy), (torch.from_numpy(observations), torch.from_numpy(masks))
+    stamp = {"kind": KIND, "format": FORMAT, "version": VERSION, "game": game.name}
+    model = to_onnx(whole, inputs, {key: str(value) for key, value in stamp.items()})
+    positions = {
+        "observation": observations,
+        "action_mask": masks,
+        "probabilities": policy.probabilities_batch(observations, masks),
+        "value": whole(*inputs)[1].numpy(),
+    }
+    check = _check(model, positions) if find_spec("onnxruntime") else None
+
+    about = stamp | {"agent": policy.name, "seed": seed, "opset": OPSET, "check": check}
+    beside = {part: paths[part].name for part in ("model", "samples")}
+    description = about | beside | _describe(game)
+    write_atomically(paths["description"], json.dumps(description, indent=1) + "\n")
+    write_atomically(paths["model"], model)
+    write_atomically(paths["samples"], _pack_samples(positions))
+    return {
+        **about,
+        **{part: str(path) for part, path in paths.items()},
+        "bytes": len(model),
+        "columns": game.layout.size,
+        "actions": len(game.action_names),
+        "rules": game.settings,
+    }
+
+
+def _paths(out: Path) -> dict[str, Path]:
+    """Where the files go. An earlier export may be replaced, but nothing else."""
+    model = out if out.suffix.lower() == ".onnx" else out / MODEL_FILE
+    paths = {
+        "model": model,
+        "description": model.with_suffix(".json"),
+        "samples": model.with_suffix(".samples.npz"),
+    }
+    try:
+        taken = [path for path in paths.values() if path.exists()]
+    except OSError as error:
+        raise InputError(f"{model}: cannot be written ({error.strerror}).") from None
+    if taken and not _describes_an_export(paths["description"]):
+        raise InputError(
+            f"{taken[0]} is not from an export, and would be lost. Name another --out."
+        )
+    return paths
+
+
+def _describes_an_export(path: Path) -> bool:
+    try:
+        return bool(json.loads(path.read_bytes())["kind"] == KIND)
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
+def _positions(policy: MixedAgent, seed: int) -> tuple[Floats, Mask]:
+    games, luck = Batch(policy.game, _GAMES, seed), np.random.default_rng(seed)
+    observations, masks = [], []
+    for step in range(_LOOKS * _STEPS_BETWEEN):
+        if step % _STEPS_BETWEEN == 0:
+            observations.append(games.observation.copy())
+            masks.append(games.action_mask.copy())
+        chosen = policy.act_batch(games.observation, games.action_mask, luck.random(_GAMES))
+        strays = sample(games.action_mask, luck.random(_GAMES))
+        games.step(np.where(luck.random(_GAMES) < _STRAYING, strays, chosen))
+    order = luck.permutation(_GAMES * _LOOKS)
+    return np.concatenate(observations)[order], np.concatenate(masks)[order]
+
+
+def _check(model: bytes, positions: dict[str, Any]) -> dict[str, Any]:
+    import onnxruntime
+
+    session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+    names = [output.name for output in session.get_outputs()]
+    outputs = session.run(names, {each.name: positions[each.name] for each in session.get_inputs()})
+    gaps = [np.abs(output - positions[name]) for name, output in zip(names, outputs, strict=True)]
+    largest = float(np.max([gap.max() for gap in gaps]))
+    if not largest <= TOLERANCE:
+        raise RunError(
+            f"Under onnxruntime {onnxruntime.__version__}, the exported policy differs from torch "
+            f"by {largest:.2g}. Nothing was written."
+        )
+    return {
+        "onnxruntime": onnxruntime.__version__,
+        "positions": len(gaps[0]),
+        "largest_difference": largest,
+    }
+
+
+def _pack_samples(positions: dict[str, Any]) -> bytes:
+    packed = io.BytesIO()
+    samples = {name: rows[:_SAMPLES] for name, rows in positions.items()}
+    np.savez_compressed(packed, format=FORMAT, **samples)
+    return packed.getvalue()
+
+
+def _describe(game: Game) -> dict[str, Any]:
+    def tensor(dtype: str, widths: list[int], meaning: str) -> dict[str, Any]:
+        return {"type": dtype, "shape": ["batch", *widths], "meaning": meaning}
+
+    columns, actions = [game.layout.size], [len(game.action_names)]
+    return {
+        "inputs": {
+            "observation": tensor(
+                "float32",
+                columns,
+                "What the seat to act knows. A column is (fact - offset) / unit.",
+            ),
+            "action_mask": tensor("int8", actions, "1 for each legal action, and 0 for the rest."),
+        },
+        "outputs": {
+            "probabilities": tensor(
+                "float32", actions, "Exactly 0 if illegal. Sample from them: good play is mixed."
+            ),
+            "value": tensor("float32", [], "The reward, from -1 to 1, that the seat can expect."),
+        },
+        "seats": game.seats,
+        "actions": game.action_names,
+        "columns": describe_columns(game),
+        "rules": game.settings,
+    }

@@ -1,0 +1,67 @@
+"""A policy, perception and all, as an ONNX graph."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor, nn
+
+from salle.agents.neural.features import perception_of
+from salle.agents.neural.network import masked_probabilities
+from salle.agents.neural.policy import Policy
+
+OPSET = 18
+INPUTS = ("observation", "action_mask")
+OUTPUTS = ("probabilities", "value")
+
+
+class WholePolicy(nn.Module):
+    """From observations and masks to probabilities and values, with the weights as constants."""
+
+    def __init__(self, policy: Policy):
+        super().__init__()
+        self._perceive = perception_of(policy.game)
+        self._unfolded = policy.network.unfold(self._perceive)
+
+    def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor]:
+        logits, values = self._unfolded(self._perceive(observation))
+        legal = (action_mask.float() != 0).float()
+        # Runtimes approximate the softmax, and may leave a masked action just above 0.
+        return masked_probabilities(logits, legal) * legal, values.clamp(-1, 1)
+
+
+def to_onnx(policy: WholePolicy, example: tuple[Tensor, Tensor], about: dict[str, str]) -> bytes:
+    """The example needs two rows or more, or its size would be taken for the only one."""
+    with _quiet():
+        program = torch.onnx.export(
+            policy.eval(),
+            example,
+            dynamo=True,
+            input_names=INPUTS,
+            output_names=OUTPUTS,
+            dynamic_shapes=[{0: torch.export.Dim("batch")}] * len(INPUTS),
+            opset_version=OPSET,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    graph = model.graph
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
+        del part.metadata_props[:]  # stack traces, with the paths on this machine
+    for key, value in about.items():
+        model.metadata_props.add(key=key, value=value)
+    return bytes(model.SerializeToString())
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The exporter's warnings are about its own workings, and a user can do nothing about them."""
+    disabled = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(disabled)

@@ -1,0 +1,1 @@
+"""How the skirmish's scripted bots score their options."""

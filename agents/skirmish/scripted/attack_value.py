@@ -1,0 +1,263 @@
+"""What an attack is worth to a bot."""
+
+from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.envs.jit.decorators import rule
+from salle.envs.skirmish.bitsets import has, plus, size_of, within
+from salle.envs.skirmish.engine.actions.legal_attacks import (
+    can_wield,
+    foes_in_sight,
+    landings_from,
+    targets_of,
+    weapon_at,
+)
+from salle.envs.skirmish.engine.combat.attack_profile import Blow, blow_of, odds_of
+from salle.envs.skirmish.engine.derived_stats import is_wet
+from salle.envs.skirmish.engine.sides import side_of
+from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds, stays_aloft
+from salle.envs.skirmish.engine.world.inventory import is_active, kind_of
+from salle.envs.skirmish.observation.view import View
+from salle.envs.skirmish.rules_record import Rules
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import (
+    AIRBORNE,
+    BASIC_ATTACK,
+    DIE,
+    FIRST_BARRIER,
+    NONE,
+    TAKES_OUT,
+    UNARMED,
+    Keyword,
+    Move,
+    Terrain,
+)
+
+WORTHLESS = -1.0
+IDLE = 0.02  # better than waiting, and worse than anything else
+URGENT = 6.0
+_SEVER = 0.8
+PRIZE = 2.0  # multiplies harm to a foe who must be stopped
+_BREAKING_COVER = 0.4  # multiplies an attack that will raise the alarm
+_ESCAPE = 1.5
+_DROWNING = 3.0
+_IF_APPROACHED = 0.4  # the odds that the foe whom an Immobile bot aims at obliges it
+_IF_STILL_THERE = 0.9
+
+
+@rule
+def leave_to_allies(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook
+) -> None:
+    """Allies cannot confer, so each assumes that those of lower seats have picked first."""
+    for foe in range(rules.count.characters):
+        outlook.spared[foe] = 1
+    if temper.teamwork == 0 or not rules.rulings.damage_cap:
+        return
+    for ally in range(outlook.seat):
+        row = view.characters[ally]
+        if (
+            row.ally
+            and row.seen
+            and not (row.bearing.immobile or row.status.unready or state.board.refund)
+        ):
+            _claim_best(state, rules, view, temper, outlook, ally)
+    order = state.characters[outlook.seat].order
+    for target in order.targets:
+        if NONE < target < FIRST_BARRIER:
+            _claim(temper, outlook, target, view.characters[target].odds / DIE)
+
+
+@rule
+def _claim_best(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, ally: int
+) -> None:
+    weapon = state.characters[ally].bearing.weapon
+    blow = blow_of(state, rules, ally, BASIC_ATTACK, weapon, Move.ATTACK)
+    targets = targets_of(state, rules, blow, NONE)
+    steps = rules.zones[view.characters[ally].status.zone].steps
+    foes, best, most = foes_in_sight(state, rules, ally), NONE, 0.0
+    for foe in range(rules.count.characters):
+        can_charge = within(foes, foe) and steps[view.characters[foe].status.zone] == 1
+        if within(targets, foe) or can_charge:
+            worth = odds_of(state, rules, blow, foe) * _harm(view, temper, outlook, blow, foe)
+            worth *= 1.0 if within(targets, foe) else _IF_STILL_THERE
+            if worth > most:
+                best, most = foe, worth
+    if best != NONE:
+        _claim(temper, outlook, best, odds_of(state, rules, blow, best) / DIE)
+
+
+@rule
+def _claim(temper: Temper, outlook: Outlook, foe: int, odds: float) -> None:
+    outlook.spared[foe] *= 1 - temper.teamwork * odds
+
+
+@rule
+def _harm(view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int) -> float:
+    """The worth of a blow's injuries, if it hits."""
+    row = view.characters[foe]
+    if not blow.injuries:
+        return 0.0
+    can_block = row.bearing.shirt and not is_helpless(view, foe)
+    left = row.injuries_left + can_block
+    dealt = blow.injuries
+    if has(blow.keywords, TAKES_OUT):
+        dealt += 1 if can_block else row.injuries_left
+    worth = min(dealt, left * (1 + row.bearing.fellows)) * (1 + temper.focus / left)
+    worth += temper.kill * (dealt >= left) + _SEVER * has(blow.keywords, Keyword.SEVER)
+    is_prize = temper.duty > 0 and (row.prize or row.bears_prize)
+    return float(worth * outlook.spared[foe] * (PRIZE if is_prize else 1.0))
+
+
+@rule
+def is_helpless(view: View, foe: int) -> bool:
+    """Whether a foe could not tear its shirt against the viewer."""
+    row = view.characters[foe]
+    return row.unready != 0 and not is_wary(view, foe)
+
+
+@rule
+def is_wary(view: View, foe: int) -> bool:
+    row = view.characters[foe]
+    return bool(row.wary and row.status.alert and view.facts.alert_torn_shirt)
+
+
+@rule
+def throw_worth(state: State, rules: Rules, foe: int, origin: int, landing: int) -> float:
+    """The injuries that a foe can expect from being thrown there."""
+    keywords = state.characters[foe].form.keywords
+    worth = 1.5 * hazard_odds(state, rules, foe, landing, plus(keywords, 0), True) / DIE
+    ground, height = ground_under(rules, landing)
+    if rules.zones[landing].terrain != Terrain.AIR:
+        height = rules.zones[origin].passages[landing].height
+    if not has(keywords, AIRBORNE | Keyword.FALL_PROOF):
+        worth += 1.2 * height
+    if is_wet(rules, ground) and not has(keywords, Keyword.SWIM):
+        sinks = state.characters[foe].form.heavy and rules.zones[ground].below != NONE
+        worth += _DROWNING if sinks else 0.5
+    return worth + 0.05 * (landing != origin)
+
+
+@rule
+def _best_throw(state: State, rules: Rules, seat: int, foe: int) -> float:
+    origin, best = state.characters[foe].status.zone, 0.0
+    landings = landings_from(state, rules, seat, origin)
+    for zone in range(rules.count.zones):
+        if within(landings, zone):
+            best = max(best, throw_worth(state, rules, foe, origin, zone))
+    return best
+
+
+@rule
+def _effects(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int
+) -> float:
+    """Hindering a foe pays most when an ally is hitting it anyway."""
+    row, me, worth = view.characters[foe], view.characters[blow.seat], 0.0
+    mobbed = (2 - outlook.spared[foe]) / (1 + row.bearing.fellows)
+    mobbed *= PRIZE if temper.duty > 0 and row.bears_prize else 1.0
+    if has(blow.keywords, Keyword.KNOCK) and not row.bearing.immobile:
+        is_aloft = stays_aloft(state, foe, AIRBORNE) or row.status.clinging
+        height = ground_under(rules, row.status.zone)[1] * is_aloft
+        worth += temper.knock * (mobbed + 3 * height)
+    if has(blow.keywords, Keyword.DISARM) and row.bearing.armed:
+        worth += (
+            temper.disarm
+            * mobbed
+            * (1 + row.bearing.shoots + (row.bearing.power > 1))
+            / (1 + row.bearing.spare_weapon)
+        )
+    if has(blow.keywords, Keyword.GRAB) and not row.bearing.grabbed and me.status.holding == NONE:
+        worth += temper.grab * (mobbed + _best_throw(state, rules, blow.seat, foe))
+    if has(blow.keywords, Keyword.THROW):
+        worth += _best_throw(state, rules, blow.seat, foe) * (1 + temper.focus / row.injuries_left)
+    if has(blow.keywords, Keyword.ESCAPE) and row.status.holding == blow.seat:
+        worth += _ESCAPE
+    if has(blow.keywords, Keyword.PARRY):
+        worth += mobbed * parry_worth(view, temper, foe)
+    return worth
+
+
+@rule
+def parry_worth(view: View, temper: Temper, foe: int) -> float:
+    row, me = view.characters[foe], view.characters[view.facts.seat]
+    is_mortal = row.lethal_threat > 0 and not me.bearing.shirt
+    is_stalling = view.facts.mine.holds_out and me.prize
+    stake = (1 + temper.kill * is_mortal + 2 * is_stalling) * row.threat_now / DIE
+    return float(temper.parry * stake * (not row.bearing.immobile) / max(1, me.enemies_near))
+
+
+@rule
+def worth_of(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int
+) -> float:
+    row, me = view.characters[foe], view.characters[blow.seat]
+    if not row.foe:
+        return _worth_of_finishing(state, rules, temper, blow, foe)
+    worth = _harm(view, temper, outlook, blow, foe)
+    worth += _effects(state, rules, view, temper, outlook, blow, foe)
+    worth *= odds_of(state, rules, blow, foe) / DIE
+    if outlook.is_undercover and me.status.sneaking and not (row.prize or row.bears_prize):
+        worth *= _BREAKING_COVER
+    crowd = (
+        1 + row.friends_near
+        if has(blow.keywords, Keyword.CLOSE_RANGE | Keyword.ONE_ZONE)
+        else size_of(foes_in_sight(state, rules, blow.seat))
+    )
+    worth *= min(blow.targets, crowd) * (1 + (blow.repeats - 1) / 2)
+    if has(blow.keywords, Keyword.LONG_RANGE):
+        return worth * temper.shooting
+    if blow.charging:
+        return worth * _IF_STILL_THERE
+    is_stuck = me.bearing.immobile and row.status.holding != blow.seat
+    return worth * _IF_APPROACHED if is_stuck else worth
+
+
+@rule
+def _worth_of_finishing(
+    state: State, rules: Rules, temper: Temper, blow: Blow, other: int
+) -> float:
+    """An ally, or someone won over, is attacked only if it must die."""
+    must_die = temper.duty > 0 and within(rules.sides[side_of(state, blow.seat)].to_kill, other)
+    return PRIZE * has(blow.keywords, TAKES_OUT) if must_die else WORTHLESS
+
+
+@rule
+def best_with(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, zone: int
+) -> float:
+    """Over the targets of a blow. For a Charge, only those who are in `zone` now."""
+    targets, best = targets_of(state, rules, blow, zone), WORTHLESS
+    if blow.charging:
+        targets &= state.occupants[zone]
+    for foe in range(rules.count.characters):
+        if within(targets, foe):
+            best = max(best, worth_of(state, rules, view, temper, outlook, blow, foe))
+    return best
+
+
+@rule
+def best_attack(
+    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, attack: int, zone: int
+) -> float:
+    """Over all weapons and targets: standing still, or charging into `zone`."""
+    seat, best = outlook.seat, WORTHLESS
+    verb = Move.ATTACK if zone == NONE else Move.CHARGE
+    for index in range(NONE, state.characters[seat].form.item_count):
+        weapon = weapon_at(state, seat, index)
+        if can_wield(state, rules, seat, attack, weapon):
+            blow = blow_of(state, rules, seat, attack, weapon, verb)
+            worth = best_with(state, rules, view, temper, outlook, blow, zone)
+            best = max(best, worth - cost_of_drawing(state, rules, weapon))
+    return best
+
+
+@rule
+def cost_of_drawing(state: State, rules: Rules, weapon: int) -> float:
+    """Drawing may drop what is in hand, so a pocketed weapon must be clearly better."""
+    is_pocketed = weapon != UNARMED and not is_active(state, rules, weapon)
+    if not is_pocketed:
+        return 0.0
+    is_full = (
+        state.characters[state.items[weapon].holder].form.free_hands < kind_of(rules, weapon).bulk
+    )
+    return 0.25 if is_full else 0.0

@@ -1,0 +1,48 @@
+"""What picking up an item is worth to a bot."""
+
+from salle.agents.skirmish.scripted.attack_value import IDLE, URGENT, WORTHLESS
+from salle.agents.skirmish.scripted.plan import Temper
+from salle.envs.jit.decorators import rule
+from salle.envs.skirmish.bitsets import has, lowest, within
+from salle.envs.skirmish.engine.actions.legal_attacks import foes_in_sight
+from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
+from salle.envs.skirmish.engine.sides import side_of
+from salle.envs.skirmish.engine.world.equipping import can_place, is_at_hand
+from salle.envs.skirmish.engine.world.inventory import kind_of
+from salle.envs.skirmish.observation.view import View
+from salle.envs.skirmish.rules_record import Rules
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import BASIC_ATTACK, DIE, Keyword, Move, Slot
+
+_TURNS_OF_USE = 4  # over which a better weapon pays
+
+
+@rule
+def score_fetching(
+    state: State, rules: Rules, view: View, temper: Temper, seat: int, item: int
+) -> float:
+    """Picking up the prize, or a weapon when it has none."""
+    row, me = view.items[item], view.characters[seat]
+    holder = row.placed.holder
+    is_free = row.seen and (row.loose or not view.characters[holder].injuries_left)
+    if not (is_free and (row.prize or row.weapon) and is_at_hand(state, rules, seat, item)):
+        return WORTHLESS
+    fits_hand = can_place(state, rules, seat, item, Move.TO_HAND)
+    if rules.kind_of[item] == rules.sides[side_of(state, seat)].carry:
+        fits = fits_hand or can_place(state, rules, seat, item, Move.TO_POCKET)
+        return temper.duty * URGENT if fits and not me.bears_prize else WORTHLESS
+    foes = foes_in_sight(state, rules, seat)
+    is_usable = (
+        row.weapon
+        and not row.placed.expended
+        and within(kind_of(rules, item).active_slots, Slot.HAND)
+    )
+    is_at_ease = view.facts.mine.peaceful and not me.status.alert
+    if me.bearing.armed or me.bearing.spare_weapon or is_at_ease or not (fits_hand and is_usable):
+        return WORTHLESS
+    if not foes:
+        return 3 * IDLE
+    blow = blow_of(state, rules, seat, BASIC_ATTACK, item, Move.ATTACK)
+    gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
+    shoots = has(blow.keywords, Keyword.LONG_RANGE)
+    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * shoots

@@ -1,0 +1,164 @@
+"""How long a bot's goal takes to reach from each zone, and what a move gains."""
+
+from salle.agents.skirmish.scripted.goals import hunting_grounds, mission_of, post_of, way_home
+from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.envs.jit.decorators import rule
+from salle.envs.records import Bits
+from salle.envs.skirmish.bitsets import has, within
+from salle.envs.skirmish.engine.actions.legal_moves import can_step, check_on, move_keywords
+from salle.envs.skirmish.engine.derived_stats import is_wet
+from salle.envs.skirmish.engine.dice import chances
+from salle.envs.skirmish.engine.sides import side_of
+from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds, stays_aloft
+from salle.envs.skirmish.observation.view import View
+from salle.envs.skirmish.rules_record import Rules
+from salle.envs.skirmish.state import State
+from salle.envs.skirmish.terms import AIRBORNE, DIE, NONE, Keyword, Move, Terrain, Way
+
+NO_WAY = 99.0
+_SINKING = 12.0  # turns that going under in armour is as bad as
+_TURNS_AN_INJURY = 2.0
+_STROLL, _HURRY, _FINISH = 0.55, 3.0, 8.0  # what progress on a mission is worth
+_SLACK = 3  # spare turns below which a mission comes before a fight
+
+
+@rule
+def plan_route(state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook) -> None:
+    side = side_of(state, outlook.seat)
+    mission = mission_of(state, rules, view, outlook.seat) if temper.duty > 0 else 0
+    goal = mission
+    if not goal and temper.duty > 0 and rules.sides[side].hold_out:
+        goal = post_of(state, rules, view, temper, outlook.seat)
+    _count_turns(state, rules, temper, outlook, goal or hunting_grounds(rules, view))
+    turns = outlook.turns_to_goal[state.characters[outlook.seat].status.zone]
+    if mission and turns >= NO_WAY:
+        mission = 0
+        _count_turns(state, rules, temper, outlook, hunting_grounds(rules, view))
+    outlook.is_on_mission, outlook.is_late, outlook.drive = mission != 0, False, temper.advance
+    if mission:
+        spare = view.facts.turns_left - turns - way_home(state, rules, view, outlook.seat)
+        outlook.is_late = spare < 0
+        pace = _HURRY if spare < _SLACK or view.characters[outlook.seat].bears_prize else _STROLL
+        is_last_lap = turns <= 2 and way_home(state, rules, view, outlook.seat) == 0
+        is_hunt = rules.sides[side].reach == NONE and rules.sides[side].carry == NONE
+        outlook.drive = temper.duty * (_STROLL if is_hunt else _FINISH if is_last_lap else pace)
+
+    outlook.is_undercover = _is_undercover(rules, view, outlook)
+
+
+@rule
+def _is_undercover(rules: Rules, view: View, outlook: Outlook) -> bool:
+    if not outlook.is_on_mission or outlook.is_late:
+        return False
+    me = view.characters[outlook.seat]
+    is_expected = not me.status.sneaking
+    for foe in range(rules.count.characters):
+        row = view.characters[foe]
+        if row.foe and row.seen and row.wary and not row.overlooks_me:
+            return False
+        is_expected &= (
+            not row.foe or rules.sheets[foe].start.alert + rules.sheets[foe].start.unready > 0
+        )
+    return not is_expected
+
+
+@rule
+def _count_turns(state: State, rules: Rules, temper: Temper, outlook: Outlook, goal: Bits) -> None:
+    turns, seat = outlook.turns_to_goal, outlook.seat
+    for zone in range(rules.count.zones):
+        turns[zone] = 0 if within(goal, zone) else NO_WAY
+    for _ in range(rules.count.zones):
+        improved = False
+        for origin in range(rules.count.zones):
+            for zone in range(rules.count.zones):
+                is_next = within(rules.zones[origin].neighbours, zone) and turns[origin] > 1
+                if is_next and can_step(state, rules, seat, origin, zone, Move.MOVE):
+                    onward = turns_after(state, rules, temper, outlook, origin, zone)
+                    onward = min(onward, _leap_across(state, rules, outlook, zone))
+                    if onward + 1 < turns[origin]:
+                        total = (
+                            1 + onward + delay(state, rules, temper, seat, origin, zone, Move.MOVE)
+                        )
+                        improved |= total < turns[origin] - 1e-3
+                        turns[origin] = min(turns[origin], total)
+        if not improved:
+            break
+
+
+@rule
+def _leap_across(state: State, rules: Rules, outlook: Outlook, gap: int) -> float:
+    character, best = state.characters[outlook.seat], NO_WAY
+    can_leap = has(character.form.keywords, Keyword.JUMP) and not character.status.run_spent
+    if can_leap and rules.zones[gap].terrain == Terrain.AIR:
+        for zone in range(rules.count.zones):
+            if (
+                rules.zones[gap].passages[zone].way == Way.LEVEL
+                and rules.zones[zone].terrain != Terrain.AIR
+            ):
+                best = min(best, outlook.turns_to_goal[zone])
+    return best
+
+
+@rule
+def turns_after(
+    state: State, rules: Rules, temper: Temper, outlook: Outlook, origin: int, zone: int
+) -> float:
+    """The turns still to go after ending a move in a zone, and falling or sinking from it."""
+    seat, turns, place = outlook.seat, outlook.turns_to_goal, rules.zones[zone]
+    clings = rules.zones[origin].passages[zone].way == Way.CLIMB
+    harm = 0.0
+    if place.terrain == Terrain.AIR and not (clings or stays_aloft(state, seat, Keyword.FLY)):
+        if stays_aloft(state, seat, Keyword.GLIDE):
+            return float(turns[place.below])
+        zone, height = ground_under(rules, zone)
+        harm = _fear_of_falling(state, temper, seat, height)
+    sinks = (
+        state.characters[seat].form.heavy
+        and is_wet(rules, zone)
+        and rules.zones[zone].below != NONE
+    )
+    return float(turns[zone] + harm + temper.caution * _SINKING * sinks)
+
+
+@rule
+def _fear_of_falling(state: State, temper: Temper, seat: int, height: int) -> float:
+    if has(state.characters[seat].form.keywords, Keyword.FALL_PROOF):
+        return 0.0
+    return temper.caution * (_TURNS_AN_INJURY * height + 1) * (height > 0)
+
+
+@rule
+def delay(
+    state: State, rules: Rules, temper: Temper, seat: int, origin: int, zone: int, verb: int
+) -> float:
+    """What crossing an edge costs beyond its turn: a barrier, a check, a hazard or a fall."""
+    passage, turns = rules.zones[origin].passages[zone], 0.0
+    if passage.barrier != NONE and not within(state.board.broken, passage.barrier):
+        barrier = rules.barriers[passage.barrier]
+        blows = barrier.max_injuries - state.damage[passage.barrier]
+        turns += blows * DIE / max(1, chances(0, barrier.defence)) - 1
+    bonus, difficulty = check_on(state, rules, seat, origin, zone)
+    if difficulty:
+        turns += DIE / max(0.1, chances(bonus, difficulty)) - 1
+    if rules.zones[zone].hazards:
+        keywords = move_keywords(state, rules, seat, origin, zone, verb)
+        odds = hazard_odds(state, rules, seat, zone, keywords, False)
+        turns += temper.caution * _TURNS_AN_INJURY * odds / DIE
+    if passage.way == Way.LEAP_DOWN and not stays_aloft(state, seat, AIRBORNE):
+        turns += _fear_of_falling(state, temper, seat, passage.height)
+    return turns + temper.caution * rules.zones[zone].airless
+
+
+@rule
+def progress(
+    state: State, rules: Rules, temper: Temper, outlook: Outlook, first: int, second: int, verb: int
+) -> float:
+    """The turns that a move gains. Of a slow edge on the best way, a try gains about one."""
+    seat, here = outlook.seat, state.characters[outlook.seat].status.zone
+    cost = delay(state, rules, temper, seat, here, first, verb)
+    if second == NONE:
+        cost += turns_after(state, rules, temper, outlook, here, first)
+    else:
+        cost += delay(state, rules, temper, seat, first, second, verb)
+        cost += turns_after(state, rules, temper, outlook, first, second)
+    return float(min(2.0, outlook.turns_to_goal[here] - cost))

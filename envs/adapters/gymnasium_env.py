@@ -1,0 +1,87 @@
+"""Any game as a Gymnasium environment: one side against an opponent."""
+
+from typing import Any
+
+import gymnasium
+
+from salle.envs.adapters.base import RENDER_MODES, Table
+from salle.envs.adapters.versus import MAX_IDLE_GAMES, never_asked
+from salle.envs.errors import IllegalActionError
+from salle.envs.game import Game, Player
+from salle.envs.records import Array, Bools
+
+
+class SideEnv(gymnasium.Env[Any, Any]):
+    """The caller plays every seat of one side, which is drawn at each reset unless it is given.
+
+    With `flat`, an observation is the array alone, and the mask comes from `action_masks`.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: Game,
+        opponent: Player,
+        side: int | str | None = None,
+        flat: bool = False,
+        render_mode: str | None = None,
+        illegal: str = "raise",
+    ):
+        self.game = game
+        self.opponent = opponent
+        self.render_mode = render_mode
+        self.observation_space = game.observation_space(flat)
+        self.action_space = game.action_space()
+        self.side = 0
+        self._fixed_side = None if side is None else game.side_index(side)
+        self._flat = flat
+        self._table = Table(game, render_mode, illegal)
+        self._seat = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.side = (
+            int(self.np_random.integers(2)) if self._fixed_side is None else self._fixed_side
+        )
+        for attempt in range(MAX_IDLE_GAMES):
+            self._table.reset(None if attempt else seed)
+            self._play_opponent()
+            if not self._table.position.over:
+                return self._observe(), self._table.info()
+        raise never_asked(self.game)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        position = self._table.position
+        if position.over:
+            raise IllegalActionError("The game is over. Call reset().")
+        info = self._table.info(self._table.play(action, self._seat))
+        self._play_opponent()
+        truncated = position.truncated
+        terminated = position.over and not truncated
+        return self._observe(), position.rewards[self.side], terminated, truncated, info
+
+    def action_masks(self) -> Bools:
+        return self._table.position.observe(self._seat)["action_mask"].astype(bool)
+
+    def action_name(self, action: int) -> str:
+        return self.game.action_name(action)
+
+    def render(self) -> Any:
+        return self._table.render(self._seat)
+
+    def _play_opponent(self) -> None:
+        position = self._table.position
+        while not position.over and position.side_of_seat[position.seat] != self.side:
+            seen = self.game.split(position.observe())
+            position.step(self.opponent.act_batch(*seen, self.np_random.random(1))[0])
+        if not position.over:
+            self._seat = position.seat
+
+    def _observe(self) -> dict[str, Array] | Array:
+        if self.render_mode == "human":
+            self.render()
+        observation = self._table.position.observe(self._seat)
+        return observation["observation"] if self._flat else observation

@@ -1,0 +1,187 @@
+"""Any game as a PettingZoo environment, turn by turn (AEC) or in parallel."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv, ParallelEnv
+
+from salle.envs.adapters.base import RENDER_MODES, Table
+from salle.envs.core.kernels import WAIT
+from salle.envs.core.layout import BOUND
+from salle.envs.errors import IllegalActionError, InputError, require_choice
+from salle.envs.game import Game, Observation
+from salle.envs.position import Position
+from salle.envs.records import Array, Floats
+
+Infos = dict[str, dict[str, Any]]
+
+
+class _ShapedObservation(dict[str, Array]):
+    """PettingZoo's bombardment test asks for an observation's shape even when it is a dict."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self["observation"].shape
+
+
+class _Seated:
+    """The parts of the two PettingZoo forms that are the same."""
+
+    def __init__(self, table: Table):
+        self.game = game = table.game
+        self.render_mode = table.render_mode
+        self.metadata = {
+            "name": f"{game.family}_v0",
+            "render_modes": list(RENDER_MODES),
+            "render_fps": 1,
+            "is_parallelizable": False,  # use parallel_env, not a conversion
+        }
+        self.possible_agents = list(game.seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: game.observation_space() for agent in game.seats}
+        self.action_spaces = {agent: game.action_space() for agent in game.seats}
+        state_size = game.layout.size * len(game.seats)
+        self.state_space = spaces.Box(-BOUND, BOUND, (state_size,), np.float32)
+        self._table = table
+        self._seats = {agent: seat for seat, agent in enumerate(game.seats)}
+        self._viewer = 0
+
+    @property
+    def position(self) -> Position:
+        """The whole game, hidden parts included."""
+        return self._table.position
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[self._known(agent)]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[self._known(agent)]
+
+    def action_name(self, action: int) -> str:
+        return self.game.action_name(action)
+
+    def state(self) -> Floats:
+        return self._table.state()
+
+    def render(self) -> str | Array | None:
+        """The view of the seat that acts next, or that acted last."""
+        return self._table.render(self._viewer)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+    def _known(self, agent: str) -> str:
+        if agent not in self._seats:
+            require_choice("agent", agent, self.possible_agents)
+        return agent
+
+    def _moved(self) -> None:
+        if self.render_mode and not self.position.over:
+            self._viewer = self.position.seat
+        if self.render_mode == "human":
+            self.render()
+
+    def _outcome(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
+        """Rewards, terminations and truncations."""
+        position, seats = self.position, self.game.seats
+        rewards, truncated = position.rewards, position.truncated
+        return (
+            {
+                agent: rewards[side]
+                for agent, side in zip(seats, position.side_of_seat, strict=True)
+            },
+            dict.fromkeys(seats, position.over and not truncated),
+            dict.fromkeys(seats, truncated),
+        )
+
+
+class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
+    """Asks one agent at a time, and only an agent that has a choice."""
+
+    def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
+        super().__init__(Table(game, render_mode, illegal))
+        self.agent_selection = self.possible_agents[0]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        position = self._table.reset(seed)
+        self.agents = list(self.possible_agents)
+        self.rewards, self.terminations, self.truncations = self._outcome()
+        self._cumulative_rewards = dict(self.rewards)
+        self.infos = {agent: self._table.info() for agent in self.agents}
+        self.agent_selection = self.possible_agents[position.seat]
+        self._skip_agent_selection = None  # type: ignore[assignment]
+        self._moved()
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        _ = self.position  # raises before the first reset, where the loop would quietly be empty
+        return super().agent_iter(max_iter)
+
+    def observe(self, agent: str) -> Observation:
+        return _ShapedObservation(self._table.position.observe(self._seats.get(agent, agent)))
+
+    def step(self, action: Any) -> None:
+        position = self.position
+        if not self.agents:
+            raise IllegalActionError("The game is over. Call reset().")
+        if position.over:
+            self._was_dead_step(action)
+            return
+        substituted = self._table.play(action, position.seat)
+        self.infos[self.agent_selection] = self._table.info(substituted)
+        if position.over:
+            self.rewards, self.terminations, self.truncations = self._outcome()
+            self._accumulate_rewards()
+            self.agent_selection = self.agents[0]
+        else:
+            self.agent_selection = self.possible_agents[position.seat]
+        self._moved()
+
+
+class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
+    """Asks every agent at every step. An agent with nothing to do can only `wait`."""
+
+    def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
+        super().__init__(Table(game, render_mode, illegal, lockstep=True))
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        self._table.reset(seed)
+        self.agents = list(self.possible_agents)
+        self._moved()
+        return self._observe(), {agent: self._table.info() for agent in self.agents}
+
+    def step(
+        self, actions: dict[str, Any]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        pending = self.position.pending
+        if not pending:
+            raise IllegalActionError("The game is over. Call reset().")
+        for agent in actions:
+            require_choice("agent", agent, self.agents)
+        # All are checked before any is played, so that an illegal one changes nothing.
+        checked = {agent: self._check(agent, actions) for agent in self.agents}
+        for seat in pending:
+            self.position.step(checked[self.possible_agents[seat]][0], seat)
+        infos = {agent: self._table.info(checked[agent][1]) for agent in self.agents}
+        if self.position.over:
+            self.agents = []
+        self._moved()
+        return self._observe(), *self._outcome(), infos
+
+    def _observe(self) -> dict[str, Observation]:
+        observations = {agent: self.position.observe(seat) for agent, seat in self._seats.items()}
+        self._masks = {agent: seen["action_mask"].copy() for agent, seen in observations.items()}
+        return observations
+
+    def _check(self, agent: str, actions: dict[str, Any]) -> tuple[int, bool]:
+        """The action to play, and whether it is a substitute."""
+        action, mask = actions.get(agent, WAIT), self._masks[agent]
+        if agent not in actions and mask[WAIT + 1 :].any():
+            raise InputError(f"{agent} must act, but has no action.")
+        if self.game.allows(action, mask):
+            return int(action), False
+        if not self._table.substitutes:
+            raise self.game.refusal(agent, action, mask)
+        return int(mask.argmax()), True

@@ -1,0 +1,1 @@
+"""What every game's engine is built on: chance, the compiled loops and observation layouts."""

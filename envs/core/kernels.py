@@ -1,0 +1,197 @@
+"""The compiled loops that all games share: one position, and a batch of them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from salle.envs.core.chance import Chance, mix
+from salle.envs.events import Log, needs_draining
+from salle.envs.jit.decorators import Function, kernel, rule
+from salle.envs.records import Array, Bits, FlatRecord, Floats, Ints, Mask, Record, assign
+
+WAIT = 0  # in every game, the action of a seat with nothing to do
+NOBODY = -1
+RUNNING = 0
+REFUSED = -2
+UNSETTLED = -3
+
+
+class Result(Record):
+    ending: int  # RUNNING, or one of the game's endings
+    truncated: bool
+    length: int
+    first_side: int  # the side that had the first move, or NOBODY
+    reward: float  # to side 0; side 1 gets the opposite
+    turned: Bits  # the seats that are not on the side that they began on
+
+
+class GameState(FlatRecord):
+    """What every game's state starts with. It also has `pending`, a flag for each seat."""
+
+    chance: Chance
+    result: Result
+    lockstep: bool  # ask every pending seat, even one with a single legal action
+
+
+class Row(Record):
+    """What a batch keeps beside each game."""
+
+    seed: np.uint64
+    episode: np.int64
+
+
+@rule
+def _leave_cold(state: Any, rules: Any) -> None:
+    pass
+
+
+class Engine(NamedTuple):
+    """A game's rules, as `@rule` functions."""
+
+    start: Callable[[Any, Any, Log], None]  # state, rules, log; leaves some seat pending
+    legal: Callable[[Any, Any, int, Mask], int]  # state, rules, seat, mask; returns the count
+    apply: Callable[[Any, Any, Log, int, int], None]  # state, rules, log, seat, legal action
+    observe: Callable[[Any, Any, Any, int, Floats], None]  # state, rules, scratch, seat, row
+    warm: Callable[[Any, Any], None] = _leave_cold  # state, rules; prefetches the next of a batch
+
+
+class Kernels(NamedTuple):
+    start: Callable[..., None]
+    act: Callable[..., int]
+    observe: Callable[..., None]
+    step_rows: Callable[..., int]
+    observe_rows: Callable[..., None]
+
+
+@rule
+def first_pending(state: Any) -> int:
+    for seat in range(len(state.pending)):
+        if state.pending[seat]:
+            return seat
+    return NOBODY
+
+
+@rule
+def first_legal(mask: Mask) -> int:
+    for action in range(len(mask)):
+        if mask[action]:
+            return action
+    return WAIT
+
+
+def build_kernels(game: str, engine: Engine) -> Kernels:
+    """Compile the shared loops around one game's rules."""
+    start, legal, apply, observe, warm = engine
+
+    def named(function: Function) -> Function:
+        function.__qualname__ = f"{game}_{function.__name__}"  # one cache file for each game
+        return kernel(function)
+
+    @named
+    def start_one(states: Array, rules: Array, logs: Array) -> None:
+        start(states[0], rules[0], logs[0])
+
+    @named
+    def act(states: Array, rules: Array, logs: Array, seat: int, action: int, mask: Mask) -> int:
+        """Play a seat's action (none for NOBODY), then every forced one. Returns who is next."""
+        state, log = states[0], logs[0]
+        if seat != NOBODY:
+            legal(state, rules[0], seat, mask)
+            if not (state.pending[seat] and 0 <= action < len(mask) and mask[action]):
+                return REFUSED
+        while True:
+            if seat != NOBODY:
+                apply(state, rules[0], log, seat, action)
+            seat = first_pending(state)
+            if seat == NOBODY or state.lockstep or legal(state, rules[0], seat, mask) > 1:
+                return seat
+            if needs_draining(log):
+                return UNSETTLED
+            action = first_legal(mask)
+
+    @named
+    def observe_one(
+        states: Array, rules: Array, scratch: Array, seat: int, row: Floats, mask: Mask
+    ) -> None:
+        observe(states[0], rules[0], scratch[0], seat, row)
+        legal(states[0], rules[0], seat, mask)
+
+    @named
+    def step_rows(
+        states: Array,
+        rules: Array,
+        logs: Array,
+        scratch: Array,
+        meta: Array,
+        finals: Array,
+        offered: Mask,
+        rows: Ints,
+        actions: Ints,
+        observations: Floats,
+        masks: Mask,
+        seats: Ints,
+        results: Array,
+    ) -> int:
+        """Play one action in each of `rows`, and start a game in each that has none running.
+
+        Returns the index of the first illegal action, having changed nothing, or NOBODY.
+        """
+        for index in range(len(actions)):
+            action = actions[index]
+            if not (0 <= action < offered.shape[1] and offered[rows[index], action]):
+                return index
+        log = logs[0]
+        for index in range(len(rows)):
+            row = rows[index]
+            state, mask = states[row], offered[row]
+            seat = first_pending(state)
+            action = actions[index] if seat != NOBODY else WAIT
+            fresh = choiceless = False
+            while True:
+                if seat != NOBODY:
+                    apply(state, rules[0], log, seat, action)
+                else:
+                    # A game in which nobody had a choice is started again, and stops at its first
+                    # forced move, so that its result is reported like any other.
+                    choiceless = fresh
+                    if not fresh:
+                        assign(results[row], state.result)
+                        assign(finals[row], state)
+                        meta[row].episode += 1
+                    fresh = True
+                    state.words[:] = 0
+                    state.chance.seed = mix(meta[row].seed, meta[row].episode)
+                    start(state, rules[0], log)
+                seat = first_pending(state)
+                if seat != NOBODY:
+                    if legal(state, rules[0], seat, mask) > 1 or choiceless:
+                        break
+                    action = first_legal(mask)
+            if not fresh:
+                assign(results[row], state.result)
+            seats[row] = seat
+            if index + 1 < len(rows):
+                warm(states[rows[index + 1]], rules[0])
+            observe(state, rules[0], scratch[0], seat, observations[row])
+            shown = masks[row]
+            for action in range(len(mask)):
+                shown[action] = mask[action]
+        return NOBODY
+
+    @named
+    def observe_rows(
+        states: Array,
+        rules: Array,
+        scratch: Array,
+        rows: Ints,
+        seats: Ints,
+        observations: Floats,
+        masks: Mask,
+    ) -> None:
+        for index in range(len(rows)):
+            state = states[rows[index]]
+            observe(state, rules[0], scratch[0], seats[index], observations[index])
+            legal(state, rules[0], seats[index], masks[index])
+
+    return Kernels(start_one, act, observe_one, step_rows, observe_rows)

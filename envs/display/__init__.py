@@ -1,0 +1,1 @@
+"""What the games share for showing themselves to people."""

@@ -1,0 +1,1 @@
+"""The duel as the designer's tools see it."""

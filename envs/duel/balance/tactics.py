@@ -1,0 +1,106 @@
+"""The cards, effects and optional moves of a duel, each with a way to weaken or strengthen it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from salle.envs.duel.config.deck import CardRow
+from salle.envs.duel.config.loading import ban_subjects
+from salle.envs.duel.game import Duel
+from salle.envs.duel.terms import FIRST_CARD, SEATS, Decision, Move, spelled
+from salle.envs.playbook import Option, setting
+
+_PLAYING = tuple(int(each) for each in Decision if each not in (Decision.NONE, Decision.DISCARD))
+_DEEDS = {
+    Move.DESPERATE_DEFENCE: "defend desperately",
+    Move.PASS_INITIATIVE: "pass the initiative",
+}
+_CORE = (Move.FIRE, Move.RELOAD, Move.CLOSE)
+# One card in 52 is out of proportion at this worth. Copies may be worth more, but not pro rata.
+_CARD_BAR, _USUAL_DECK, _PER_COPY, _HIGHEST_BAR = 0.065, 52, 0.65, 0.3
+
+
+def options_of(game: Duel) -> Iterator[Option]:
+    deck = game.deck
+    size = sum(card.count for card in deck)
+    for subject, actions in ban_subjects(deck).items():
+        without = {
+            side: {f"{SEATS[side]}.banned": [*seat.banned, subject]}
+            for side, seat in enumerate(game.parsed.seats)
+            if not game.rules[0].banned[side, actions].all()
+        }
+        if not (actions and without):
+            continue
+        common: dict[str, Any] = {
+            "subject": subject,
+            "without": without,
+            "actions": actions,
+            "decisions": _PLAYING,
+        }
+        if actions[0] < FIRST_CARD:
+            yield _move(game, Move(actions[0]), common)
+            continue
+        cards = [deck[action - FIRST_CARD] for action in actions]
+        is_card = subject == cards[0].title
+        copies = sum(card.count for card in cards)
+        strongest = max(cards, key=lambda card: (card.amount, card.value, card.count))
+        yield Option(
+            kind="card" if is_card else "effect",
+            deed=f"play {subject}" if is_card else f"play any {subject} card",
+            bar=min(_HIGHEST_BAR, _CARD_BAR * (copies * _USUAL_DECK / size) ** _PER_COPY),
+            is_core=2 * copies >= size,
+            is_step=not is_card,
+            part_of=cards[0].effect if is_card else "",
+            definition=[card.as_table() for card in cards] if is_card else None,
+            weaken=_weaker(strongest, deck),
+            strengthen=_stronger(cards[0]),
+            **common,
+        )
+
+
+def _move(game: Duel, move: Move, common: dict[str, Any]) -> Option:
+    rulings, name = game.parsed.rulings, spelled(move)
+    weaken = [
+        setting(seat, "banned", to=[*own.banned, name])
+        for seat, own in zip(SEATS, game.parsed.seats, strict=True)
+    ]
+    strengthen: list[str] = []
+    definition: list[float] | None = None
+    if move == Move.DESPERATE_DEFENCE:
+        draw, definition = rulings.desperate_draw, [rulings.desperate_draw]
+        weaken = [setting("rulings", "desperate_draw", to=draw - max(1, draw // 3))]
+        strengthen = [setting("rulings", "desperate_draw", to=draw + 2)]
+    elif move == Move.FLEE:
+        reward, definition = rulings.flee_reward, [rulings.flee_reward]
+        weaken = [setting("rulings", "flee_reward", to=round((reward - 1) / 2, 2))]
+        strengthen = [setting("rulings", "flee_reward", to=round(reward / 2, 2))]
+    return Option(
+        kind="move",
+        deed=_DEEDS.get(move, name),
+        is_core=move in _CORE,
+        is_habit=True,
+        is_step=True,
+        definition=definition,
+        weaken=weaken,
+        strengthen=strengthen,
+        **common,
+    )
+
+
+def _weaker(card: CardRow, deck: Sequence[CardRow]) -> list[str]:
+    """Back into line with the rest of the deck, if it stands out from it."""
+    others = [each for each in deck if each is not card]
+    for column in ("value", "amount", "count"):
+        usual = max((getattr(each, column) for each in others), default=0)
+        if getattr(card, column) > usual > 0:
+            return [setting("cards", card.title, column, to=usual)]
+    if card.amount > 1:
+        return [setting("cards", card.title, "amount", to=card.amount - 1)]
+    if card.count == 1 and card.value > 1:
+        return [setting("cards", card.title, "value", to=card.value - 1)]
+    return [setting("cards", card.title, "count", to=card.count - 1)]
+
+
+def _stronger(card: CardRow) -> list[str]:
+    if card.line == "none":
+        return [setting("cards", card.title, "count", to=0)]  # nothing about it can be raised
+    return [setting("cards", card.title, "value", to=card.value + 2)]

@@ -1,0 +1,32 @@
+"""The parts of the duel that the rest of Salle asks for."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from salle.envs.family import Family
+
+if TYPE_CHECKING:
+    from salle.envs.display.presenter import Presenter
+    from salle.envs.game import Game
+    from salle.envs.playbook import Playbook
+
+
+def _game() -> type["Game"]:
+    from salle.envs.duel.game import Duel
+
+    return Duel
+
+
+def _presenter() -> type["Presenter"]:
+    from salle.envs.duel.display.presenter import DuelPresenter
+
+    return DuelPresenter
+
+
+def _playbook() -> type["Playbook"]:
+    from salle.envs.duel.balance.playbook import DuelPlaybook
+
+    return DuelPlaybook
+
+
+DUEL = Family(Path(__file__).parent / "rules", "duel", _game, _presenter, _playbook)

@@ -1,0 +1,1 @@
+"""What a seat knows: its view, that view as floats, and a state that fits it."""

@@ -1,0 +1,1 @@
+"""How Numba compiles the engines, and how the result is cached."""

@@ -1,0 +1,1 @@
+"""The skirmish as the designer's tools see it."""

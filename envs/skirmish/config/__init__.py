@@ -1,0 +1,1 @@
+"""From a scenario file to the record that the engine reads."""

@@ -1,0 +1,80 @@
+"""The skirmish for someone who has not read its rules."""
+
+from salle.envs.display.presenter import Json
+
+# By how each condition begins.
+CONDITIONS = {
+    "unready": "Caught off guard: it loses its action, and can be assassinated.",
+    "off guard": "It has no cause for alarm, and is easier to sneak past or talk round.",
+    "sneaking": "It is keeping to stealth. Any other action shows it.",
+    "calmed": "It raises no alarm and starts no attack while the talk goes on.",
+    "distracted": "It notices nothing else in this turn.",
+    "social injuries": "These of its injuries came from words.",
+    "knocked": "On the ground: its rolls are worse, and it can hardly move until it stands.",
+    "grabbed": "Held: it can only wait or try to escape.",
+    "grabbing": "It holds someone, whom it can drag or throw.",
+    "guarding": "It bars the way through its zone in this turn.",
+    "immobile": "It can only crawl, and strike back at those who attack it.",
+    "inhibited": "It cannot run or charge.",
+    "legs lost": "Without half its legs it cannot run.",
+    "arms lost": "It has fewer hands to hold things.",
+    "clinging": "It is holding on to a wall.",
+    "cannot run": "It must rest before it runs again.",
+    "holding breath": "This costs a point of Energy in each turn.",
+    "out of breath": "It starts to drown unless it reaches air.",
+    "drowning": "It risks an injury in each turn until it reaches air.",
+    "parries in a row": "Each makes its next Parry harder.",
+    "parried in a row": "Each makes it harder to parry again.",
+    "injuries coming": "These land at the end of the turn, unless a torn shirt blocks one.",
+}
+_PROPERTIES = ("bonus", "defence", "devastating", "multi_target", "multi_attack", "disguise")
+_LABELS = {"bonus": "attack", "multi_target": "targets", "multi_attack": "attacks"}
+
+
+def gear_in_words(item: Json) -> str:
+    """An entry of a scenario's [items], such as "weapon; attack +1, +2 vs Soft; Metal, Sharp"."""
+    parts = [item["kind"]]
+    for key in _PROPERTIES:
+        given = item.get(key) or []
+        if given == 1 and key.startswith("multi"):
+            continue
+        sign = "+" * (key in ("bonus", "defence", "disguise"))
+        values = given if isinstance(given, list) else [given]
+        spoken = [each if isinstance(each, str) else f"{each:{sign}}" for each in values]
+        parts += [f"{_LABELS.get(key, key)} {', '.join(spoken)}"] * bool(spoken)
+    keywords = [*item.get("keywords", []), *item.get("grants", [])]
+    return "; ".join([*parts, *[", ".join(keywords)] * bool(keywords)])
+
+
+def guide(objectives: list[str], has_troopers: bool) -> list[tuple[str, str]]:
+    troopers = (
+        "Troopers",
+        "They fall at one injury. Identical ones in a zone can be given one order, and those who "
+        "attack the same target roll once, with a bonus.",
+    )
+    return [
+        ("The aim", " ".join(objectives)),
+        (
+            "A turn",
+            "Give each of your characters one order. The other side does the same in secret, and "
+            "then all are carried out together: attacks first, then moves.",
+        ),
+        (
+            "The map",
+            "Characters stand in zones, and can walk along the lines between them. Close weapons "
+            "reach only within a zone; Charge moves and strikes at once. Dark zones help a sneak, "
+            "and hazards attack whoever sets them off.",
+        ),
+        (
+            "Fighting",
+            "An attack rolls a twenty-sided die plus bonuses against a defence, and the choices "
+            "show the odds. A hit is an injury, and the dots under a character are how many more "
+            "it can take. Only the worst hit of a turn usually counts, so spread your attacks.",
+        ),
+        *[troopers] * has_troopers,
+        (
+            "What you know",
+            "You see what your standing characters see. Anyone out of sight is shown faded, where "
+            "they were last seen.",
+        ),
+    ]

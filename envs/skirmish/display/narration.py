@@ -1,0 +1,107 @@
+"""Characters by their roles, and orders and events as a person would say them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from salle.envs.display.presenter import Line, Tone, capital
+from salle.envs.events import EVERYONE, Event
+from salle.envs.skirmish.config.building import Names
+from salle.envs.skirmish.display import event_text
+from salle.envs.skirmish.engine.dice import chances
+from salle.envs.skirmish.terms import (
+    ALL_IN_RANGE,
+    BASIC_ATTACK,
+    DIE,
+    NONE,
+    UNARMED,
+    VOICE,
+    Happening,
+    Move,
+    spelled,
+)
+from salle.envs.skirmish.verbs import is_social
+
+_HARMS = ("INJURY", "SEVER", "DEFEAT", "COUP_DE_GRACE", "SOCIAL_INJURY", "SWAYED")
+_ASIDES = ("REST", "DRAW", "DROP", "EXPEND", "FIZZLE", "REFUND", "LAPSE", "JOIN", "DISTURBANCE")
+_TONES: dict[int, Tone] = {
+    **{Happening[name]: "harm" for name in _HARMS},
+    **{Happening[name]: "quiet" for name in _ASIDES},
+    Happening.TURN: "heading",
+    Happening.END: "end",
+}
+_CHECKS = (Happening.CLIMB, Happening.SWIM, Happening.JUMP, Happening.STEALTH_ROLL)
+_PLACES = {
+    Move.TO_HAND: "Take {} in hand",
+    Move.TO_POCKET: "Pocket {}",
+    Move.PUT_ON: "Put on {}",
+    Move.TAKE_OFF: "Take off {}",
+}
+
+
+def by_role(names: Names) -> Names:
+    """The same names, but with "Watchman 2" in place of "blue_3"."""
+    copies, seen, titles = Counter(names.roles), Counter[str](), []
+    for role in names.roles:
+        seen[role] += 1
+        titles.append(capital(role) + f" {seen[role]}" * (copies[role] > 1))
+    if len(set(titles)) < len(titles):
+        titles = [f"{title} ({seat})" for title, seat in zip(titles, names.seats, strict=True)]
+    return replace(names, seats=tuple(titles))
+
+
+def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[Line]:
+    """`witnesses` has a bit for each seat, or is EVERYONE for the whole story."""
+    lines: list[Line] = []
+    for event in events:
+        if witnesses != EVERYONE and not getattr(event, "audience", EVERYONE) & witnesses:
+            continue
+        text = event_text.describe(event, names).strip("- ")
+        if event.kind == Happening.ROLL or event.kind in _CHECKS:
+            aim = "hit" if event.kind == Happening.ROLL else "succeed"
+            text = f"{text[:-1]} ({chances(event.amount, event.detail) / DIE:.0%} to {aim})."
+        if event.kind == Happening.ROLL and lines and lines[-1].tone != "heading":
+            lines[-1] = Line("plain", f"{lines[-1].text} Rolls {text}")
+        else:
+            lines.append(Line(_TONES.get(event.kind, "plain"), text))
+    return lines
+
+
+def order_in_words(order: Any, names: Names) -> str:
+    """A declaration as far as it has got, such as "Charge into the hall and knock Guard 2"."""
+    verb = Move(order.verb)
+    targets = " and ".join(names.thing(int(each)) for each in order.targets if each != NONE)
+    gear = "" if order.gear == NONE else f"the {names.kinds[order.gear]}"
+    zones = [f"the {names.zones[zone]}" for zone in (order.zone, order.further) if zone != NONE]
+    if is_social(verb):
+        return _appeal(order, targets, names)
+    if verb == Move.EQUIP and order.place != NONE:
+        return _PLACES[Move(order.place)].format(gear)
+    parts = [] if verb == Move.ATTACK else [spelled(verb)]
+    if zones:
+        parts.append(f"{'into' if verb == Move.CHARGE else 'to'} {', then '.join(zones)}")
+    if order.attack != NONE:
+        parts += ["and"] * (verb == Move.CHARGE) + [names.attacks[order.attack]]
+    parts += [targets, gear and f"of {gear}" if verb in (Move.ATTACK, Move.CHARGE) else gear]
+    if order.landing != NONE:
+        parts.append(f"into the {names.zones[order.landing]}")
+    parts.append(_means(order.weapon, names))
+    if order.off_hand_target != NONE:
+        blow = f"{names.attacks[BASIC_ATTACK]} {names.thing(int(order.off_hand_target))}"
+        parts.append(f"and {blow} {_means(order.off_hand_weapon, names)}")
+    return capital(" ".join(filter(None, parts)))
+
+
+def _appeal(order: Any, targets: str, names: Names) -> str:
+    if order.audience != NONE:
+        is_all = order.audience == ALL_IN_RANGE
+        targets = "everyone" if is_all else f"all in the {names.zones[order.audience]}"
+    kind = "talk" if order.attack == NONE else names.attacks[order.attack]
+    return f"Try {spelled(Move(order.verb))} {kind}" + f" on {targets}" * bool(targets)
+
+
+def _means(weapon: int, names: Names) -> str:
+    if weapon in (NONE, VOICE):
+        return ""
+    return "unarmed" if weapon == UNARMED else f"with the {names.kinds[weapon]}"

@@ -1,0 +1,219 @@
+"""What a character is asked, with a line on what each choice does. It reads that one's view."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from salle.envs.display.presenter import Option, Question, capital, counted
+from salle.envs.skirmish.config.building import Names
+from salle.envs.skirmish.display.action_help import DECLINING, MOVES, PROMPTS, attack_in_words
+from salle.envs.skirmish.display.choice_odds import is_attack, odds_of_choice
+from salle.envs.skirmish.display.help_text import gear_in_words
+from salle.envs.skirmish.display.narration import order_in_words
+from salle.envs.skirmish.display.order_preview import Draft
+from salle.envs.skirmish.game import Skirmish
+from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Move, Stage, Way
+
+QUICK = "Quick orders"
+_ODDS = (
+    "The odds are of the roll succeeding. Where more choices follow, they are the best on offer."
+)
+_GROUPS = (QUICK, "Fight", "Move", "Stealth", "Talk", "Other", "")
+_TABLES = {"character": "characters", "zone": "zones", "item": "items", "barrier": "barriers"}
+_TOWARDS_ME = {
+    "overlooks_me": "cannot see {who}",
+    "unready": "is Unready towards {who}",
+    "surprised_me": "has surprised {who}",
+    "duped": "believes {who}'s disguise",
+}
+_PLAIN_ATTACKS = {
+    Decision.VERB: (Move.ATTACK, Move.CHARGE),
+    Decision.CHARGE_ATTACK: (Move.ATTACK,),
+}
+_ANSWERS = {
+    Decision.PARRY: "Parry {}",
+    Decision.LEAD: "Lead the way: {}",
+    Decision.CHALLENGE: "Try on the guard: {}",
+    Decision.JETTISON: "Drop: {}",
+    Decision.DRAW: "Draw: {}",
+    Decision.DRIVE: "Land on {}",
+    Decision.DROP: "Drop: {}",
+    Decision.READY: "Draw: {}",
+}
+
+
+class Asker:
+    def __init__(self, game: Skirmish, names: Names):
+        self._game, self._names, self._rules = game, names, game.rules[0]
+        self._first = {kind: int(self._rules["offset"][table]) for kind, table in _TABLES.items()}
+        self._attacks = [
+            attack_in_words(a.boost) for a in self._rules.attacks[: len(names.attacks)]
+        ]
+
+    def question(self, draft: Draft) -> Question:
+        options = [self._option(draft, action) for action in draft.legal]
+        options.sort(key=_rank)
+        if draft.decision == Decision.VERB:
+            options = [*self._quick_attacks(draft), *self._quick_moves(draft), *options]
+        who = self._names.seats[draft.seat]
+        prompt = PROMPTS.get(draft.decision, "There is nothing to choose.").format(who=who)
+        notes = self._notes(draft, who)
+        return {"prompt": prompt, "options": options, "odds_meaning": _ODDS, "notes": notes}
+
+    def move_in_words(self, draft: Draft, choices: Sequence[int]) -> str:
+        """The order, with whatever was chosen apart from it."""
+        is_declaring, parts = int(draft.view["facts"]["stage"]) == Stage.DECLARE, []
+        for action in choices:
+            is_free = draft.decision == Decision.VERB and action in (Move.RELEASE, Move.YELL)
+            if action != Move.WAIT and draft.decision in _ANSWERS:
+                parts.append(_ANSWERS[draft.decision].format(self._label(draft, action)))
+            elif is_free or not is_declaring:
+                parts.append(self._label(draft, action))
+            draft = draft.after([action])
+        return ". ".join([*parts, *[order_in_words(draft.order, self._names)] * is_declaring])
+
+    def _label(self, draft: Draft, action: int) -> str:
+        names, kind = self._names, self._game.action_kinds[action]
+        if action == Move.WAIT:
+            return DECLINING.get(draft.decision, DECLINING[Decision.VERB])[0]
+        if is_attack(draft, action):
+            return capital(names.attacks[action - FIRST_ATTACK])
+        if kind == "move":
+            is_crowd = action == Move.EVERYTHING and draft.decision == Decision.AUDIENCE
+            return "Everyone in sight" if is_crowd else MOVES[Move(action)][0]
+        things = {"character": names.seats, "zone": names.zones, "item": names.kinds}
+        return capital(things.get(kind, names.barriers)[action - self._first[kind]])
+
+    def _option(self, draft: Draft, action: int) -> Option:
+        kind, target, group = self._game.action_kinds[action], None, ""
+        if action == Move.WAIT:
+            detail, group = DECLINING.get(draft.decision, DECLINING[Decision.VERB])[1], "Other"
+        elif is_attack(draft, action):
+            detail, group = self._attacks[action - FIRST_ATTACK], "Fight"
+        elif action == Move.EVERYTHING and draft.decision == Decision.AUDIENCE:
+            detail = "All the foes in sight. Each one more makes it harder."
+        elif kind == "move":
+            _, detail, group = MOVES[Move(action)]
+        else:
+            index = action - self._first[kind]
+            detail = getattr(self, f"_about_{kind}")(draft, index)
+            target = None if kind == "item" else f"{kind}:{index}"
+        return {
+            "actions": [action],
+            "label": self._label(draft, action),
+            "detail": detail,
+            "odds": odds_of_choice(draft, action),
+            "group": group if draft.decision == Decision.VERB else "",
+            "target": target,
+        }
+
+    def _about_character(self, draft: Draft, seat: int) -> str:
+        row = draft.view.characters[seat]
+        left = counted(int(row.injuries_left), "more injury", "more injuries")
+        state = f"{left} would fell it" if row.injuries_left else "defeated"
+        plan = f" Its order: {order_in_words(row.order, self._names)}." if row.order.live else ""
+        is_charging = draft.decision == Decision.TARGET and draft.order.verb == Move.CHARGE
+        if is_charging and row.status.zone != draft.order.zone:
+            plan += " The blow falls only if it goes where you charge."
+        return f"In the {self._names.zones[row.status.zone]}; {state}.{plan}"
+
+    def _about_zone(self, draft: Draft, zone: int) -> str:
+        row, order, rules = draft.view.zones[zone], draft.order, self._rules
+        if draft.decision == Decision.AUDIENCE:
+            return f"All {row.foes} foes there. Each one more makes it harder."
+        parts = [f"{counted(int(row.foes), 'foe')} there" if row.foes else "No foe seen there"]
+        if order.verb == Move.CHARGE and not row.foes and draft.decision == Decision.DESTINATION:
+            parts[0] += ", so the blow falls only if its target goes there"
+        if row.next and draft.decision != Decision.LANDING:
+            here = draft.view.characters[draft.seat].status.zone
+            origin = order.zone if draft.decision == Decision.FURTHER else here
+            parts += self._about_way(row, rules.zones[origin].passages[zone])
+        risk = row.running_hazard_odds if order.verb == Move.RUN else row.hazard_odds
+        if row.hazardous:
+            bits, hazards = int(rules.zones[zone].hazards), enumerate(self._names.hazards)
+            named = " and ".join(name for index, name in hazards if bits >> index & 1)
+            parts.append(f"{named}: {risk / DIE:.0%} to be hit" if risk else named)
+        flags = {"no air": row.airless, "water": row.water, "off limits to you": row.off_limits}
+        parts += [text for text, holds in flags.items() if holds]
+        parts += [f"light {row.light:+}"] * bool(row.light)
+        return f"{'; '.join(parts)}."
+
+    def _about_way(self, row: Any, passage: Any) -> list[str]:
+        parts = []
+        if row.barred:
+            parts.append(f"the {self._names.barriers[passage.barrier]} must be smashed first")
+        if row.check_odds < DIE:
+            check = "climb" if passage.way == Way.CLIMB else "jump" if passage.gap else "swim"
+            parts.append(f"a {check}, {row.check_odds / DIE:.0%} to make it")
+        if row.fall and passage.way != Way.CLIMB:
+            parts.append(f"a fall of {counted(int(row.fall), 'zone')}")
+        return parts
+
+    def _about_item(self, draft: Draft, item: int) -> str:
+        holder = draft.view.items[item].placed.holder
+        whose = "On the ground" if holder == NONE else f"On {self._names.seats[holder]}"
+        about = gear_in_words(self._game.settings["items"][self._names.kinds[item]])
+        return f"{capital(about)}." if holder == draft.seat else f"{whose}: {about}."
+
+    def _about_barrier(self, draft: Draft, barrier: int) -> str:
+        left = counted(int(draft.view.barriers[barrier].injuries_left), "more hit")
+        return f"{capital(left)} would break it."
+
+    def _notes(self, draft: Draft, who: str) -> dict[str, str]:
+        rows, notes = draft.view["characters"][: len(self._names.seats)], {}
+        for seat in ((rows["foe"] != 0) & (rows["seen"] != 0)).nonzero()[0].tolist():
+            row = rows[seat]
+            facts = [f"hits {{who}} {row['threat'] / DIE:.0%} of the time"]
+            facts += [text for flag, text in _TOWARDS_ME.items() if row[flag]]
+            notes[f"character:{seat}"] = f"{capital('; '.join(facts).format(who=who))}."
+        return notes
+
+    def _quick_moves(self, draft: Draft) -> Iterator[Option]:
+        if Move.MOVE not in draft.legal:
+            return
+        going = draft.then(Move.MOVE)
+        for action in going.legal:
+            option = self._option(going, action)
+            option["actions"] = [int(Move.MOVE), *[action] * (len(going.legal) > 1)]
+            option["label"] = f"Move to the {self._names.zones[action - self._first['zone']]}"
+            option["group"] = QUICK
+            yield option
+
+    def _quick_attacks(self, draft: Draft) -> list[Option]:
+        """For each foe, the plain attack or charge that is likeliest to hit."""
+        rows = draft.view["characters"]
+        best: dict[object, tuple[int, Draft, int, list[int]]] = {}
+        for aiming, choices in _ways_to_aim(draft, []):
+            faces = aiming.view["characters"]["odds_now"]
+            for seat in faces.nonzero()[0].tolist():
+                action, odds = self._first["character"] + seat, faces[seat]
+                # Troopers who are alike need only one entry between them.
+                alike = self._names.roles[seat], rows["status"]["zone"][seat]
+                foe = alike if rows["trooper"][seat] else seat
+                if action in aiming.legal and (foe not in best or odds > best[foe][0]):
+                    best[foe] = odds, aiming, action, choices + [action] * (len(aiming.legal) > 1)
+        return [
+            self._option(aiming, action)
+            | {
+                "actions": choices,
+                "label": order_in_words(aiming.then(action).order, self._names),
+                "group": QUICK,
+            }
+            for _, aiming, action, choices in best.values()
+        ]
+
+
+def _rank(option: Option) -> tuple[int, bool, bool]:
+    """By group; within one, attacks come first and waiting last."""
+    action = option["actions"][0]
+    return _GROUPS.index(option["group"]), action == Move.WAIT, action < FIRST_ATTACK
+
+
+def _ways_to_aim(draft: Draft, choices: list[int]) -> Iterator[tuple[Draft, list[int]]]:
+    """Every way on to the choice of a plain attack's target: weapons before bare hands."""
+    if draft.decision == Decision.TARGET:
+        yield draft, choices
+        return
+    for action in _PLAIN_ATTACKS.get(draft.decision, draft.legal[::-1]):
+        if action in draft.legal:
+            chosen = [int(action)] * (len(draft.legal) > 1)
+            yield from _ways_to_aim(draft.then(action), choices + chosen)

@@ -1,0 +1,70 @@
+"""What a whole side knows: the views of its characters, pooled."""
+
+from typing import Any
+
+import numpy as np
+
+from salle.envs.display.presenter import EVERYTHING
+from salle.envs.position import Position
+from salle.envs.records import Array, zeros
+from salle.envs.skirmish.display.order_preview import states_of
+from salle.envs.skirmish.game import Skirmish
+from salle.envs.skirmish.observation.view import View
+from salle.envs.skirmish.terms import Fate
+
+# These hold between one viewer and one character, and so mean nothing for a side.
+_PERSONAL = ("overlooks_me", "unready", "surprised_me", "duped", "dupes_me")
+
+
+def members_of(position: Position, viewer: int) -> list[int]:
+    sides = position.side_of_seat
+    return [seat for seat, side in enumerate(sides) if viewer in (side, EVERYTHING)]
+
+
+def lookouts_of(position: Position, viewer: int) -> list[int]:
+    """The fallen report nothing, unless nobody else is left."""
+    members, fates = members_of(position, viewer), position.state["characters"]["status"]["fate"]
+    standing = [seat for seat in members if fates[seat] == Fate.STANDING]
+    return members if viewer == EVERYTHING else standing or members
+
+
+def pooled_view(game: Skirmish, position: Position, viewer: int) -> Any:
+    """A `View` in which each row comes from whoever knows best."""
+    members = members_of(position, viewer) or [game.side_of_seat.index(viewer)]
+    views = _views(game, position, members)
+    lookouts = np.flatnonzero(np.isin(members, lookouts_of(position, viewer) or members))
+    pooled = zeros(View)
+    pooled["facts"]["words"] = views["facts"]["words"][lookouts[0]]
+    for table in ("characters", "zones", "items", "barriers"):
+        rows = views[table][:, : game.rules[0]["count"][table]]
+        merit = rows["seen"] * 2**14
+        if table == "characters":
+            merit = merit + 2 * rows["seen_on"] + (rows["status"]["fate"] != Fate.STANDING)
+        elif table == "barriers":
+            merit = merit + rows["broken"]
+        best = lookouts[merit[lookouts].argmax(axis=0)]
+        if table == "characters" and members_of(position, viewer):
+            best[members] = range(len(members))
+        pooled[table]["words"][0, : len(best)] = rows["words"][best, range(len(best))]
+    for flag in _PERSONAL:
+        pooled["characters"][flag] = False
+    if viewer == EVERYTHING:
+        _show_the_rest(pooled[0], position.state)
+    return pooled[0]
+
+
+def _views(game: Skirmish, position: Position, seats: list[int]) -> Array:
+    states, views = states_of(position.state), zeros(View, len(seats))
+    row, mask = np.empty(game.layout.size, np.float32), np.empty(len(game.action_names), np.int8)
+    for index, seat in enumerate(seats):
+        game.kernels.observe(states, game.rules, views[index : index + 1], seat, row, mask)
+    return views
+
+
+def _show_the_rest(view: Any, state: Any) -> None:
+    """What lies where nobody is looking."""
+    for table in ("zones", "items", "barriers"):
+        view[table]["seen"] = True
+    view["items"]["placed"]["words"] = state["items"]["words"]
+    view["barriers"]["damage"] = state["damage"]
+    view["barriers"]["broken"] = state["board"]["broken"] >> np.arange(len(state["damage"])) & 1

@@ -1,0 +1,1 @@
+"""The skirmish's rules, as compiled functions from one state to the next."""

@@ -1,0 +1,1 @@
+"""What a character may choose, and the order that its choices build."""

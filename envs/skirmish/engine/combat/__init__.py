@@ -1,0 +1,1 @@
+"""Physical attacks, from their keywords to their injuries."""

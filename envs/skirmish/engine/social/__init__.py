@@ -1,0 +1,1 @@
+"""Social attacks, and social defeat."""

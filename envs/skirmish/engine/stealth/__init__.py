@@ -1,0 +1,1 @@
+"""Hiding, sneaking and stealing, and the noise and alarms that undo them."""

@@ -1,0 +1,1 @@
+"""Moving about the map, its hazards, and the items in it."""

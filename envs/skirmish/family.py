@@ -1,0 +1,32 @@
+"""The parts of the skirmish that the rest of Salle asks for."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from salle.envs.family import Family
+
+if TYPE_CHECKING:
+    from salle.envs.display.presenter import Presenter
+    from salle.envs.game import Game
+    from salle.envs.playbook import Playbook
+
+
+def _game() -> type["Game"]:
+    from salle.envs.skirmish.game import Skirmish
+
+    return Skirmish
+
+
+def _presenter() -> type["Presenter"]:
+    from salle.envs.skirmish.display.presenter import SkirmishPresenter
+
+    return SkirmishPresenter
+
+
+def _playbook() -> type["Playbook"]:
+    from salle.envs.skirmish.balance.playbook import SkirmishPlaybook
+
+    return SkirmishPlaybook
+
+
+SKIRMISH = Family(Path(__file__).parent / "rules", "tavern", _game, _presenter, _playbook)

@@ -1,0 +1,1 @@
+"""What a character knows: its view, that view as floats, and a state that fits it."""

@@ -1,0 +1,54 @@
+"""`bench`: the project's figures, each beside its target."""
+
+import logging
+import os
+import platform
+from collections.abc import Sequence
+from typing import Any
+
+from salle.envs.errors import InputError, require_choice
+from salle.envs.optional_imports import require_extra
+from salle.envs.registry import load_game
+from salle.eval.benchmarks import duel, skirmish
+from salle.version import VERSION
+
+QUICK = (
+    *("start", "batch", "pgx", "rlcard", "threads", "pettingzoo", "self-play", "sb3"),
+    *("skirmish-batch", "skirmish-threads", "skirmish-pettingzoo", "skirmish-scale", "heist-batch"),
+)
+_MEASURES = {
+    name: (game, measure)
+    for game, measures in (("duel", duel.MEASURES), ("skirmish", skirmish.MEASURES))
+    for name, measure in measures.items()
+}
+_PEER_MODULES = {
+    "batch": "pyspiel",
+    "pettingzoo": "rlcard",
+    "pgx": "pgx",
+    "rlcard": "rlcard",
+    "skirmish-batch": "pyspiel",
+    "skirmish-pettingzoo": "shimmy",
+}
+_logger = logging.getLogger("salle")
+
+
+def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -> dict[str, Any]:
+    """Measure the named figures, or "all". Salle and a peer take `rounds` turns of `seconds`."""
+    names = list(_MEASURES) if "all" in names else names
+    if not 0 < seconds < float("inf") or rounds < 1:
+        raise InputError("--seconds and --rounds must be above 0.")
+    for name in names:
+        require_choice("figure", name, [*_MEASURES, "all"])
+        if name in _PEER_MODULES:
+            require_extra(f"'{name}'", "bench", _PEER_MODULES[name])
+    figures = []
+    for name in names:
+        _logger.info("Measuring %s", name)
+        game, measure = _MEASURES[name]
+        figures += [{"name": name, **each} for each in measure(load_game(game), seconds, rounds)]
+    machine = {
+        "system": platform.platform(),
+        "cores": os.cpu_count(),
+        "python": platform.python_version(),
+    }
+    return {"version": VERSION, "machine": machine, "rounds": rounds, "figures": figures}

@@ -1,0 +1,8 @@
+"""The designer's commands beside `study`: `compare`, `sweep`, `tune` and `check`."""
+
+from salle.eval.design.commands.checking import check
+from salle.eval.design.commands.comparing import compare
+from salle.eval.design.commands.sweeping import sweep
+from salle.eval.design.commands.tuning import tune
+
+__all__ = ["check", "compare", "sweep", "tune"]

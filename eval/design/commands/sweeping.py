@@ -1,0 +1,147 @@
+"""`sweep`: the balance, the length and a tactic's worth, over the values of one setting."""
+
+import json
+import logging
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from salle.envs.core.chance import check_seed
+from salle.envs.errors import InputError
+from salle.envs.files.output import write_atomically
+from salle.envs.files.spreadsheet import write_table
+from salle.envs.game import Game
+from salle.envs.playbook import playbook_of
+from salle.envs.registry import GameSource, load_game
+from salle.eval.design.ablation.candidates import Candidate
+from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.shortlist import shortlist
+from salle.eval.design.budget import Allowance
+from salle.eval.design.commands.goals import require_subjects
+from salle.eval.design.commands.ranges import Range, Ranges, changed, read_ranges
+from salle.eval.html import charts
+from salle.eval.html.pages import render_page
+from salle.eval.matches.match import provenance
+from salle.eval.tournaments.tournament import writable
+from salle.eval.workers import workers_at
+
+_SHARE_EACH = 0.25  # of a study's time, for each value
+_logger = logging.getLogger("salle")
+
+
+def sweep(
+    game: GameSource,
+    setting: Ranges,
+    *,
+    tactics: Sequence[str] = (),
+    minutes: float | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    device: str = "auto",
+    scheduler: str | None = None,
+) -> dict[str, Any]:
+    """Fit players to each value of KEY=a,b,c.
+
+    Without `tactics`, it follows whatever the setting changes, or else the strongest tactic.
+    """
+    game, seed = load_game(game), check_seed(seed)
+    varied, *more = read_ranges(game, setting)
+    if more:
+        raise InputError("A sweep varies one setting. To search over several, use tune.")
+    values, playbook = varied.listed(), playbook_of(game)
+    require_subjects(tactics, playbook.subjects, "--tactic")
+    allowance = Allowance.given(steps, minutes, _SHARE_EACH * len(values) * playbook.study_minutes)
+    if out:
+        writable(Path(out))
+    subjects = tactics or _touched(game, varied)
+    parts = allowance.divided(0.1 if subjects else 0.8, len(values))
+    with workers_at(scheduler) as workers:
+        base, followed = _followed(game, subjects, next(parts), seed, device)
+        jobs = [partial(_point, base, followed, varied, value) for value in values]
+        points = list(next(parts).share_among(jobs, workers))
+    result = {"setting": varied.key, "points": points, **provenance(game, seed)}
+    if out:
+        _write_files(game, result, Path(out))
+    return result
+
+
+def _point(
+    base: Lab, followed: Sequence[Candidate], varied: Range, value: str, allowance: Allowance
+) -> dict[str, Any]:
+    _logger.info("Trying %s", varied.at(value))
+    stages = allowance.divided(25, 6, 69)
+    game = changed(base.game, [varied.at(value)])
+    lab = Lab.trained(game, next(stages), base.seed, base.device, base.playbook.pupil)
+    lab.survey(next(stages))
+    own = {base.name_of(each): lab.counterpart(each, base) for each in followed}
+    inquiry = Inquiry(lab)
+    inquiry.prove([each for each in own.values() if each], next(stages))
+    worth = {name: each and inquiry.worth_as_score(each) for name, each in own.items()}
+    use = {name: each and each.use for name, each in own.items()}
+    return {"value": value, "worth": worth, "use": use, **inquiry.summary()}
+
+
+def _touched(game: Game, varied: Range) -> list[str]:
+    """The subjects whose entries in the rules the setting changes."""
+    kept = [
+        [
+            (each.subject, each.definition)
+            for each in playbook_of(changed(game, [varied.at(value)])).options
+        ]
+        for value in varied.listed()
+    ]
+    return [
+        each.subject
+        for each in playbook_of(game).options
+        if each.definition and any((each.subject, each.definition) not in own for own in kept)
+    ][:1]
+
+
+def _followed(
+    game: Game, subjects: Sequence[str], allowance: Allowance, seed: int, device: str
+) -> tuple[Lab, list[Candidate]]:
+    lab = Lab.untrained(game, seed, device, playbook_of(game).pupil)
+    lab.survey(allowance.part(1 if subjects else 0.15))
+    if subjects:
+        return lab, [each for subject in subjects for each in lab.named(subject)]
+    return lab, shortlist(lab.candidates, lab.screen(allowance.part(1)), strong=1, idle=0)
+
+
+def curves(game: Game, result: dict[str, Any]) -> dict[str, list[Any]]:
+    """By title: an estimate or None for each value."""
+    points = result["points"]
+    titles = {
+        "first_mover": f"Score of the {game.first_mover}",
+        "side": f"Score of {game.sides[0]}",
+        "length": f"Length in {game.turns}",
+        "cut_off": "Share cut off",
+    }
+    found = {
+        title: [each["balance"].get(name) for each in points] for name, title in titles.items()
+    }
+    for measure in ("worth", "use"):
+        for name in points[0][measure]:
+            found[f"{measure.capitalize()} of {name}"] = [each[measure][name] for each in points]
+    return {title: estimates for title, estimates in found.items() if any(estimates)}
+
+
+def _write_files(game: Game, result: dict[str, Any], folder: Path) -> None:
+    write_atomically(folder / "sweep.json", json.dumps(result, indent=1))
+    values, measured = [each["value"] for each in result["points"]], curves(game, result)
+    rows = [
+        {"setting": result["setting"], "value": value, "measure": title, "format": result["format"]}
+        | {end: round(figure[end], 4) for end in figure}
+        for title, estimates in measured.items()
+        for value, figure in zip(values, estimates, strict=True)
+        if figure
+    ]
+    columns = ("setting", "value", "measure", "score", "low", "high", "format")
+    write_atomically(folder / "sweep.csv", write_table(rows, columns))
+    shapes = {
+        title: charts.curve(values, estimates, least_top=1 if title.startswith("Score") else 0.1)
+        for title, estimates in measured.items()
+    }
+    write_atomically(folder / "sweep.html", render_page("sweep.html", game, result, curves=shapes))

@@ -1,0 +1,189 @@
+"""`tune`: searching settings for rules that meet their goals, then checking those afresh."""
+
+import json
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import optuna
+
+from salle.envs.core.chance import check_seed, derive
+from salle.envs.errors import InputError, RunError
+from salle.envs.files.layers import Overrides
+from salle.envs.files.output import write_atomically
+from salle.envs.game import Game
+from salle.envs.playbook import playbook_of
+from salle.envs.registry import GameSource, load_game
+from salle.eval.design.ablation.candidates import Candidate
+from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.shortlist import by_promise
+from salle.eval.design.budget import Allowance
+from salle.eval.design.commands.checking import checked, require_known_subjects
+from salle.eval.design.commands.goals import MEASURES, Goal, goals_of, hold_to, with_goals
+from salle.eval.design.commands.ranges import Range, Ranges, changed, read_ranges
+from salle.eval.matches.match import provenance
+from salle.eval.tournaments.tournament import writable
+from salle.eval.workers import Workers, workers_at
+
+RULES_FILE, RESULT_FILE = "rules.toml", "tune.json"
+DEFAULT_TRIALS = 16
+_USUAL_SHARE = 2.0  # of a study's time
+_WATCHED = 3  # the strongest tactics, for a limit on them all
+_SAFE_MISS = -0.5  # so far inside a goal that the check should pass; further in is no better
+_CHECK_KEY = 1 << 45
+_logger = logging.getLogger("salle")
+
+
+def tune(
+    game: GameSource,
+    settings: Ranges,
+    goals: Overrides = (),
+    *,
+    trials: int = DEFAULT_TRIALS,
+    minutes: float | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    out: str | Path = "runs/tuned",
+    overwrite: bool = False,
+    device: str = "auto",
+    scheduler: str | None = None,
+) -> dict[str, Any]:
+    """Search KEY=least..most and KEY=a,b,c, and write the best rules to `out`/rules.toml."""
+    game, seed = with_goals(load_game(game), goals), check_seed(seed)
+    ranges, file = read_ranges(game, settings), Path(out, RULES_FILE)
+    require_known_subjects(game)
+    if trials < 1:
+        raise InputError(f"--trials must be 1 or more, not {trials}.")
+    if file.exists() and not overwrite:
+        raise InputError(f"{file} already exists. Give --overwrite, or another --out.")
+    allowance = Allowance.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
+    writable(Path(out))
+
+    parts = allowance.divided(10 if "max_worth" in game.goals else 2, 55, 35)
+    with workers_at(scheduler) as workers:
+        search = _Search(game, next(parts), seed, device)
+        tried = search.run(ranges, trials, next(parts), workers)
+        best = _best(tried)
+        tuned = changed(game, best)
+        write_atomically(file, tuned.export(separate_tables=False)["rules.toml"])
+        _logger.info("Checking %s with fresh training", " ".join(best))
+        fresh_seed = int(derive(seed, _CHECK_KEY)) % 2**32
+        check = checked(tuned, next(parts), fresh_seed, device, workers)
+    result = {"best": best, "file": str(file), "check": check, "trials": tried}
+    result |= provenance(tuned, seed)
+    write_atomically(Path(out, RESULT_FILE), json.dumps(result, indent=1))
+    return result
+
+
+class _Search:
+    """A trial is one short adaptation. It is rough, so only the final check is to be believed."""
+
+    def __init__(self, game: Game, allowance: Allowance, seed: int, device: str):
+        self._goals = goals_of(game)
+        self._base = Lab.untrained(game, seed, device, playbook_of(game).pupil)
+        base, has_limit = self._base, "max_worth" in game.goals
+        base.survey(allowance.part(0.15 if has_limit else 1))
+        self._watched = {goal: base.named(goal.subject) for goal in self._goals}
+        for goal in (each for each in self._goals if each.name == "max_worth"):
+            hold_to(base, goal.most)
+            ranked = by_promise(base.candidates, base.screen(allowance.part(1)), hope=0.0)
+            self._watched[goal] = [each for each in ranked if not each.taboo][:_WATCHED]
+
+    def run(
+        self, ranges: Sequence[Range], trials: int, allowance: Allowance, workers: Workers
+    ) -> list[dict[str, Any]]:
+        """In rounds of as many trials as can be done at once."""
+        sampler = optuna.samplers.TPESampler(
+            n_startup_trials=max(2, trials // 3), seed=self._base.seed % 2**32
+        )
+        verbosity, width = optuna.logging.get_verbosity(), workers.width
+        rounds = [min(width, trials - done) for done in range(0, trials, width)]
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        try:
+            search = optuna.create_study(sampler=sampler)
+            tried: list[dict[str, Any]] = []
+            for size, part in zip(rounds, allowance.divided(*[1] * len(rounds)), strict=True):
+                asked = [search.ask() for _ in range(size)]
+                tried += self._try(search, asked, ranges, part, workers)
+        finally:
+            optuna.logging.set_verbosity(verbosity)
+        return tried
+
+    def _try(
+        self,
+        search: optuna.Study,
+        asked: Sequence[optuna.Trial],
+        ranges: Sequence[Range],
+        allowance: Allowance,
+        workers: Workers,
+    ) -> Iterator[dict[str, Any]]:
+        chosen = {trial: [each.at(_suggest(trial, each)) for each in ranges] for trial in asked}
+        jobs = [partial(self._measure, chosen[trial], trial.number + 1) for trial in asked]
+        for trial, measured in zip(asked, allowance.share_among(jobs, workers), strict=True):
+            if not measured:
+                search.tell(trial, state=optuna.trial.TrialState.PRUNED)
+                continue
+            loss = sum(_loss(goal, value) for goal, value in measured.items())
+            search.tell(trial, loss)
+            figures = {goal.key: value for goal, value in measured.items()}
+            told = ", ".join(f"{key} {value:.2f}" for key, value in figures.items())
+            _logger.info("Trial %d, %s: %s", trial.number + 1, " ".join(chosen[trial]), told)
+            yield {"settings": chosen[trial], "loss": loss, "measured": figures}
+
+    def _measure(self, settings: list[str], number: int, allowance: Allowance) -> dict[Goal, float]:
+        """Nothing, if these settings cannot be played together or there is no time."""
+        base = self._base
+        try:
+            lab = Lab(changed(base.game, settings), base.policy, base.seed, base.device)
+        except InputError as error:
+            _logger.info("Passed over: %s", error)
+            return {}
+        lab.policy, lab.pace = base.policy.for_game(lab.game), base.pace
+        lab.survey(allowance.part(0.08), novelty=False)
+        own = {
+            goal: [found for each in tactics if (found := lab.counterpart(each, base))]
+            for goal, tactics in self._watched.items()
+        }
+        banned = {each: None for goal in own if goal.name != "use" for each in own[goal]}
+        if not lab.has_time_for(len(banned), allowance):
+            return {}
+        made = lab.adaptation(number, list(banned), allowance.part(1), placebo=False)
+
+        def figure(goal: Goal, tactic: Candidate) -> float:
+            if goal.name == "use":
+                return tactic.rate or 0.0
+            return made.effects[tactic.key].mean if tactic.key in made.effects else 0.0
+
+        return {
+            goal: made.balance[MEASURES[goal.name]].mean
+            if MEASURES.get(goal.name) in made.balance
+            else max((figure(goal, each) for each in own[goal]), key=goal.miss, default=0.0)
+            for goal in self._goals
+        }
+
+
+def _suggest(trial: optuna.Trial, setting: Range) -> Any:
+    if not setting.span:
+        return trial.suggest_categorical(setting.key, setting.values)
+    least, most = setting.span
+    if setting.is_whole:
+        return trial.suggest_int(setting.key, int(least), int(most))
+    return round(trial.suggest_float(setting.key, least, most), 3)
+
+
+def _loss(goal: Goal, value: float) -> float:
+    return max(goal.miss(value), _SAFE_MISS) - _SAFE_MISS
+
+
+def _best(tried: Sequence[dict[str, Any]]) -> list[str]:
+    """By the mean, where the same settings came up again. The more trials, the better a tie."""
+    if not tried:
+        raise RunError("No trial could be finished. Allow more --minutes, or fewer --trials.")
+    losses = defaultdict(list)
+    for each in tried:
+        losses[tuple(each["settings"])].append(each["loss"])
+    return list(min(losses, key=lambda settings: (fmean(losses[settings]), -len(losses[settings]))))

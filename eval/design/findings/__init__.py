@@ -1,0 +1,1 @@
+"""Turning a study's measurements into findings and a report."""

@@ -1,0 +1,230 @@
+"""One game between a person and an agent."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from salle.agents.agent import Agent, MixedAgent
+from salle.envs.display.playthrough import Playthrough
+from salle.envs.display.presenter import YOU, Json
+from salle.envs.errors import IllegalActionError, InputError, RunError
+from salle.eval.playing.hints import Leanings
+from salle.eval.playing.review import costliest_moves
+from salle.eval.replays.recording import record_replay
+from salle.eval.replays.win_estimate import scores_at, stacked
+
+if TYPE_CHECKING:
+    from salle.agents.neural.policy import Policy
+
+_HINTED_MOVES = 3
+
+
+class StaleMoveError(InputError):
+    """A command was meant for an earlier position. The game is as it was before."""
+
+
+class Sitting:
+    """Until the game is over, nothing that it returns goes beyond what the person's side knows.
+
+    The opponent makes its secret choices first, so the person's last one settles a round. `stamp`
+    is random, since a count of the moves would tell how many the opponent has made.
+    """
+
+    def __init__(
+        self, opponent: Agent, side: int, seed: int, row: int, adviser: Agent, judge: "Policy"
+    ):
+        self.opponent, self.side, self._adviser, self._judge = opponent, side, adviser, judge
+        self.players = (opponent.name, YOU) if side else (YOU, opponent.name)
+        self.played = Playthrough(opponent.game, seed, row, self.players)
+        self.presenter = self.played.presenter
+        self.stamp = secrets.token_hex(8)
+        self._setting = self.presenter.setting()
+        self._luck = np.random.default_rng([seed, row])
+        self._story, self._first_new, self._rounds_told = self.played.prologue(side), 0, 0
+        self._undo: list[tuple[int, int]] = []  # decisions made, and the seat that was being asked
+        self._seat, self._waiting = 0, list[int]()
+        self._command(lambda: None)
+        self._first_new, self.has_moved = 0, False
+
+    @property
+    def over(self) -> bool:
+        return self.played.position.over
+
+    @property
+    def score(self) -> float | None:
+        return (self.played.position.rewards[self.side] + 1) / 2 if self.over else None
+
+    def state(self) -> Json:
+        return {
+            "stamp": self.stamp,
+            "side": self.side,
+            "opponent": self.opponent.name,
+            "setting": self._setting,
+            "scene": self.presenter.scene(self.played.position, self.side),
+            "story": list(self._story),
+            "first_new": self._first_new,
+            "question": None if self.over else self._question(),
+            "score": self.score,
+        }
+
+    def check_stamp(self, stamp: str) -> None:
+        if stamp != self.stamp:
+            raise StaleMoveError("The game has moved on since then, so nothing was played.")
+
+    def move(self, actions: Sequence[int], count: int = 1) -> None:
+        """Make choices for the seat being asked, and for `count` - 1 of its fellows."""
+        seat = self._asked()
+        fellows = self._fellows()
+        if not 1 <= count <= len(fellows) + 1:
+            raise InputError(f"That order can go to from 1 to {len(fellows) + 1}, not {count}.")
+        if not actions:
+            raise IllegalActionError("No choice was made.")
+        for at, action in enumerate(actions):
+            asked = self.presenter.next_choice(self.played.position, seat, actions[:at])
+            if asked is None or not self.played.game.allows(action, asked["action_mask"]):
+                raise IllegalActionError("That choice is not on offer, so nothing was played.")
+        self._command(lambda: self._order(seat, fellows[: count - 1], actions))
+
+    def select(self, seat: int) -> None:
+        """Turn to another of the seats that have yet to choose."""
+        if seat not in self._waiting:
+            raise InputError("That character has no choice to make now.")
+        self._seat, self.stamp = seat, secrets.token_hex(8)
+
+    def undo(self) -> None:
+        """Take back a choice, as long as nothing has come of it."""
+        if not self._undo:
+            raise InputError("There is nothing to take back.")
+        decisions, seat = self._undo.pop()
+        self.played.rewind(decisions)
+        self._waiting = self.played.waiting(self.side)
+        self.select(seat)
+
+    def delegate(self) -> None:
+        """Let the adviser make the choices that remain in this round."""
+
+        def advise() -> None:
+            current = self.played.rounds[-1]
+            while self.played.rounds[-1] is current and self.played.waiting(self.side):
+                self._let_choose(self._adviser, self.side)
+
+        self._asked()
+        self._command(advise)
+
+    def hint(self) -> Json:
+        position, seat = self.played.position, self._asked()
+        leanings = Leanings(self._adviser, self.presenter, position, seat)
+        is_mixed = isinstance(self._adviser, MixedAgent)
+        moves = [
+            {
+                "actions": list(move),
+                "text": self.presenter.move_in_words(position, seat, move),
+                "probability": leanings.chance_of(move) if is_mixed else None,
+            }
+            for move in leanings.favourites(_HINTED_MOVES)
+        ]
+        options = self.presenter.question(position, seat)["options"] if is_mixed else []
+        return {
+            "stamp": self.stamp,
+            "adviser": self._adviser.name,
+            "score": float(scores_at(self._judge, [position.observe(seat)])[0]),
+            "moves": moves,
+            "probabilities": [leanings.chance_of(option["actions"]) for option in options],
+        }
+
+    @cached_property
+    def review(self) -> list[Json]:
+        self.require_end()
+        return costliest_moves(self.played, self.side, self._judge)
+
+    @cached_property
+    def replay(self) -> Json:
+        self.require_end()
+        return self.replay_so_far()
+
+    def replay_so_far(self) -> Json:
+        """This shows everything, so it is only for a game that will not go on."""
+        played, choices = self.played, self.played.choices
+        return record_replay(
+            played.game,
+            played.seed,
+            [choice.action for choice in choices],
+            row=played.row,
+            players=self.players,
+            judge=self._judge,
+            seats=[choice.seat for choice in choices],
+        )
+
+    def require_end(self) -> None:
+        if not self.over:
+            raise InputError("That would show hidden things, so it waits until the game is over.")
+
+    def _asked(self) -> int:
+        if self.over:
+            raise IllegalActionError("The game is over.")
+        return self._seat
+
+    def _fellows(self) -> list[int]:
+        fellows = self.presenter.fellows(self.played.position, self._seat)
+        return [seat for seat in fellows if seat in self._waiting]
+
+    def _question(self) -> Json:
+        return {
+            **self.presenter.question(self.played.position, self._seat),
+            "seat": self._seat,
+            "fellows": self._fellows(),
+            "waiting": [[seat, self.presenter.name_of(seat)] for seat in self._waiting],
+            "can_undo": bool(self._undo),
+        }
+
+    def _order(self, seat: int, fellows: list[int], actions: Sequence[int]) -> None:
+        """A fellow who cannot follow suit drops out, and is asked by itself later."""
+        played = self.played
+        for action in actions:
+            for fellow in list(fellows):
+                own = self.presenter.counterpart(played.position, seat, action, fellow)
+                try:
+                    played.play(fellow, own)
+                except IllegalActionError:
+                    fellows.remove(fellow)
+            played.play(seat, action)
+
+    def _command(self, deed: Callable[[], None]) -> None:
+        """Do it, and let the opponent reply. If anything fails, the game is as it was."""
+        played, before, rounds = self.played, self.played.decisions, len(self.played.rounds)
+        try:
+            deed()
+            while not self.over and played.waiting(1 - self.side):
+                self._let_choose(self.opponent, 1 - self.side)
+        except BaseException:
+            played.rewind(before)
+            raise
+        is_same_round = len(played.rounds) == rounds and bool(self._waiting)
+        self._undo = [*self._undo, (before, self._seat)] if is_same_round else []
+        self._waiting = played.waiting(self.side)
+        if self._waiting and not (is_same_round and self._seat in self._waiting):
+            self._seat = self._waiting[0]
+        self._tell_news()
+        self.stamp, self.has_moved = secrets.token_hex(8), True
+
+    def _let_choose(self, agent: Agent, side: int) -> None:
+        """One choice for each waiting seat of a side, all asked at once."""
+        seats = self.played.waiting(side)
+        seen = stacked([self.played.position.observe(seat) for seat in seats])
+        actions, errors = agent.try_batch(*seen, self._luck.random(len(seats)))
+        for error in errors.values():
+            # Its message may list the legal actions, which would show a hidden hand.
+            reason = f"{agent.name} failed to choose ({type(error).__name__}). Nothing was played."
+            raise RunError(reason) from error
+        for seat, action in zip(seats, actions.tolist(), strict=True):
+            self.played.play(seat, action)
+
+    def _tell_news(self) -> None:
+        finished = self.played.rounds[self._rounds_told : -1]
+        self._rounds_told += len(finished)
+        if news := [line for each in finished for line in self.played.told(each, self.side)]:
+            self._first_new = len(self._story)
+            self._story += news

@@ -1,0 +1,66 @@
+"""A tournament as JSON, as CSV, and as one page of HTML that needs no script and no network."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from salle.envs.files.output import write_atomically
+from salle.envs.files.spreadsheet import write_table
+from salle.envs.game import Game
+from salle.eval.html.pages import render_page
+
+_ESTIMATE = ("score", "low", "high")
+
+
+def write_files(game: Game, result: dict[str, Any], folder: Path) -> None:
+    """An unfinished tournament has names of its own, so that it replaces no finished one."""
+    prefix = "" if result["complete"] else "partial-"
+    write_atomically(folder / f"{prefix}tournament.json", json.dumps(result, indent=1))
+    for name, rows in (("tournament", _pairing_rows(result)), ("ratings", _rating_rows(result))):
+        stamped = [row | {key: result[key] for key in ("game", "seed", "format")} for row in rows]
+        write_atomically(folder / f"{prefix}{name}.csv", write_table(stamped, list(stamped[0])))
+    write_atomically(folder / f"{prefix}tournament.html", render(game, result))
+
+
+def render(game: Game, result: dict[str, Any]) -> str:
+    return render_page("tournament.html", game, result)
+
+
+def _pairing_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Each pairing both ways round, so that a spreadsheet can pivot it into the cross-table."""
+    counts = {}
+    for each in result["pairings"]:
+        counts[each["agent"], each["opponent"]] = each["wins"], each["draws"], each["losses"]
+        counts[each["opponent"], each["agent"]] = each["losses"], each["draws"], each["wins"]
+    for agent, cells in result["table"].items():
+        for opponent, cell in cells.items():
+            yield {
+                "agent": agent,
+                "opponent": opponent,
+                "games": result["games"],
+                **dict(zip(("wins", "draws", "losses"), counts[agent, opponent], strict=True)),
+                **_score_columns(cell, ""),
+            }
+
+
+def _rating_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for rank, rating in enumerate(result["ratings"], 1):
+        agent = rating["agent"]
+        yield {
+            "rank": rank,
+            "agent": agent,
+            "elo": round(rating["elo"], 1),
+            "elo_low": round(rating["low"], 1),
+            "elo_high": round(rating["high"], 1),
+            "nash": round(result["nash"][agent]["weight"], 6) if result["nash"] else None,
+            **_score_columns(rating["overall"], ""),
+            "forfeits": sum(each["games"] for each in result["faults"] if each["agent"] == agent),
+        }
+
+
+def _score_columns(cell: dict[str, Any], prefix: str) -> dict[str, float]:
+    columns = {f"{prefix}{key}": round(cell[key], 6) for key in _ESTIMATE}
+    for side, each in cell.get("sides", {}).items():
+        columns |= _score_columns(each, f"{side}_")
+    return columns

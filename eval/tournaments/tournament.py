@@ -1,0 +1,135 @@
+"""`tournament`: every agent against every other."""
+
+import logging
+import tempfile
+import warnings
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from salle.agents.agent import Agent
+from salle.agents.arena import scores_of
+from salle.agents.loading import AgentSource, bot_names, load
+from salle.envs.core.chance import check_seed
+from salle.envs.errors import InputError
+from salle.envs.game import Game
+from salle.envs.records import Doubles
+from salle.envs.registry import GameSource, load_game
+from salle.eval.matches.faults import in_words, merged
+from salle.eval.matches.match import pairs_in, play_match, provenance
+from salle.eval.tournaments.standings import standings
+from salle.eval.workers import workers_at
+
+Entrants = Iterable[AgentSource] | Mapping[str, AgentSource]
+
+_log = logging.getLogger(__name__)
+
+
+def tournament(
+    game: GameSource,
+    agents: Entrants | None = None,
+    games: int = 2000,
+    seed: int = 0,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+) -> dict[str, Any]:
+    """Play a `match` of `games` on this seed for each pairing, and rate the agents.
+
+    `agents` is a list, or a dict that names them; by default the game's bots. `out` is a folder
+    for JSON, CSV and HTML. A fault forfeits its game, and is listed in `faults`. If play is cut
+    short, the finished pairings are written, and are the exception's `salle_result`. `scheduler` is
+    the address of a Dask cluster to play on.
+    """
+    game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
+    entrants = _enter(game, bot_names(game) if agents is None else agents)
+    names = list(entrants)
+    folder = None if out is None else writable(Path(out))
+    # In this order, whatever has been played so far links all the agents that it involves.
+    pairings = [(first, second) for second in range(len(names)) for first in range(second)]
+    done: dict[tuple[int, int], tuple[dict[str, Any], Doubles]] = {}
+
+    def conclude() -> dict[str, Any]:
+        summaries = [summary for summary, _ in done.values()]
+        result = {
+            "agents": names,
+            "games": 2 * pairs,
+            "complete": len(done) == len(pairings),
+            **standings(game, names, {pairing: scores for pairing, (_, scores) in done.items()}),
+            "pairings": summaries,
+            "faults": merged([fault for summary in summaries for fault in summary["faults"]]),
+            **provenance(game, seed),
+        }
+        for fault in result["faults"]:
+            _log.warning(in_words(fault))
+        if folder:
+            from salle.eval.tournaments.output import write_files  # Jinja is slow to import
+
+            write_files(game, result, folder)
+        return result
+
+    jobs = [
+        partial(_meet, game, {name: entrants[name] for name in (names[a], names[b])}, pairs, seed)
+        for a, b in pairings
+    ]
+    try:
+        with workers_at(scheduler) as workers:
+            for pairing, outcome in zip(pairings, workers.finish(jobs), strict=True):
+                done[pairing] = outcome
+                told = "{agent} scores {score:.3f} against {opponent}".format(**outcome[0])
+                _log.info("%d/%d  %s", len(done), len(pairings), told)
+    except BaseException as stop:
+        if done:
+            vars(stop)["salle_result"] = conclude()
+            where = f", as partial-* in {folder}" if folder else ""
+            stop.add_note(f"{len(done)} of {len(pairings)} pairings are kept{where}.")
+        raise
+    return conclude()
+
+
+def _meet(
+    game: Game, two: dict[str, Agent], pairs: int, seed: int
+) -> tuple[dict[str, Any], Doubles]:
+    first, second = two.values()
+    played = play_match(game, (first, second), list(two), pairs, seed)
+    return played.summary, scores_of(played.results)
+
+
+def _enter(game: Game, agents: Entrants) -> dict[str, Agent]:
+    """Load everyone before any game is played. Different agents of one name are numbered."""
+    if isinstance(agents, str) or not isinstance(agents, Iterable):
+        raise InputError(f"A tournament takes a list of agents, or a dict of them, not {agents!r}.")
+    entrants: dict[str, Agent] = {}
+    if isinstance(agents, Mapping):
+        entrants = {str(name): load(source, game) for name, source in agents.items()}
+    else:
+        sources: list[AgentSource] = []
+        for source in agents:
+            agent = load(source, game)
+            if any(_is_same(source, earlier) for earlier in sources):
+                warnings.warn(f"{agent.name} is named twice, and plays once.", stacklevel=3)
+                continue
+            name, number = agent.name, 1
+            while name in entrants:
+                name = f"{agent.name} #{(number := number + 1)}"
+            sources.append(source)
+            entrants[name] = agent
+    if len(entrants) < 2:
+        raise InputError(f"A tournament needs at least two different agents, not {len(entrants)}.")
+    return entrants
+
+
+def _is_same(source: AgentSource, other: AgentSource) -> bool:
+    if isinstance(source, str | Path) and isinstance(other, str | Path):
+        return Path(source) == Path(other)
+    return source is other
+
+
+def writable(folder: Path) -> Path:
+    """Find out before the games are played, not after."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror}).") from None
+    return folder

@@ -1,0 +1,219 @@
+"""The commands' arguments and help."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from typing import Any
+
+from salle.play.arguments import add_parsers as add_play_and_replay
+from salle.version import VERSION
+
+_NAMES = """\
+GAME is a built-in game (see `salle rules`) or your own rules file.
+AGENT is one of:
+  a bot          random, greedy, tactician; in the duel aggressive and defensive;
+                 in the skirmish brawler, wrestler, archer, defender, sneak, charmer
+  search         a bot that looks ahead; search:BUDGET sets its games per decision
+  a level        novice, adept or master: trained players that come with Salle
+  a policy       its file, or its run folder
+  module:object  your own: a function strategy(view), an object with
+                 act(observation), or a MaskablePPO model"""
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="salle",
+        description="Train opponents for tabletop combat, score them, and study the rules.",
+        epilog=f"Start with: salle study duel\n\n{_NAMES}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"salle {VERSION}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, takes_rules: bool = True) -> ArgumentParser:
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=_NAMES if takes_rules else None,
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        sub.add_argument("--json", action="store_true", help="print the result as one JSON value")
+        if takes_rules:
+            sub.add_argument(
+                "--set",
+                action="append",
+                default=[],
+                metavar="KEY=VALUE",
+                help="change a rule, such as fighter.hit_points=20; may be repeated",
+            )
+        return sub
+
+    study = command("study", "find the tactics that dominate a game, and write a report")
+    study.add_argument("game", metavar="GAME")
+    study.add_argument("--games", type=int, metavar="N", help="against each bot (up to 10,000)")
+    _add_training_options(study, "for the whole study (3.5 for a duel, 10 for a skirmish)")
+    _add_scheduler(study)
+    _add_design_commands(command)
+
+    train = command("train", "train one policy on one or more rule sets")
+    train.add_argument("games", metavar="GAME", nargs="+")
+    _add_training_options(train, "how long to train (3)")
+
+    match = command("match", "score one agent against another")
+    match.add_argument("game", metavar="GAME")
+    match.add_argument("agent", metavar="AGENT", help="the one whose result is given")
+    match.add_argument("opponent", metavar="AGENT", help="its opponent")
+    match.add_argument("--games", type=int, default=2000, metavar="N", help="in pairs (2000)")
+    match.add_argument("--seed", type=int, default=0)
+    match.add_argument("--out", metavar="DIR", help="also write the result to DIR/match.json")
+    match.add_argument("--trajectories", metavar="FILE", help="save every decision as NPZ")
+    match.add_argument("--replays", metavar="DIR", help="save the first games there, to watch")
+    match.add_argument("--replay-games", type=int, metavar="N", help="how many to save (10)")
+    test = match.add_argument_group("stopping early")
+    test.add_argument(
+        "--sprt", action="store_true", help="stop once the result is clear, or at --games"
+    )
+    test.add_argument("--h0", type=float, metavar="SCORE", help="this much is not better (0.5)")
+    test.add_argument("--h1", type=float, metavar="SCORE", help="this much is better (0.55)")
+    test.add_argument("--alpha", type=float, metavar="P", help="risk of a wrong 'better' (0.05)")
+    test.add_argument("--beta", type=float, metavar="P", help="risk of a wrong 'not better' (0.05)")
+
+    tournament = command("tournament", "play every agent against every other, and rate them")
+    tournament.add_argument("game", metavar="GAME")
+    tournament.add_argument("agents", metavar="AGENT", nargs="*", help="two or more (the bots)")
+    tournament.add_argument(
+        "--games", type=int, default=2000, metavar="N", help="for each pairing (2000)"
+    )
+    tournament.add_argument("--seed", type=int, default=0)
+    tournament.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
+    _add_scheduler(tournament)
+
+    add_play_and_replay(command)
+
+    exploit = command("exploit", "train a counter to an agent, to see how exploitable it is")
+    exploit.add_argument("game", metavar="GAME")
+    exploit.add_argument("agent", metavar="AGENT")
+    _add_budget(exploit, "how long to train (3)")
+    exploit.add_argument("--games", type=int, metavar="N", help="for the result (up to 20,000)")
+    exploit.add_argument("--seed", type=int, default=0)
+    exploit.add_argument(
+        "--exact",
+        action="store_true",
+        help="solve a small game such as duel:pocket; trains too if given a budget",
+    )
+    exploit.add_argument("--out", metavar="DIR", help="keep the counter's policy and the result")
+    exploit.add_argument("--overwrite", action="store_true", help="replace a result in the folder")
+
+    export = command("export", "write a policy as ONNX, to run without Salle")
+    export.add_argument("game", metavar="GAME")
+    export.add_argument("agent", metavar="AGENT", help="a level, a policy file or a run folder")
+    export.add_argument("--out", metavar="DIR", default="exported", help="or FILE.onnx (exported)")
+    export.add_argument("--seed", type=int, default=0, help="for the sample positions")
+
+    levels = command("levels", "train novice, adept and master afresh", takes_rules=False)
+    levels.add_argument("family", metavar="GAME", help="duel or skirmish")
+    levels.add_argument("levels", metavar="LEVEL", nargs="*", help="(all three)")
+    levels.add_argument("--out", metavar="DIR", default="runs/levels", help="(runs/levels)")
+    levels.add_argument("--scale", type=float, default=1.0, help="multiplies the training (1)")
+    _add_device(levels)
+
+    rules = command("rules", "list the built-in games, or check one and print it in full")
+    rules.add_argument("game", metavar="GAME", nargs="?")
+    rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
+
+    bench = command("bench", "measure speed beside other libraries", takes_rules=False)
+    bench.add_argument(
+        "figures",
+        metavar="FIGURE",
+        nargs="*",
+        help="start, batch, pgx, rlcard, threads, pettingzoo, self-play, sb3, skirmish-batch, "
+        "skirmish-threads, skirmish-pettingzoo, skirmish-scale, heist-batch (the default); growth, "
+        "study, strength, skirmish-start, skirmish-study, skirmish-strength, heist-strength, "
+        "ballroom-strength; or all",
+    )
+    bench.add_argument("--seconds", type=float, default=1.5, help="for each turn (1.5)")
+    bench.add_argument("--rounds", type=int, default=5, help="turns for Salle and the peer (5)")
+    return parser
+
+
+def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
+    compare = command("compare", "show what a change of rules does to balance and tactics")
+    compare.add_argument("old", metavar="OLD")
+    compare.add_argument("new", metavar="NEW", nargs="?", help="--set changes this one (OLD)")
+
+    sweep = command("sweep", "measure balance, length and a tactic's worth as a setting varies")
+    sweep.add_argument("game", metavar="GAME")
+    sweep.add_argument("setting", metavar="KEY=a,b,c", help="or KEY=least..most, in whole numbers")
+
+    tune = command("tune", "search settings for rules that meet your goals, and write them")
+    tune.add_argument("game", metavar="GAME")
+    tune.add_argument("settings", metavar="KEY=least..most", nargs="+", help="or KEY=a,b,c")
+    tune.add_argument("--trials", type=int, default=16, metavar="N", help="(16)")
+    tune.add_argument("--overwrite", action="store_true", help="replace the rules in the folder")
+
+    check = command("check", "test a game against your goals; exits with 1 if one fails")
+    check.add_argument("game", metavar="GAME")
+    check.add_argument("--strict", action="store_true", help="an undecided goal fails too")
+
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    for parser in (compare, sweep):
+        parser.add_argument(
+            "--tactic", metavar="NAME", help="measure this one; may be repeated", **repeated
+        )
+    for parser in (tune, check):
+        example = "add to the file's [goals], as first_mover=0.48..0.52 or max_worth=0.15"
+        parser.add_argument("--goal", metavar="KEY=VALUE", help=example, **repeated)
+    for parser, minutes, files in (
+        (compare, "3.5 for a duel, 10 for a skirmish", "also write compare.json there"),
+        (
+            sweep,
+            "for each value, 0.9 in a duel and 2.5 in a skirmish",
+            "also write a page of curves",
+        ),
+        (tune, "7 for a duel, 20 for a skirmish", "for rules.toml and tune.json (runs/tuned)"),
+        (check, "2.6 for a duel, 7.5 for a skirmish", "also write check.json there"),
+    ):
+        _add_budget(parser, f"for it all ({minutes})")
+        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--out", metavar="DIR", help=files)
+        _add_scheduler(parser)
+
+
+def _add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="share the work on a Dask cluster (local cores)"
+    )
+
+
+def _add_device(parser: ArgumentParser) -> None:
+    parser.add_argument("--device", default="auto", help="cpu, cuda, ... (a GPU if there is one)")
+
+
+def _add_budget(parser: ArgumentParser, minutes_help: str) -> None:
+    budget = parser.add_mutually_exclusive_group()
+    budget.add_argument("--minutes", type=float, help=minutes_help)
+    budget.add_argument("--steps", type=int, help="train for this many decisions: reproducible")
+    _add_device(parser)
+
+
+def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
+    _add_budget(parser, minutes_help)
+    parser.add_argument("--seed", type=int)
+    parser.add_argument("--out", metavar="DIR", help="the run folder (a new one under runs/)")
+    parser.add_argument("--trainer", choices=["ppo", "sb3"], help="self-play PPO, or MaskablePPO")
+    parser.add_argument(
+        "--opponent",
+        action="append",
+        default=[],
+        metavar="AGENT",
+        help="train against this agent; may be repeated",
+    )
+    parser.add_argument(
+        "--init",
+        metavar="AGENT",
+        help="start from this policy's weights; a study starts from a level, or 'nothing'",
+    )
+    existing = parser.add_mutually_exclusive_group()
+    existing.add_argument("--resume", action="store_true", help="carry on the run in the folder")
+    existing.add_argument("--overwrite", action="store_true", help="replace the run in the folder")

@@ -1,0 +1,212 @@
+"""Each command: call the library, and return its result with the same in words."""
+
+import json
+import os
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import salle.eval
+from salle.agents.levels import LEVELS
+from salle.cli import design_text, result_text
+from salle.envs import InputError, built_in_games, load_game
+from salle.envs.errors import RunError
+from salle.envs.files.output import write_atomically
+from salle.eval.tournaments.tournament import writable
+from salle.play.commands import play as play
+from salle.play.commands import replay as replay
+
+Answer = tuple[Any, str]
+
+_TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
+_DESIGN_OPTIONS = "minutes steps seed out device scheduler"
+_EXPLOIT_OPTIONS = "minutes steps games seed exact out overwrite device"
+
+
+class PartialAnswerError(Exception):
+    """A command failed, but has an answer to print first."""
+
+    def __init__(self, answer: Answer, reason: BaseException):
+        self.answer, self.reason = answer, reason
+
+
+def study(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    options = _training_options(arguments) | {"scheduler": arguments.scheduler}
+    report = salle.eval.study(game, games=arguments.games, **options)
+    return report, design_text.study(report)
+
+
+def compare(arguments: Namespace) -> Answer:
+    if not (arguments.new or arguments.set):
+        raise InputError("Name the NEW rules, or give a --set to compare with.")
+    old = load_game(arguments.old)
+    new = load_game(arguments.new or old, arguments.set)
+    result = salle.eval.compare(old, new, tactics=arguments.tactic, **_design_options(arguments))
+    return result, design_text.compare(new, result)
+
+
+def sweep(arguments: Namespace) -> Answer:
+    game, options = load_game(arguments.game, arguments.set), _design_options(arguments)
+    result = salle.eval.sweep(game, arguments.setting, tactics=arguments.tactic, **options)
+    page = f"\nPage: {Path(arguments.out, 'sweep.html')}" if arguments.out else ""
+    return result, design_text.sweep(game, result) + page
+
+
+def tune(arguments: Namespace) -> Answer:
+    game, options = load_game(arguments.game, arguments.set), _design_options(arguments)
+    options |= {"trials": arguments.trials, "overwrite": arguments.overwrite}
+    result = salle.eval.tune(game, arguments.settings, arguments.goal, **options)
+    return _unless_missed(result, design_text.tune(result), result["check"], ["fail"])
+
+
+def check(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    result = salle.eval.check(game, arguments.goal, **_design_options(arguments))
+    refused = ["fail", "undecided"] if arguments.strict else ["fail"]
+    return _unless_missed(result, design_text.check(result), result, refused)
+
+
+def train(arguments: Namespace) -> Answer:
+    from salle.training.process_group import is_under_torchrun  # slow to import
+
+    games = [load_game(game, arguments.set) for game in arguments.games]
+    is_shared = is_under_torchrun()
+    run = salle.training.train(games, distributed=is_shared, **_training_options(arguments))
+    if is_shared and int(os.environ["RANK"]):
+        raise SystemExit  # the first process answers for all
+    return run, f"Trained for {run['steps']:,} steps in {run['seconds']:.0f} s: {run['policy']}"
+
+
+def match(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    chosen = {name: getattr(arguments, name) for name in ("h0", "h1", "alpha", "beta")}
+    test = {name: value for name, value in chosen.items() if value is not None}
+    if test and not arguments.sprt:
+        raise InputError(f"--{next(iter(test))} goes with --sprt.")
+    if arguments.replay_games is not None and arguments.replays is None:
+        raise InputError("--replay-games goes with --replays.")
+    if arguments.out:
+        writable(Path(arguments.out))
+    result = salle.eval.match(
+        game,
+        arguments.agent,
+        arguments.opponent,
+        arguments.games,
+        arguments.seed,
+        sprt=arguments.sprt and salle.eval.Sprt(**test),
+        trajectories=arguments.trajectories,
+        faults="forfeit",
+        replays=arguments.replays,
+        **({} if arguments.replay_games is None else {"replay_games": arguments.replay_games}),
+    )
+    if arguments.out:
+        write_atomically(Path(arguments.out, "match.json"), json.dumps(result, indent=1))
+    saved = f"\nTrajectories: {arguments.trajectories}" if arguments.trajectories else ""
+    if replays := result.get("replays"):
+        saved += f"\nReplays: {len(replays)}. Watch one with: salle replay {replays[0]}"
+    return _unless_faulty(result, result_text.match(game, result) + saved)
+
+
+def tournament(arguments: Namespace) -> Answer:
+    game, out = load_game(arguments.game, arguments.set), arguments.out or None
+    try:
+        result = salle.eval.tournament(
+            game,
+            arguments.agents or None,
+            arguments.games,
+            arguments.seed,
+            out,
+            arguments.scheduler,
+        )
+    except KeyboardInterrupt as stop:
+        if not (kept := getattr(stop, "salle_result", None)):
+            raise
+        raise PartialAnswerError((kept, result_text.tournament(game, kept)), stop) from None
+    page = f"\nPage: {Path(out, 'tournament.html')}" if out else ""
+    return _unless_faulty(result, result_text.tournament(game, result) + page)
+
+
+def exploit(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    options = {name: getattr(arguments, name) for name in _EXPLOIT_OPTIONS.split()}
+    result = salle.eval.exploit(game, arguments.agent, **options)
+    return result, result_text.exploit(game, result)
+
+
+def export(arguments: Namespace) -> Answer:
+    game = load_game(arguments.game, arguments.set)
+    result = salle.agents.export(arguments.agent, game, arguments.out, arguments.seed)
+    return result, result_text.export(result)
+
+
+def levels(arguments: Namespace) -> Answer:
+    made = salle.training.make_levels(
+        arguments.family,
+        arguments.levels or LEVELS,
+        out=arguments.out,
+        scale=arguments.scale,
+        device=arguments.device,
+        progress=True,
+    )
+    rows = [(level, f"{each['steps']:,} steps", each["policy"]) for level, each in made.items()]
+    return made, result_text.columns(rows)
+
+
+def rules(arguments: Namespace) -> Answer:
+    if arguments.game is None:
+        if arguments.set or arguments.out:
+            raise InputError("Name a GAME to go with --set or --out.")
+        listed = {name: load_game(name).settings["description"] for name in built_in_games()}
+        return listed, result_text.columns(list(listed.items()))
+    game = load_game(arguments.game, arguments.set)
+    if not arguments.out:
+        return game.settings, game.export(separate_tables=False)["rules.toml"].rstrip()
+    files = {Path(arguments.out, name): text for name, text in game.export(True).items()}
+    if taken := [str(path) for path in files if path.exists()]:
+        raise InputError(f"{taken[0]} already exists. Choose another --out.")
+    for path, text in files.items():
+        write_atomically(path, text)
+    return game.settings, f"Wrote {' and '.join(map(str, files))}"
+
+
+def bench(arguments: Namespace) -> Answer:
+    chosen = {"names": arguments.figures} if arguments.figures else {}
+    result = salle.eval.bench(**chosen, seconds=arguments.seconds, rounds=arguments.rounds)
+    rows = [("What", "Figure", "Target", "", "")]
+    for figure in result["figures"]:
+        detail = f"{figure['low']:.3f}-{figure['high']:.3f}" if "low" in figure else ""
+        if "ratios" in figure:
+            rates = figure["steps_per_second"], figure["peer_steps_per_second"]
+            detail = f"{rates[0]:,.0f} and {rates[1]:,.0f} steps/s"
+            if all(games := (figure["games_per_second"], figure["peer_games_per_second"])):
+                detail += f"; {games[0]:,.0f} and {games[1]:,.0f} games/s"
+        amounts = (f"{figure[key]:.3g} {figure['unit']}" for key in ("value", "target"))
+        rows.append((figure["what"], *amounts, "met" if figure["met"] else "missed", detail))  # type: ignore[arg-type]
+    return result, result_text.columns(rows)
+
+
+def _training_options(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in _TRAINING_OPTIONS.split()} | {
+        "progress": True
+    }
+
+
+def _design_options(arguments: Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name) for name in _DESIGN_OPTIONS.split()}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _unless_missed(result: Any, text: str, check: dict[str, Any], refused: list[str]) -> Answer:
+    if missed := [goal["goal"] for goal in check["goals"] if goal["outcome"] in refused]:
+        raise PartialAnswerError((result, text), RunError(f"Goals not met: {', '.join(missed)}."))
+    return result, text
+
+
+def _unless_faulty(result: dict[str, Any], text: str) -> Answer:
+    """An illegal move is bad input, and an agent's own error is a failure."""
+    if not (faults := result["faults"]):
+        return result, text
+    names = ", ".join(dict.fromkeys(fault["agent"] for fault in faults))
+    error = InputError if all(fault["kind"] == "refused" for fault in faults) else RunError
+    raise PartialAnswerError((result, text), error(f"Games were forfeited by {names}."))

@@ -1,0 +1,106 @@
+"""The results of the designer's tools, for the terminal."""
+
+import shlex
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from salle.cli.result_text import columns, score
+from salle.envs import Game
+
+_NO_EVIDENCE = "Not enough evidence: there was no time to adapt. Allow more --minutes."
+_WIDTH = 100
+
+
+def study(report: dict[str, Any]) -> str:
+    rows = [(bot, score(result)) for bot, result in report["scores"].items()]
+    if report["counter"]:
+        counter = report["counter"]
+        flipped = {
+            "score": 1 - counter["score"],
+            "low": 1 - counter["high"],
+            "high": 1 - counter["low"],
+        }
+        rows.append(("a counter trained against it", score(flipped)))
+    lines = [columns([("The player against", "Score (95% interval)"), *rows]), ""]
+    for finding in report["findings"]:
+        label = f"{finding['verdict'].capitalize():11}"
+        lines.append(textwrap.fill(label + finding["text"], _WIDTH, subsequent_indent=" " * 11))
+        if finding["try"] and finding["verdict"] != "undecided":
+            lines.append(f"{'':11}Try {_as_options(finding['try'])}")
+    lines += [] if report["placebo"] else [_NO_EVIDENCE]
+    page = Path(report["out"], "report.html")
+    return "\n".join([*lines, "", f"Policy: {report['training']['policy']}", f"Report: {page}"])
+
+
+def compare(game: Game, result: dict[str, Any]) -> str:
+    names = {
+        "first_mover": f"score of the {game.first_mover}",
+        "side": f"score of {game.sides[0]}",
+        "length": f"length in {game.turns}",
+        "cut_off": "share cut off",
+    }
+    moves = [
+        *((names[each["measure"]], each) for each in result["balance"]),
+        *((f"worth of {each['tactic']}", each) for each in result["tactics"]),
+        *((f"use of {each['tactic']}", each) for each in result["habits"]),
+    ]
+    rows = [
+        (name, _figure(each["old"]), _figure(each["new"]), _direction(each)) for name, each in moves
+    ]
+    lines = [columns([("", "Old", "New", "Change"), *rows])]
+    return "\n".join(
+        lines + [_NO_EVIDENCE] * (not (result["old"]["placebo"] and result["new"]["placebo"]))
+    )
+
+
+def sweep(game: Game, result: dict[str, Any]) -> str:
+    from salle.eval.design.commands.sweeping import curves  # slow to import
+
+    points = result["points"]
+    rows = [(title, *map(_figure, each)) for title, each in curves(game, result).items()]
+    lines = [columns([(result["setting"], *(point["value"] for point in points)), *rows])]
+    return "\n".join(lines + [_NO_EVIDENCE] * (not all(point["placebo"] for point in points)))
+
+
+def tune(result: dict[str, Any]) -> str:
+    lines = [
+        f"The best of {len(result['trials'])} trials: {_as_options(result['best'])}",
+        f"Wrote {result['file']}. Checked with fresh training:",
+        check(result["check"]),
+    ]
+    return "\n".join(lines)
+
+
+def check(result: dict[str, Any]) -> str:
+    rows = [
+        (each["outcome"], each["goal"], _limits(each), _figure(each["measured"]), each["what"])
+        for each in result["goals"]
+    ]
+    lines = [columns([("", "Goal", "Wanted", "Measured", ""), *rows])]
+    if result["outcome"] == "undecided":
+        lines.append("An undecided goal has too little evidence either way. Allow more --minutes.")
+    return "\n".join(lines)
+
+
+def _limits(goal: dict[str, Any]) -> str:
+    least, most = goal["least"], goal["most"]
+    return f"at most {most:g}" if least is None else f"{least:g} to {most:g}"
+
+
+def _figure(estimate: dict[str, float] | None) -> str:
+    if not estimate:
+        return "-"
+    digits = 1 if estimate["score"] > 1 else 3
+    return "{score:.{0}f} ({low:.{0}f} to {high:.{0}f})".format(digits, **estimate)
+
+
+def _direction(movement: dict[str, Any]) -> str:
+    if movement["change"] is None:
+        return ""
+    return f"{movement['change']:+.3f}" if movement["moved"] else "none that is clear"
+
+
+def _as_options(settings: Sequence[str]) -> str:
+    return " ".join(f"--set {shlex.quote(each)}" for each in settings)

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+import torch
+
+from salle import agents
+from salle.agents.neural.features import perception_of
+from salle.envs import InputError, batch, built_in_games, load_game
+
+DUELS = [name for name in built_in_games() if name.startswith("duel")]
+EDITS = [["player_0.banned=[dodge]"], ["player_0.skill=3"], ["cards.Roses lower 2 Draw 2.amount=9"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "edits"), [*((name, []) for name in DUELS), *(("duel", each) for each in EDITS)]
+)
+def test_compiled_card_counting_agrees_with_torch(name, edits):
+    game = load_game(name, edits)
+    games, player, perceive = batch(game, 64, 0), agents.load("random", game), perception_of(game)
+    luck = np.random.default_rng(0)
+    for _ in range(60):
+        seen = torch.from_numpy(games.observation)
+        for fast, plain in zip(
+            perceive(seen).parts(), perceive.in_torch(seen).parts(), strict=True
+        ):
+            torch.testing.assert_close(fast, plain, atol=1e-4, rtol=1e-4)
+        games.step(player.act_batch(games.observation, games.action_mask, luck.random(64)))
+
+
+def test_a_short_row_is_refused_before_compiled_code_reads_it(duel):
+    with pytest.raises(InputError, match="numbers"):
+        perception_of(duel)(torch.zeros(1, 5))

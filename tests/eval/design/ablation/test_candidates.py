@@ -1,0 +1,179 @@
+"""From the rules and from play to candidates, and what a ban on each does."""
+
+import warnings
+
+import numpy as np
+import pytest
+
+from salle import agents
+from salle.agents.arena import play_pairs, scores_of
+from salle.envs import built_in_games, load_game
+from salle.envs.playbook import playbook_of
+from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.paired_games import Pace, play
+from salle.eval.design.budget import Allowance
+from salle.eval.design.findings.game_shape import battlefield, comebacks
+from salle.eval.design.findings.strategy_guide import Reader, fit_guide
+from salle.training.recipes.bans import BriefedPlayer, Handicap, Taboo
+from salle.training.recipes.fine_tune import adapt
+from salle.training.runs.run import Budget
+
+
+def plenty():
+    return Allowance(1e9, timed=False)
+
+
+def watched(game, games):
+    lab = Lab.untrained(game, seed=0)
+    return lab, lab.survey(plenty(), games)
+
+
+@pytest.fixture(scope="module")
+def edited():
+    return watched(load_game("duel", ["cards.Roses middle 6.value=14"]), 600)
+
+
+def options(game):
+    return {each.subject: each for each in playbook_of(game).options}
+
+
+@pytest.mark.parametrize("name", ["duel:pistols", "skirmish:alley"])
+def test_every_option_can_be_done_without_and_has_settings_that_change_the_rules(name):
+    game = load_game(name)
+    with warnings.catch_warnings(action="ignore"):
+        for option in playbook_of(game).options:
+            tried = [next(iter(option.without.values())), *filter(None, [option.weaken])]
+            for changes in tried[: 1 if option.is_core else 2]:
+                assert load_game(game, changes).settings != game.settings, option.subject
+
+
+@pytest.mark.parametrize("name", built_in_games())
+def test_every_built_in_game_has_a_playbook(name):
+    game = load_game(name)
+    playbook = playbook_of(game)
+    assert len(playbook.options) >= 3
+    for remedy in (playbook.help_for(0), playbook.help_for(1), playbook.against_stalling()):
+        assert load_game(game, remedy).settings != game.settings
+
+
+def test_a_weapon_is_measured_against_the_next_best_and_not_against_bare_hands(tavern):
+    sword = options(tavern)["sword"]
+    kinds = load_game(tavern, sword.without[0]).names.kinds
+    assert (kinds.count("sword"), kinds.count("mace")) == (1, 3)
+
+
+def test_a_designers_own_things_are_candidates():
+    edits = {
+        "items.flail": {"kind": "weapon", "bonus": 2},
+        "traits.lucky": {"bonus": 1},
+        "zones.loft": {"exits": ["alley"]},
+        "characters.red duellist": {"pockets": ["flail"], "traits": ["lucky"]},
+    }
+    found = options(load_game("skirmish:alley", edits))
+    assert [found[name].kind for name in ("flail", "lucky", "loft")] == ["weapon", "trait", "zone"]
+    assert list(found["lucky"].without) == [0]
+    assert found["attack"].is_core
+    assert not found["loft"].is_core
+
+
+def test_only_the_edited_card_is_new_and_conditions_come_from_play(edited):
+    lab, _ = edited
+    assert [each.option.subject for each in lab.candidates if each.is_new] == ["Roses middle 14"]
+    [condition] = [
+        each
+        for each in lab.candidates
+        if each.parent == "desperate defence" and each.option.kind == "condition"
+    ]
+    assert condition.rate > 1.2 * lab.named("desperate defence")[0].rate
+
+
+def test_a_renamed_card_has_its_counterpart(duel, edited):
+    stock, _ = watched(duel, 100)
+    counterpart = edited[0].counterpart(stock.named("roses middle 6")[0], stock)
+    assert counterpart.option.subject == "Roses middle 14"
+
+
+def test_the_step_before_an_assassination_is_nominated_with_it():
+    lab = Lab(game := load_game("skirmish"), agents.load("master", game), seed=0)
+    lab.survey(plenty(), 100)
+    sequences = [each.option.subject for each in lab.candidates if each.option.kind == "sequence"]
+    assert any(subject.endswith("then assassinate") for subject in sequences), sequences
+
+
+def test_a_sequence_is_barred_only_after_its_first_step_and_for_one_side(duel):
+    first, then = options(duel)["dodge"], options(duel)["desperate defence"]
+    taboo = Taboo(then.actions, then.decisions, after=first.actions)
+    player, main = (
+        BriefedPlayer(agents.load("master", duel).network, duel),
+        playbook_of(duel).main_decisions,
+    )
+    last, uses = {}, set()
+
+    def watch(batch, rows, actions):
+        decisions = duel.decisions_of(batch.observation[rows])
+        for row, action, decision in zip(rows, actions, decisions, strict=True):
+            seat = int(batch.seat[row])
+            if action in then.actions and batch.action_mask[row].sum() > 1:
+                uses.add((seat, last.get((row, seat)) in first.actions))
+            if decision in main:
+                last[row, seat] = action
+
+    play([Handicap(duel, 0, taboo)], player, range(200), 0, watch)
+    assert uses == {(0, False), (1, False), (1, True)}
+
+
+def test_games_are_the_same_whether_handicaps_are_played_together_or_apart(duel):
+    network = agents.load("master", duel).network
+    bans = [Handicap(duel), *(Handicap(duel.intervene(0, ban), 0) for ban in ("dodge", "flee"))]
+    together = Pace(1.0).play_all(bans, network, 0, Allowance(300, timed=False))
+    for handicap, played in zip(bans, together, strict=True):
+        [alone] = play(
+            [handicap], BriefedPlayer(network, handicap.game), range(len(played.results)), 0
+        )
+        assert np.mean(alone.results["reward"] == played.results["reward"]) > 0.9
+    assert together[1].scores(0).mean() < together[0].scores(0).mean() - 0.1
+
+
+def test_adapting_teaches_both_sides_of_a_ban_and_leaves_the_first_player_alone(edited):
+    lab, _ = edited
+    [tactic] = lab.named("dodge")
+    tactic.prepare(lab.game)
+    before = lab.policy.network.second.clone()
+    network = adapt(lab.policy.network, tactic.handicaps, Budget(steps=1), seed=0).network
+    flags = network.scalars[len(lab.policy.network.scalars) :]
+    assert flags.abs().sum(1).gt(0).tolist() == [True, True]
+    assert tactic.handicaps[0].notices(network).tolist() == [[1, 0], [0, 1]]
+    assert lab.policy.network.second.equal(before)
+
+
+def test_the_guide_agrees_with_the_player_and_beats_a_weak_bot(edited):
+    lab, survey = edited
+    guide = fit_guide(survey)
+    assert guide["agreement"] > 0.6
+    players = Reader(lab.game, guide), agents.load("greedy", lab.game)
+    assert scores_of(play_pairs(lab.game, players, 300, 0)).mean() > 0.55
+
+
+def test_the_map_shows_where_the_harm_fell():
+    guarded = load_game("duel", {"armours.helmet.upper": 30, "fighter.armour": ["helmet"]})
+    _, survey = watched(guarded, 100)
+    upper, middle, lower = battlefield(survey, 50)["places"]
+    assert (upper["share"], middle["share"] + lower["share"]) == (0, pytest.approx(1))
+    assert middle["by_winner"] > 0.5
+
+
+def test_there_are_fewer_comebacks_in_a_lopsided_game(edited):
+    _, lopsided = watched(
+        load_game(
+            "duel", {"player_1.hit_points": 2, "player_1.max_hand": 2, "player_1.new_draw": 2}
+        ),
+        300,
+    )
+    assert comebacks(lopsided)["from_behind"]["high"] < comebacks(edited[1])["from_behind"]["low"]
+
+
+def test_a_social_attacks_chances_are_the_turns_on_which_one_could_talk():
+    lab = Lab(game := load_game("skirmish"), agents.load("adept", game), seed=0)
+    lab.survey(plenty(), games=40)
+    [talk], [manner] = lab.named("social attack"), lab.named("deceptive")
+    assert talk.chances >= manner.chances > talk.uses > 0

@@ -1,0 +1,149 @@
+"""check, compare, sweep and tune."""
+
+import csv
+import json
+
+import pytest
+
+import salle.eval
+from salle.cli import main
+from salle.envs import InputError, load_game
+from salle.eval.design.commands.goals import Goal, goals_of, with_goals
+from salle.eval.design.commands.ranges import read_ranges
+
+SHORT = {"fighter.hit_points": 6}  # for quick games
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "outcome"),
+    [(0.46, 0.54, "pass"), (0.56, 0.6, "fail"), (0.3, 0.44, "fail"), (0.5, 0.56, "undecided")],
+)
+def test_a_goal_is_decided_only_by_its_whole_interval(low, high, outcome):
+    figure = {"score": (low + high) / 2, "low": low, "high": high}
+    assert Goal("sides", "", 0.45, 0.55).outcome(figure) == outcome
+
+
+@pytest.mark.parametrize("family", ["duel", "skirmish"])
+def test_goals_merge_survive_export_and_change_no_rule(family, tmp_path):
+    game = with_goals(
+        load_game(family, {"goals.cut_off": 0.1}), ["worth.a b=0..0.2", "sides=0.4..0.6"]
+    )
+    (tmp_path / "rules.toml").write_text(game.export(False)["rules.toml"], "utf-8")
+    again = load_game(tmp_path / "rules.toml")
+    assert {*goals_of(again)} == {
+        ("sides", "", 0.4, 0.6),
+        ("cut_off", "", None, 0.1),
+        ("worth", "a b", 0, 0.2),
+    }
+    assert again.rules.tobytes() == load_game(family).rules.tobytes()
+
+
+def test_ranges_are_read_as_people_type_them(duel):
+    texts = [
+        "fighter.skill=0..2",
+        "rulings.flee_reward=-1..-0.5",
+        "fighter.armour=[],[helmet, cuirass]",
+    ]
+    whole, real, lists = read_ranges(duel, texts)
+    assert (whole.listed(), real.span, real.is_whole) == (["0", "1", "2"], (-1, -0.5), False)
+    assert lists.listed() == ["[]", "[helmet, cuirass]"]
+    assert read_ranges(duel, {"fighter.weapon": ["sabre", "dagger"]})[0].ends == [
+        '"sabre"',
+        '"dagger"',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("check duel --goal first_mover", "expected KEY=VALUE"),
+        ("check duel --goal first_move=0.4..0.6", "Did you mean 'first_mover'"),
+        ("check duel --goal sides=0.6..0.4", "least, most"),
+        ("check duel --goal worth.dodgy=0..0.1", "Did you mean 'dodge'"),
+        ("check duel --minutes 0", "above 0"),
+        ("compare duel", "Name the NEW rules"),
+        ("compare duel skirmish", "not rules of the same game"),
+        ("compare duel duel --tactic dogde", "Did you mean 'dodge'"),
+        ("sweep duel fighter.skill", "Expected KEY="),
+        ("sweep duel fighter.skill=1", "two or more values"),
+        ("sweep duel fighter.skil=1,2", "Did you mean 'skill'"),
+        ("sweep duel fighter.hit_points=5,-1", "hit_points"),
+        ("sweep duel rulings.flee_reward=-1..-0.5", "list the values"),
+        ("tune duel fighter.skill=2..0", "must be the smaller"),
+        ("tune duel fighter.skill=0..2 --trials 0", "--trials"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(line, cause, in_tmp, capsys):
+    assert main(line.split()) == 2
+    assert cause in capsys.readouterr().err
+    assert not list(in_tmp.iterdir())
+
+
+def test_check_exits_with_one_and_names_what_failed(capsys):
+    line = (
+        "check duel --set fighter.hit_points=6 --set player_1.hit_points=20 --steps 350000 --json"
+    )
+    goals = [
+        "sides=0.45..0.55",
+        "cut_off=0.05",
+        "use.dodge=0.2..1",
+        "worth.desperate defence=0..0.01",
+    ]
+    assert main([*line.split(), *(f"--goal={goal}" for goal in goals)]) == 1
+    printed = capsys.readouterr()
+    outcomes = {each["goal"]: each["outcome"] for each in json.loads(printed.out)["goals"]}
+    assert outcomes == {
+        "sides": "fail",
+        "cut_off": "pass",
+        "use.dodge": "pass",
+        "worth.desperate defence": "fail",
+    }
+    assert "Goals not met: sides, worth.desperate defence." in printed.err
+
+
+def test_a_limit_on_all_tactics_finds_the_one_that_breaks_it():
+    [goal] = salle.eval.check(load_game("duel", SHORT), {"max_worth": 0.1}, steps=500_000)["goals"]
+    assert goal["outcome"] == "fail"
+    assert goal["what"].startswith(("desperate defence", "dodge"))
+
+
+def test_with_no_time_a_goal_is_undecided_and_fails_only_a_strict_check(capsys):
+    assert main(["check", "duel", "--steps", "1"]) == 0
+    assert "undecided  first_mover" in capsys.readouterr().out
+    assert main(["check", "duel", "--steps", "1", "--strict"]) == 1
+
+
+def test_compare_shows_what_moved_and_what_did_not(tmp_path):
+    old = load_game("duel", SHORT)
+    new = load_game(old, {"rulings.desperate_draw": 1})
+    result = salle.eval.compare(
+        old, new, tactics=["desperate defence"], steps=700_000, out=tmp_path
+    )
+    [tactic] = result["tactics"]
+    assert tactic["moved"]
+    assert tactic["change"] < -0.05
+    assert not next(each for each in result["balance"] if each["measure"] == "side")["moved"]
+    assert json.loads((tmp_path / "compare.json").read_text()) == result
+
+
+def test_a_sweep_gives_curves(tmp_path):
+    game = load_game("duel", SHORT)
+    result = salle.eval.sweep(
+        game, "player_0.hit_points=2,20", tactics=["dodge"], steps=600_000, out=tmp_path
+    )
+    frail, tough = (point["balance"]["side"] for point in result["points"])
+    assert frail["high"] < 0.5 < tough["low"]
+    rows = list(csv.DictReader((tmp_path / "sweep.csv").read_text().splitlines()))
+    assert [row["value"] for row in rows if row["measure"] == "Worth of dodge"] == ["2", "20"]
+    assert (tmp_path / "sweep.html").read_text("utf-8").count("<circle") == len(rows)
+
+
+def test_tune_writes_rules_that_meet_the_goal_and_never_overwrites_unasked(tmp_path):
+    game = load_game("duel", SHORT | {"player_1.hit_points": 30})
+    search = game, "player_1.hit_points=1,6,30", ["sides=0.4..0.6"]
+    result = salle.eval.tune(*search, trials=6, steps=700_000, out=tmp_path)
+    assert (result["best"], result["check"]["outcome"]) == (["player_1.hit_points=6"], "pass")
+    tuned = load_game(tmp_path / "rules.toml")
+    assert (tuned.parsed.seats[1].hit_points, tuned.goals) == (6, {"sides": [0.4, 0.6]})
+    with pytest.raises(InputError, match="--overwrite"):
+        salle.eval.tune(*search, out=tmp_path)

@@ -1,0 +1,189 @@
+import json
+import re
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+
+from salle import agents
+from salle.envs import InputError, load_game
+from salle.eval import bench, study
+from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.findings.self_play_findings import findings
+from salle.eval.design.self_play import self_play
+from salle.eval.planted.cases import CASES
+from salle.eval.replays import load_replay
+from tests.helpers import HARMLESS
+
+HOSTILE = '<script>alert("x")</script>'
+STEPS = 300_000
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.text = [], [], ""
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name in ("href", "src")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def studied(tmp_path_factory):
+    """Quick games, with four copies of a card that kills."""
+    folder, card = (
+        tmp_path_factory.mktemp("study"),
+        {"name": HOSTILE, "value": 12, "count": 4, "effect": "disarm"},
+    )
+    edits = {"cards.Roses upper 6": card, "description": "<b>bold</b>", "fighter.hit_points": 8}
+    game = load_game("duel", edits | {"cards.Roses upper 5.name": "=1+1"})
+    return folder, study(game, steps=STEPS, games=200, out=folder)
+
+
+def played(rules, bot="tactician", pairs=500):
+    game = load_game(rules)
+    return game, self_play(game, agents.load(bot, game), pairs, seed=0)
+
+
+def test_a_study_writes_what_it_returns(studied):
+    folder, report = studied
+    assert json.loads((folder / "report.json").read_text()) == report
+    assert list(report["scores"]) == agents.bot_names("duel")
+    assert report["format"] == 1
+    assert STEPS <= report["training"]["steps"] < STEPS + 20_000
+    assert agents.load(folder, report["rules"]).name == str(folder)
+
+
+def test_the_page_shows_the_figures_and_stands_alone(studied):
+    folder, report = studied
+    page = Page(folder / "report.html")
+    for result in (*report["scores"].values(), report["balance"]["first_mover"]):
+        assert (
+            f"{result['score']:.3f}{result['low']:.3f}\N{EN DASH}{result['high']:.3f}" in page.text
+        )
+    assert page.tags.count("circle") == len(report["training"]["curve"]) + 3  # and the lines
+    assert all(finding["text"] in page.text for finding in report["findings"])
+    assert all(row["action"] in page.text for row in report["self_play"]["usage"][1:])
+    assert page.links == ["data:,"]
+    assert not re.search(r"url\(|@import", page.text)
+
+
+def test_a_designers_names_stay_text(studied):
+    page = Page(studied[0] / "report.html")
+    assert HOSTILE in page.text
+    assert "<b>bold</b>" in page.text
+    assert HOSTILE not in (studied[0] / "report.html").read_text("utf-8")
+    assert "'=1+1" in (studied[0] / "tactics.csv").read_text("utf-8")
+
+
+def test_a_planted_card_is_found_first_with_a_game_and_a_fix(studied):
+    folder, report = studied
+    finding = report["findings"][0]
+    assert (finding["subject"], finding["verdict"]) == (HOSTILE, "dominant")
+    assert len(set(finding["adaptations"])) == 3
+    assert finding["weak_players"]["effect"] > 0
+    assert report["placebo"]["low"] < 0 < report["placebo"]["high"]
+    game, replay = load_game(report["rules"]), load_replay(folder / finding["example"]["file"])
+    assert game.action_name(replay["actions"][finding["example"]["start"]]) == HOSTILE
+    assert max(card.value for card in load_game(game, finding["try"]).cards) == 6
+    assert "untested" in {tactic["verdict"] for tactic in report["tactics"]}
+
+
+def test_an_interrupted_study_repeats_only_the_stage_that_it_was_in(studied, tmp_path, monkeypatch):
+    folder, report = studied
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "report.html").unlink()
+    journal = json.loads((tmp_path / "journal.json").read_text())
+    del journal["stages"]["adaptation 2"]
+    (tmp_path / "journal.json").write_text(json.dumps(journal))
+    adaptation, made = Lab.adaptation, []
+
+    def stopped_once(lab, index, *rest):
+        made.append(index)
+        if len(made) == 1:
+            raise KeyboardInterrupt
+        return adaptation(lab, index, *rest)
+
+    monkeypatch.setattr(Lab, "adaptation", stopped_once)
+    with pytest.raises(KeyboardInterrupt, match="--resume"):
+        study(report["rules"], out=tmp_path, games=200, resume=True)
+    again = study(report["rules"], out=tmp_path, games=200, resume=True)
+    assert made == [2, 2]
+    assert (again["scores"], again["training"]["steps"]) == (
+        report["scores"],
+        report["training"]["steps"],
+    )
+    assert again["findings"][0]["adaptations"][:2] == report["findings"][0]["adaptations"][:2]
+    assert (tmp_path / "report.html").exists()
+
+
+def test_a_damaged_journal_is_said_to_be_so(studied, tmp_path):
+    shutil.copytree(studied[0], tmp_path, dirs_exist_ok=True)
+    (tmp_path / "journal.json").write_text('{"format": 1, "stag')
+    with pytest.raises(InputError, match=r"journal\.json: damaged"):
+        study(studied[1]["rules"], out=tmp_path, resume=True)
+
+
+def test_with_no_time_a_study_says_that_it_has_no_evidence(tiny, tmp_path):
+    report = study("duel", steps=1024, games=20, out=tmp_path, settings=tiny, init="nothing")
+    assert (report["training"]["steps"], report["placebo"]) == (1024, None)
+    assert report["scores"]["greedy"]["high"] < 0.5
+    assert "Not enough evidence" in Page(tmp_path / "report.html").text
+
+
+def test_a_planted_fault_counts_as_found_only_near_the_top_with_its_verdict():
+    case, other = CASES["duel-tough-side"], {"subject": "dodge", "verdict": "dominant"}
+    right = {"subject": "player_1", "verdict": "unfair"}
+    assert case.found_in([other, other, right]) == right
+    assert case.found_in([other, other, other, right]) is None
+    assert case.found_in([right | {"verdict": "undecided"}]) is None
+    assert len({load_game(each.source).rules.tobytes() for each in CASES.values()}) == len(CASES)
+
+
+def test_a_game_that_never_reaches_melee_is_still_reported(tiny, tmp_path):
+    game = load_game("duel:pistols", {"max_passes": 1, "fighter.dexterity": 0})
+    report = study(game, steps=256, games=400, out=tmp_path, settings=tiny)
+    assert report["self_play"]["first_mover"] is None
+    assert "stalling" in Page(tmp_path / "report.html").text
+
+
+def test_usage_counts_offers_and_uses_by_kind_of_decision():
+    usage = {(row["action"], row["decision"]): row for row in played("duel", "greedy")[1]["usage"]}
+    assert usage["Roses upper 1 Feint", "attack"]["rate"] < 0.3
+    assert usage["Roses upper 6", "attack"]["rate"] > 0.7
+    assert usage["Roses Disengage", "attack"]["used"] == 0
+    assert usage["Roses Disengage", "attack"]["offered"] > 100
+    assert ("Roses Dodge", "attack") not in usage
+
+
+def test_random_play_favours_the_first_attacker():
+    game, result = played("duel", "random", pairs=4000)
+    [finding] = findings(game, result)
+    assert (finding["subject"], finding["verdict"]) == ("first attacker", "unfair")
+    assert finding["low"] < finding["effect"] == pytest.approx(0.125, abs=0.015)
+
+
+def test_an_unequal_side_and_a_stall_are_found():
+    strongest = findings(*played("duel:mismatch"))[0]
+    assert (strongest["subject"], strongest["verdict"]) == ("player_0", "unfair")
+    assert [finding["verdict"] for finding in findings(*played(HARMLESS))] == ["stalling"]
+
+
+def test_too_few_games_decide_nothing():
+    assert {each["verdict"] for each in findings(*played("duel", pairs=5))} == {"undecided"}
+
+
+@pytest.mark.parametrize(
+    ("name", "peer"), [("batch", "pyspiel"), ("pettingzoo", "rlcard"), ("sb3", "sb3_contrib")]
+)
+def test_a_benchmark_is_the_ratio_of_two_measured_rates(name, peer):
+    pytest.importorskip(peer)
+    [figure] = bench([name], seconds=0.01, rounds=1)["figures"]
+    ratio = figure["steps_per_second"] / figure["peer_steps_per_second"]
+    assert figure["value"] == pytest.approx(ratio)
+    assert figure["met"] == (ratio >= figure["target"])

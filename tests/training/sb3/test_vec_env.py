@@ -1,0 +1,104 @@
+from functools import partial
+
+import gymnasium
+import numpy as np
+import pytest
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.evaluation import evaluate_policy
+from sb3_contrib.common.maskable.utils import get_action_masks
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecMonitor
+
+from salle.envs import InputError, load_game
+from salle.training import VersusVecEnv, train
+from salle.training.sb3.learner import StockMaskablePPO
+from tests.helpers import HARMLESS, random_actions, same
+
+
+def endings(env, steps):
+    """For each game that ends: its row, the next observation, the reward and the info."""
+    luck = np.random.default_rng(0)
+    env.reset()
+    for _ in range(steps):
+        observations, rewards, dones, infos = env.step(random_actions(get_action_masks(env), luck))
+        assert not rewards[~dones].any()
+        for row in np.flatnonzero(dones):
+            fresh = {key: array[row] for key, array in observations.items()}
+            assert np.array_equal(fresh["action_mask"], get_action_masks(env)[row])
+            yield row, fresh, rewards[row], infos[row]
+
+
+def test_an_ending_gives_the_learners_reward_its_last_view_and_a_new_game(duel):
+    lost_as = set()
+    for row, fresh, reward, info in endings(VersusVecEnv(duel, 8, "tactician", seed=0), 60):
+        last = duel.view(info["terminal_observation"])
+        assert last.over
+        assert not duel.view(fresh).over
+        assert last.me.name == duel.sides[row % 2]
+        assert (reward == -1) == (last.me.hit_points == 0)
+        assert not info["TimeLimit.truncated"]
+        if reward == -1:
+            lost_as.add(last.me.name)
+    assert lost_as == set(duel.sides)
+
+
+@pytest.mark.parametrize("flagged", [True, False])
+def test_the_cut_off_is_flagged_unless_it_is_to_be_learned_as_a_draw(flagged):
+    env = VersusVecEnv(HARMLESS, 4, "random", seed=0, flag_truncation=flagged)
+    seen = {(reward, info["TimeLimit.truncated"]) for _, _, reward, info in endings(env, 30)}
+    assert seen == {(0, flagged)}
+
+
+def test_our_sb3_trainer_values_the_cut_off_as_a_draw(tiny, tmp_path, monkeypatch):
+    improve, buffers = StockMaskablePPO.improve, []
+
+    def watched(self, progress):
+        result = improve(self, progress)
+        buffers.append(self._models[0][0].rollout_buffer)
+        return result
+
+    monkeypatch.setattr(StockMaskablePPO, "improve", watched)
+    train(HARMLESS, trainer="sb3", steps=256, settings=tiny, out=tmp_path)
+    assert buffers[0].episode_starts[1:].any()
+    assert not buffers[0].rewards.any()
+
+
+def test_a_seed_repeats_and_a_reset_starts_new_games():
+    env = VersusVecEnv("duel", 4, "random", seed=1)
+    first, second = env.reset(), env.reset()
+    env.seed(1)
+    assert same(env.reset(), first)
+    assert not same(first, second)
+
+
+@pytest.mark.parametrize(("policy", "flat"), [("MultiInputPolicy", False), ("MlpPolicy", True)])
+@pytest.mark.parametrize("batched", [True, False])
+def test_stock_maskable_ppo_trains_and_evaluates_with_no_illegal_move(policy, flat, batched):
+    single = partial(gymnasium.make, "salle/Duel-v0", flat=flat)
+    env = VecMonitor(VersusVecEnv("duel", 2, flat=flat) if batched else DummyVecEnv([single] * 2))
+    model = MaskablePPO(policy, env, n_steps=32, n_epochs=1, seed=0, device="cpu").learn(128)
+    rewards, _ = evaluate_policy(model, env, 6, deterministic=False, return_episode_rewards=True)
+    assert len(rewards) == 6
+    assert set(rewards) <= {-1, -0.5, 0.5, 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("Duel", {"opponent": "random"}), ("Skirmish", {"rules": "skirmish:alley"})],
+)
+def test_dummy_and_subprocess_vector_envs_agree(name, options):
+    makers = [partial(gymnasium.make, f"salle:salle/{name}-v0", **options)] * 2
+    records = []
+    for env in (DummyVecEnv(makers), SubprocVecEnv(makers, start_method="spawn")):
+        env.seed(3)
+        records.append([(row, reward) for row, _, reward, _ in endings(env, 80)])
+        env.close()
+    assert len(records[0]) > 5
+    assert records[0] == records[1]
+
+
+def test_a_side_that_never_has_a_choice_is_explained():
+    deck = [{"suit": "Roses", "line": "upper", "value": 1, "count": 20}]
+    changes = {"player_0.banned": "desperate defence", "player_1.missile_weapon": "pistol"}
+    game = load_game(HARMLESS | {"deck": deck, "max_passes": 2}, changes)
+    with pytest.raises(InputError, match="no choice"):
+        VersusVecEnv(game, 2, "random", seed=0)

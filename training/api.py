@@ -1,0 +1,175 @@
+"""`train`: from a user's arguments to a finished run."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from salle.agents.agent import Agent
+from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
+from salle.agents.neural.features import perception_of
+from salle.agents.neural.network import Network, Shape
+from salle.agents.neural.policy import Policy
+from salle.envs.core.chance import check_seed
+from salle.envs.errors import InputError, require_choice
+from salle.envs.game import Game
+from salle.envs.registry import GameSource, load_game
+from salle.training.learner import Learner
+from salle.training.loop import drive, drive_in_memory
+from salle.training.ppo.learner import PPO
+from salle.training.process_group import Team, team_for
+from salle.training.runs.checkpoints import load_checkpoint
+from salle.training.runs.folders import CHECKPOINT_FILE, check_folder, claim, default_folder
+from salle.training.runs.run import Budget, Run
+from salle.training.settings import Settings
+from salle.version import VERSION
+
+TRAINERS = ("ppo", "sb3")
+DEFAULT_MINUTES = 3.0
+
+
+def train(
+    game: GameSource | Sequence[GameSource],
+    *,
+    out: str | Path | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    trainer: str | None = None,
+    opponent: AgentSource | Sequence[AgentSource] = (),
+    init: AgentSource | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    device: str = "auto",
+    settings: Settings | None = None,
+    progress: bool = False,
+    distributed: bool = False,
+) -> dict[str, Any]:
+    """Train one policy on a game, or on a list of games of one family, and write it to `out`.
+
+    A new run defaults to three minutes of "ppo" with seed 0. With `resume`, whatever is left out
+    comes from the checkpoint, and a budget is the new total. With `distributed`, all the processes
+    that torchrun started make this call, and share the run.
+    """
+    games = [load_game(each) for each in _listed(game)]
+    if len({each.family for each in games}) != 1:
+        raise InputError("Name one or more games of a single family.")
+    if trainer is not None:
+        require_choice("trainer", trainer, TRAINERS)
+    budget = Budget.of(steps, minutes)
+    opponents = [load(each, games[0]) for each in _listed(opponent)]
+    if resume and init is not None:
+        raise InputError("--init starts a new run, so it cannot go with --resume.")
+    with team_for(distributed, device_named(device)) as team:
+        folder = team.leaders(Path(out) if out else default_folder(games, resume))
+        if team.leads:
+            check_folder(folder, resume, overwrite)
+        own_device = team.device(device_named(device))
+        if resume:
+            run = load_checkpoint(folder / CHECKPOINT_FILE, games, own_device, opponents)
+            _check_same(folder, run, opponents, trainer=trainer, seed=seed, settings=settings)
+            run.budget = budget or run.budget
+        else:
+            run = _new_run(games, trainer, settings, budget, seed, init, opponents, own_device)
+        _join(run, team)
+        learner = _learner(run)
+        if team.leads:
+            with claim(folder, resume, overwrite):
+                drive(learner, folder, progress)
+        else:
+            drive_in_memory(learner)
+    return {
+        "out": str(folder),
+        "policy": str(folder / POLICY_FILE),
+        "device": str(learner.device),
+        "processes": team.size,
+        "steps_per_second": run.steps / run.seconds,
+        "budget": asdict(run.budget),
+        "version": VERSION,
+        **run.summary(),
+    }
+
+
+def _listed(one_or_many: Any) -> list[Any]:
+    if one_or_many is None:
+        return []
+    return list(one_or_many) if isinstance(one_or_many, list | tuple) else [one_or_many]
+
+
+def device_named(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise InputError(f"The device '{name}' cannot be used: {reason}") from None
+    return torch.device(name)
+
+
+def _new_run(
+    games: list[Game],
+    trainer: str | None,
+    settings: Settings | None,
+    budget: Budget | None,
+    seed: int | None,
+    init: AgentSource | None,
+    opponents: list[Agent],
+    device: torch.device,
+) -> Run:
+    if trainer == "sb3" and not opponents:
+        opponents = [load(name, games[0]) for name in bot_names(games[0])]
+    settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
+    if init is not None:
+        settings = replace(settings, imitation=0.0)  # it would wipe out what the policy knows
+    network = _first_network(games[0], init, settings, seed).to(device)
+    budget = budget or Budget(minutes=DEFAULT_MINUTES)
+    return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
+
+
+def _join(run: Run, team: Team) -> None:
+    if team.size > 1 and run.trainer != "ppo":
+        raise InputError("Only --trainer ppo can be spread over processes.")
+    outline = [game.settings for game in run.games], run.settings, run.budget, run.seed, run.steps
+    if team.leaders(outline) != outline:
+        raise InputError(
+            f"Process {team.rank} has other rules, options or checkpoint than the first."
+        )
+    # Processors of different makes may draw first weights that differ in the last bit.
+    weights = {name: each.cpu() for name, each in run.network.state_dict().items()}
+    run.network.load_state_dict(team.leaders(weights))
+    run.team = team
+
+
+def _check_same(folder: Path, run: Run, opponents: list[Agent], **given: Any) -> None:
+    if opponents and [each.name for each in opponents] != run.summary()["opponents"]:
+        raise InputError(f"{folder} has other opponents. Leave out --opponent to resume it.")
+    for name, value in given.items():
+        if value is not None and value != getattr(run, name):
+            raise InputError(
+                f"{folder} was started with {name} {getattr(run, name)}, and cannot be resumed "
+                f"with {value}."
+            )
+
+
+def _first_network(game: Game, init: AgentSource | None, settings: Settings, seed: int) -> Network:
+    if init is None:
+        shape = Shape.of(perception_of(game), width=settings.width)
+        return Network(shape, torch.Generator().manual_seed(seed))
+    agent = load(init, game)
+    if not isinstance(agent, Policy):
+        raise InputError(
+            f"--init needs a policy file or a run folder; {agent.name} has no weights."
+        )
+    return copy.deepcopy(agent.network).requires_grad_()
+
+
+def _learner(run: Run) -> Learner:
+    if run.trainer == "sb3":
+        from salle.training.sb3.learner import StockMaskablePPO  # slow to import
+
+        return StockMaskablePPO(run)
+    return PPO(run)

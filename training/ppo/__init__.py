@@ -1,0 +1,1 @@
+"""The default trainer: masked PPO, in self-play or against fixed opponents."""

@@ -1,0 +1,1 @@
+"""Training for a purpose: fine-tuning, bans, counters and the shipped levels."""

@@ -1,0 +1,55 @@
+"""Short runs in memory that fit a trained network to new rules, handicaps or a fixed opponent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from salle.agents.agent import Agent
+from salle.agents.neural.features import Perception
+from salle.agents.neural.network import Network
+from salle.envs.batching import Batch
+from salle.training.api import device_named
+from salle.training.loop import drive_in_memory
+from salle.training.ppo.learner import PPO
+from salle.training.recipes.bans import Handicap, with_flags
+from salle.training.runs.run import Budget, Run
+from salle.training.settings import Settings
+
+
+def adapt(
+    network: Network,
+    handicaps: Sequence[Handicap],
+    budget: Budget,
+    seed: int,
+    *,
+    opponent: Agent | None = None,
+    device: str = "auto",
+) -> Run:
+    """One copy of the network plays both sides under all the handicaps, so both sides adapt.
+
+    Whatever it gains or loses in general skill, it does so for both, and that cancels in a score.
+    """
+    settings = replace(Settings.for_game(handicaps[0].game).warmed(), sparring=0.0, anchor=0.0)
+    flags = dict.fromkeys(each.flag for each in handicaps if each.flag)
+    run = Run(
+        games=[each.game for each in handicaps],
+        trainer="ppo",
+        settings=settings.against_fixed_play() if opponent else settings,
+        budget=budget,
+        seed=seed,
+        network=with_flags(network, list(flags)).to(device_named(device)),
+        opponents=[opponent] if opponent else [],
+    )
+    drive_in_memory(_HandicappedPPO(run, handicaps))
+    run.network.temperature.fill_(run.settings.last_temperature)  # a short run may stop above it
+    run.network.cpu()
+    return run
+
+
+class _HandicappedPPO(PPO):
+    def __init__(self, run: Run, handicaps: Sequence[Handicap]):
+        self._handicaps = handicaps
+        super().__init__(run)
+
+    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, Perception]:
+        handicap = self._handicaps[index]
+        return handicap.batch(size, seed), handicap.perception(self.network)

@@ -1,0 +1,73 @@
+"""`make_levels`: training the shipped opponents afresh."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from salle.agents.levels import LEVELS, Polish, level_file
+from salle.agents.neural.policy import load_policy, save_policy
+from salle.agents.registry import AGENT_FAMILIES
+from salle.envs.errors import InputError, require_choice
+from salle.envs.game import Game
+from salle.training.api import train
+from salle.training.runs.folders import CHECKPOINT_FILE
+from salle.training.settings import Settings
+
+_logger = logging.getLogger("salle")
+
+
+def make_levels(
+    family: str,
+    levels: Sequence[str] = LEVELS,
+    *,
+    out: str | Path = "runs/levels",
+    scale: float = 1.0,
+    device: str = "auto",
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Write `out`/FAMILY-LEVEL.safetensors for each level. `scale` multiplies their training.
+
+    Each has a run folder beside it, from which a repeated call carries on.
+    """
+    require_choice("game", family, list(AGENT_FAMILIES))
+    for level in levels:
+        require_choice("level", level, LEVELS)
+    if not 0 < scale < math.inf:
+        raise InputError(f"--scale must be above 0, not {scale}.")
+    recipe, made = AGENT_FAMILIES[family].levels_recipe(), {}
+    games = recipe.syllabus()
+    options: dict[str, Any] = {"device": device, "progress": progress}
+    for level in levels:
+        _logger.info("Making %s", level)
+        file = level_file(family, level, Path(out))
+        folder = file.with_suffix("")
+        settings = replace(Settings.for_game(games[0]), **recipe.settings[level])
+        runs = [_train(games, folder, recipe.steps[level] * scale, settings=settings, **options)]
+        for polish in recipe.polish if level == LEVELS[-1] else ():
+            runs.append(_polished(runs[-1]["policy"], polish, settings, scale, **options))
+        # The rule sets would take up more of the file than the weights do.
+        record = {key: runs[0][key] for key in ("trainer", "imitation", "sparring", "seed")}
+        record["steps"] = sum(run["steps"] for run in runs)
+        network = load_policy(Path(runs[-1]["policy"]), games[0], level).network
+        save_policy(file, network, family, record)
+        made[level] = record | {"policy": str(file), "seconds": sum(run["seconds"] for run in runs)}
+    return made
+
+
+def _polished(
+    policy: str, polish: Polish, settings: Settings, scale: float, **options: Any
+) -> dict[str, Any]:
+    options["settings"] = replace(settings, imitation=0.0, **polish.settings)
+    folder, steps = Path(policy).parent / "polish", polish.steps * scale
+    return _train(polish.syllabus(), folder, steps, policy, opponent=polish.opponents, **options)
+
+
+def _train(
+    games: list[Game], folder: Path, steps: float, init: str | None = None, **options: Any
+) -> dict[str, Any]:
+    resume = (folder / CHECKPOINT_FILE).exists()
+    options |= {"resume": resume, "init": None if resume else init}
+    return train(games, out=folder, steps=math.ceil(steps), **options)

@@ -1,0 +1,79 @@
+"""A training run: everything that a checkpoint holds."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from salle.agents.agent import Agent
+from salle.agents.neural.network import Network
+from salle.agents.neural.policy import Policy
+from salle.envs.errors import InputError
+from salle.envs.game import Game
+from salle.training.optimiser import Optimiser
+from salle.training.settings import Settings
+from salle.training.process_group import ALONE, Team
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Exactly one is set. A budget of steps gives the same policy each time on one machine."""
+
+    steps: int | None = None
+    minutes: float | None = None
+
+    @classmethod
+    def of(cls, steps: int | None, minutes: float | None) -> "Budget | None":
+        """From a user's options, checked. None if neither is given."""
+        if steps is None and minutes is None:
+            return None
+        if steps is not None and minutes is not None:
+            raise InputError("Give --steps or --minutes, not both.")
+        for name, amount in (("steps", steps), ("minutes", minutes)):
+            if amount is not None and not 0 < amount < math.inf:
+                raise InputError(f"--{name} must be above 0, not {amount}.")
+        return cls(None if steps is None else math.ceil(steps), minutes)
+
+
+@dataclass
+class Run:
+    games: list[Game]
+    trainer: str
+    settings: Settings
+    budget: Budget
+    seed: int
+    network: Network
+    opponents: list[Agent]
+    snapshots: list[Agent] = field(default_factory=list)  # past selves, played as opponents too
+    steps: int = 0
+    seconds: float = 0.0
+    curve: list[dict[str, Any]] = field(default_factory=list)
+    episodes: int = 0  # games finished in training
+    team: Team = ALONE  # not kept: a run may be resumed by more processes or fewer
+
+    def __post_init__(self) -> None:
+        self.optimiser = Optimiser(self.network)
+
+    @property
+    def progress(self) -> float:
+        if self.budget.steps:
+            return min(1.0, self.steps / self.budget.steps)
+        return min(1.0, self.seconds / 60 / (self.budget.minutes or 1))
+
+    def policy(self, name: str = "policy") -> Policy:
+        return Policy(name, self.games[0], self.network)
+
+    def summary(self) -> dict[str, Any]:
+        """The work done and how, as plain data."""
+        return {
+            "games": [game.name for game in self.games],
+            "rules": [game.settings for game in self.games],
+            "trainer": self.trainer,
+            "opponents": [agent.name for agent in self.opponents],
+            # How far the bots had a hand in it, which their scores should be read with.
+            "imitation": self.settings.imitation * (self.trainer == "ppo"),
+            "sparring": self.settings.sparring * (not self.opponents),
+            "seed": self.seed,
+            "steps": self.steps,
+            "seconds": self.seconds,
+            "curve": self.curve,
+        }
