@@ -26,7 +26,7 @@ class Agent(ABC):
     def __init__(self, name: str, game: Game, seed: int | None = None):
         self.name = name
         self.game = game
-        self._generator = np.random.default_rng(check_seed(seed))
+        self._rng = np.random.default_rng(check_seed(seed))
 
     def act(self, observation: Observation) -> int:
         return int(self.act_batch(*self.game.split(observation))[0])
@@ -38,7 +38,7 @@ class Agent(ABC):
         a row's action independent of the other rows.
         """
         observations, masks = self.game.check_rows(observations, masks)
-        luck = self._generator.random(len(masks)) if luck is None else np.asarray(luck, float)
+        luck = self._rng.random(len(masks)) if luck is None else np.asarray(luck, float)
         if luck.shape != (len(masks),):
             raise InputError(f"Expected luck for {len(masks)} rows, not of shape {luck.shape}.")
         return self._choose(observations, masks, luck)

@@ -77,14 +77,14 @@ def play_pairs(
     def play(numbers: Ints, side: int) -> list[Fault]:
         faults: list[Fault] = []
         listeners = _Listeners(watch, record, on_fault and faults.append)
-        games, luck = Batch(game, len(numbers), seed, numbers[0]), luck_of(seed, side, numbers)
+        games, luck = Batch(game, len(numbers), seed, numbers[0]), luck_seeds(seed, side, numbers)
         results[numbers - first_pair, side] = _play_out(
             games, agents, side, numbers, luck, listeners
         )
         return faults
 
     def play_compiled(numbers: Ints, side: int) -> bool:
-        luck = luck_of(seed, side, numbers)
+        luck = luck_seeds(seed, side, numbers)
         played = play_bots(game, agents, side, seed, numbers[0], luck) if play_bots else None
         if played is not None:
             results[numbers - first_pair, side] = played
@@ -105,7 +105,7 @@ def play_pairs(
     return results
 
 
-def luck_of(seed: int, first_side: int, pairs: Ints) -> Array:
+def luck_seeds(seed: int, first_side: int, pairs: Ints) -> Array:
     """For each game, the seed of its agents' choices."""
     return np.asarray(derive(seed, _AGENTS, first_side, pairs))
 

@@ -10,7 +10,7 @@ from salle.envs.records import Array
 
 if TYPE_CHECKING:
     from salle.agents.levels import Recipe
-    from salle.agents.neural.features import Perception
+    from salle.agents.neural.features import FeatureExtractor
 
 Bots = Mapping[str, Callable[[str, Game, int | None], Agent]]  # each takes a name, game and seed
 CompiledMatches = Callable[[Game, tuple[Agent, Agent], int, int, int, Array], Array | None]
@@ -21,7 +21,7 @@ class AgentFamily(NamedTuple):
 
     bots: Callable[[], Bots]
     search: Callable[[], type[SearchAgent]]
-    feature_extractor: Callable[[], type["Perception"]]
+    feature_extractor: Callable[[], type["FeatureExtractor"]]
     levels_recipe: Callable[[], "Recipe"]
     # A loop that plays the family's own bots faster than the arena does, with the same results.
     compiled_matches: Callable[[], CompiledMatches] | None = None

@@ -7,13 +7,13 @@ from typing import Any
 from salle.envs.records import Array, Record, zeros
 
 
-class Spares:
+class ScratchPool:
     def __init__(self, record: type[Record]):
         self._record = record
         self._idle: list[Array] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Spares, (self._record,)  # a copy of an agent does not need these megabytes
+        return ScratchPool, (self._record,)  # a copy of an agent does not need these megabytes
 
     @contextmanager
     def borrow(self) -> Iterator[Array]:

@@ -15,7 +15,7 @@ MAX_BUDGET = 1_000_000
 
 
 class SearchAgent(Agent):
-    """`budget` is the number of imagined games that it may play for one decision."""
+    """`budget` is the number of rollouts that it may play for one decision."""
 
     default_budget: ClassVar[int]
 

@@ -18,7 +18,7 @@ USUAL_BAR = 0.15
 
 
 @dataclass(frozen=True)
-class Option:
+class RuleOption:
     """Something in the rules that a side could be made to do without."""
 
     kind: str  # such as "card" or "weapon"
@@ -66,7 +66,7 @@ class Playbook(ABC):
     pupil: ClassVar[str]  # the level that is quickest to learn what a designer has changed
 
     @cached_property
-    def options(self) -> list[Option]:
+    def options(self) -> list[RuleOption]:
         return list(self._options())
 
     @property
@@ -74,7 +74,7 @@ class Playbook(ABC):
         return [option.subject for option in self.options]
 
     @abstractmethod
-    def _options(self) -> Iterator[Option]: ...
+    def _options(self) -> Iterator[RuleOption]: ...
 
     @property
     @abstractmethod

@@ -199,10 +199,10 @@ class Position:
     ) -> Iterator[tuple[Fraction, "Position"]]:
         """Play; at the first roll that was left to luck, force each outcome and play again."""
         trial = self.copy()
-        luck = trial.state.chance
-        luck.free_outcomes = 0
+        chance_record = trial.state.chance
+        chance_record.free_outcomes = 0
         play(trial)
-        stream, outcomes = int(luck.free_stream), int(luck.free_outcomes)
+        stream, outcomes = int(chance_record.free_stream), int(chance_record.free_outcomes)
         if outcomes == 0:
             yield Fraction(1), trial
         for outcome in range(outcomes):

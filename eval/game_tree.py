@@ -148,11 +148,14 @@ class _Engine:
         # Views into the state, made once because looking a field up is slow.
         self._bytes = self._states.view(np.uint8).data
         self._reward = self._states["result"]["reward"]
-        luck = self._states["chance"]
-        self._luck = luck.view(np.dtype((np.uint8, luck.itemsize)))[0]
-        self._forced = luck["forced"][0].view(np.int16)
-        self._forced_count = luck["forced_count"]
-        self._free_stream, self._free_outcomes = luck["free_stream"], luck["free_outcomes"]
+        chance_record = self._states["chance"]
+        self._chance_bytes = chance_record.view(np.dtype((np.uint8, chance_record.itemsize)))[0]
+        self._forced = chance_record["forced"][0].view(np.int16)
+        self._forced_count = chance_record["forced_count"]
+        self._free_stream, self._free_outcomes = (
+            chance_record["free_stream"],
+            chance_record["free_outcomes"],
+        )
 
     def openings(self) -> _Outcomes:
         return self.outcomes(bytes(self._states.nbytes), NOBODY, _START)
@@ -171,7 +174,7 @@ class _Engine:
                 stream = int(self._free_stream[0])
                 trials += [((*rolls, stream, side), ways * sides) for side in range(sides)]
             else:
-                self._luck[:] = 0
+                self._chance_bytes[:] = 0
                 self._canonicalize()
                 found[following, self._bytes.tobytes()] += 1 / ways
         return found

@@ -9,7 +9,7 @@ import numpy as np
 from salle.envs.records import Doubles
 
 CONFIDENCE = 0.95
-_IMAGINED = 1.1  # a clean sweep of n then leaves room for about 3 lapses in n
+_PSEUDO_COUNT = 1.1  # a clean sweep of n then leaves room for about 3 lapses in n
 
 
 class Estimate(TypedDict):
@@ -32,7 +32,7 @@ def estimate_from_sums(
     adding a win. So a clean sweep does not claim certainty. Adding both at once, as Agresti and
     Coull do, drags the high end below the truth when the only lapses are small, such as draws.
     """
-    count = samples + _IMAGINED
+    count = samples + _PSEUDO_COUNT
 
     def end(added: float, sign: int) -> float:
         centre = (total + added) / count
@@ -40,7 +40,7 @@ def estimate_from_sums(
         reach = normal_reach(confidence) * np.sqrt(variance / count)
         return float(min(1.0, max(0.0, centre + sign * reach)))
 
-    return {"score": float(total / samples), "low": end(0, -1), "high": end(_IMAGINED, 1)}
+    return {"score": float(total / samples), "low": end(0, -1), "high": end(_PSEUDO_COUNT, 1)}
 
 
 def normal_reach(confidence: float = CONFIDENCE) -> float:

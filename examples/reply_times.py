@@ -18,13 +18,13 @@ from salle.eval.playing import Session
 
 def seconds_taken(game: str) -> Iterator[tuple[float, float]]:
     """For each move: until the reply, and until the page's answer is ready."""
-    session, luck = Session(game, seed=0), random.Random(0)
+    session, rng = Session(game, seed=0), random.Random(0)
     for number, opponent in enumerate(name for name in session.opponents if name != "search"):
         session.new_game(opponent, number % 2)
         question = session.state()["question"]
         while question:
-            option, start = luck.choice(question["options"][:4]), time.process_time()
-            session.sitting.move(option["actions"], len(question["fellows"]) + 1)
+            option, start = rng.choice(question["options"][:4]), time.process_time()
+            session.human_game.move(option["actions"], len(question["fellows"]) + 1)
             replied = time.process_time()
             question = session.state()["question"]
             yield replied - start, time.process_time() - start

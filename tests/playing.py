@@ -39,13 +39,13 @@ def questions(session, seed=0):
     while question := session.state()["question"]:
         yield question
         option = luck.choice(question["options"][:4])
-        session.sitting.move(option["actions"], len(question["fellows"]) + 1)
+        session.human_game.move(option["actions"], len(question["fellows"]) + 1)
 
 
 def play_out(session):
     for _ in questions(session):
         pass
-    return session.sitting
+    return session.human_game
 
 
 @cache

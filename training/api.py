@@ -10,7 +10,7 @@ import torch
 
 from salle.agents.agent import Agent
 from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.agents.neural.network import Network, Shape
 from salle.agents.neural.policy import Policy
 from salle.envs.core.chance import check_seed
@@ -20,7 +20,7 @@ from salle.envs.registry import GameSource, load_game
 from salle.training.learner import Learner
 from salle.training.loop import drive, drive_in_memory
 from salle.training.ppo.learner import PPO
-from salle.training.process_group import Team, team_for
+from salle.training.process_group import ProcessGroup, process_group_for
 from salle.training.runs.checkpoints import load_checkpoint
 from salle.training.runs.folders import CHECKPOINT_FILE, check_folder, claim, default_folder
 from salle.training.runs.run import Budget, Run
@@ -63,20 +63,20 @@ def train(
     opponents = [load(each, games[0]) for each in _listed(opponent)]
     if resume and init is not None:
         raise InputError("--init starts a new run, so it cannot go with --resume.")
-    with team_for(distributed, device_named(device)) as team:
-        folder = team.leaders(Path(out) if out else default_folder(games, resume))
-        if team.leads:
+    with process_group_for(distributed, device_named(device)) as processes:
+        folder = processes.broadcast(Path(out) if out else default_folder(games, resume))
+        if processes.is_leader:
             check_folder(folder, resume, overwrite)
-        own_device = team.device(device_named(device))
+        own_device = processes.device(device_named(device))
         if resume:
             run = load_checkpoint(folder / CHECKPOINT_FILE, games, own_device, opponents)
             _check_same(folder, run, opponents, trainer=trainer, seed=seed, settings=settings)
             run.budget = budget or run.budget
         else:
             run = _new_run(games, trainer, settings, budget, seed, init, opponents, own_device)
-        _join(run, team)
+        _join(run, processes)
         learner = _learner(run)
-        if team.leads:
+        if processes.is_leader:
             with claim(folder, resume, overwrite):
                 drive(learner, folder, progress)
         else:
@@ -85,7 +85,7 @@ def train(
         "out": str(folder),
         "policy": str(folder / POLICY_FILE),
         "device": str(learner.device),
-        "processes": team.size,
+        "processes": processes.size,
         "steps_per_second": run.steps / run.seconds,
         "budget": asdict(run.budget),
         "version": VERSION,
@@ -130,18 +130,18 @@ def _new_run(
     return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
 
 
-def _join(run: Run, team: Team) -> None:
-    if team.size > 1 and run.trainer != "ppo":
+def _join(run: Run, processes: ProcessGroup) -> None:
+    if processes.size > 1 and run.trainer != "ppo":
         raise InputError("Only --trainer ppo can be spread over processes.")
     outline = [game.settings for game in run.games], run.settings, run.budget, run.seed, run.steps
-    if team.leaders(outline) != outline:
+    if processes.broadcast(outline) != outline:
         raise InputError(
-            f"Process {team.rank} has other rules, options or checkpoint than the first."
+            f"Process {processes.rank} has other rules, options or checkpoint than the first."
         )
     # Processors of different makes may draw first weights that differ in the last bit.
     weights = {name: each.cpu() for name, each in run.network.state_dict().items()}
-    run.network.load_state_dict(team.leaders(weights))
-    run.team = team
+    run.network.load_state_dict(processes.broadcast(weights))
+    run.processes = processes
 
 
 def _check_same(folder: Path, run: Run, opponents: list[Agent], **given: Any) -> None:
@@ -157,7 +157,7 @@ def _check_same(folder: Path, run: Run, opponents: list[Agent], **given: Any) ->
 
 def _first_network(game: Game, init: AgentSource | None, settings: Settings, seed: int) -> Network:
     if init is None:
-        shape = Shape.of(perception_of(game), width=settings.width)
+        shape = Shape.of(feature_extractor_for(game), width=settings.width)
         return Network(shape, torch.Generator().manual_seed(seed))
     agent = load(init, game)
     if not isinstance(agent, Policy):

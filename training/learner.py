@@ -52,10 +52,10 @@ class Learner(ABC):
     def seed_for(self, purpose: str, index: int = 0, shared: bool = False) -> int:
         """Different after a resume, so that the same games are not played again.
 
-        It is also different in each process of a team, unless it is `shared`.
+        It is also different in each process of a run, unless it is `shared`.
         """
         keys = [zlib.crc32(purpose.encode()), index, self.run.steps]
-        keys += [] if shared or self.run.team.leads else [self.run.team.rank]
+        keys += [] if shared or self.run.processes.is_leader else [self.run.processes.rank]
         return int(derive(self.run.seed, *keys)) % 2**32
 
     def opponents_for(self, game: Game) -> list[Agent]:

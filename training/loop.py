@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from salle.agents.arena import effort_of, play_pairs, scores_of
-from salle.agents.loading import POLICY_FILE, YARDSTICK, load
+from salle.agents.loading import BASELINE_BOT, POLICY_FILE, load
 from salle.agents.neural.policy import save_policy
 from salle.envs.core.chance import derive
 from salle.envs.errors import RunError
@@ -43,7 +43,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
 
 
 def drive_in_memory(learner: Learner) -> None:
-    """For short runs that are only a step in a measurement, and for a team's followers."""
+    """For short runs that are only a step in a measurement, and for processes that do not lead."""
     with learner.running():
         started = working_time() - learner.run.seconds
         while learner.run.progress < 1:
@@ -56,7 +56,7 @@ def _play_a_round(learner: Learner, started: float, folder: Path | None) -> dict
     steps, metrics = learner.improve(run.progress)
     _check_finite(run, folder)
     run.steps += steps
-    run.seconds = run.team.leaders(working_time() - started)
+    run.seconds = run.processes.broadcast(working_time() - started)
     return metrics
 
 
@@ -70,7 +70,7 @@ def _score(run: Run, monitor: Monitor) -> None:
     wanted = run.budget.steps // 25_000 if run.budget.steps else 250 * (run.budget.minutes or 0)
     game = run.games[0]
     pairs = max(_FEWEST_PAIRS, min(2000, max(100, int(wanted))) // effort_of(game))
-    players = run.policy(), load(YARDSTICK, game)
+    players = run.policy(), load(BASELINE_BOT, game)
     score = scores_of(play_pairs(game, players, pairs, derive(run.seed, _CURVE_KEY))).mean()
     run.curve.append(
         {

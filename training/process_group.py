@@ -16,17 +16,17 @@ Value = TypeVar("Value")
 _SET_BY_TORCHRUN = ("RANK", "WORLD_SIZE", "LOCAL_RANK", "MASTER_ADDR", "MASTER_PORT")
 
 
-class Team:
-    """A team of one."""
+class ProcessGroup:
+    """A group of one process."""
 
     rank, size = 0, 1
 
     @property
-    def leads(self) -> bool:
+    def is_leader(self) -> bool:
         """Only the leader scores the run, and writes to its folder."""
         return self.rank == 0
 
-    def leaders(self, value: Value) -> Value:
+    def broadcast(self, value: Value) -> Value:
         """The leader's value, for all."""
         return value
 
@@ -40,7 +40,7 @@ class Team:
         return named
 
 
-ALONE = Team()
+ALONE = ProcessGroup()
 
 
 def is_under_torchrun() -> bool:
@@ -48,20 +48,20 @@ def is_under_torchrun() -> bool:
 
 
 @contextmanager
-def team_for(is_distributed: bool, device: torch.device) -> Iterator[Team]:
+def process_group_for(is_distributed: bool, device: torch.device) -> Iterator[ProcessGroup]:
     if not is_distributed:
         yield ALONE
         return
     if not is_under_torchrun():
         raise InputError("A distributed run must be started by torchrun.")
-    team = _Processes(device)
+    processes = _Processes(device)
     try:
-        yield team
+        yield processes
     finally:
         distributed.destroy_process_group()
 
 
-class _Processes(Team):
+class _Processes(ProcessGroup):
     def __init__(self, device: torch.device):
         self._device = self.device(device)
         is_gpu = device.type == "cuda"
@@ -70,7 +70,7 @@ class _Processes(Team):
         distributed.init_process_group("nccl" if is_gpu else "gloo")
         self.rank, self.size = distributed.get_rank(), distributed.get_world_size()
 
-    def leaders(self, value: Value) -> Value:
+    def broadcast(self, value: Value) -> Value:
         sent = [value]
         distributed.broadcast_object_list(sent, src=0)
         return sent[0]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.envs.registry import GameSource, load_game
 
 _FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
@@ -36,7 +36,7 @@ class Settings:
     @classmethod
     def for_game(cls, game: GameSource) -> "Settings":
         """The defaults, with whatever was found to suit the game's family better."""
-        return cls(**perception_of(load_game(game)).tuning)
+        return cls(**feature_extractor_for(load_game(game)).tuning)
 
     def warmed(self) -> "Settings":
         """For a start from trained weights: gentler, so that the policy keeps what it knows."""

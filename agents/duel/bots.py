@@ -8,13 +8,13 @@ from salle.agents.agent import MixedAgent
 from salle.agents.duel.scripted.choosing import keep_best_options, list_options, score_options
 from salle.agents.duel.scripted.pair_table import (
     MAX_VALUE,
+    BotWeights,
     Style,
-    Temper,
-    build_outlook,
-    plain_outlook,
+    build_pair_table,
+    plain_pair_table,
 )
-from salle.agents.duel.scripted.scratch import Reckoning
-from salle.agents.scratch_pool import Spares
+from salle.agents.duel.scripted.scratch import Scratch
+from salle.agents.scratch_pool import ScratchPool
 from salle.envs.duel.observation.encoding import decode
 from salle.envs.duel.observation.view import SeatView, View
 from salle.envs.duel.state import Rules
@@ -26,7 +26,7 @@ from salle.envs.records import Array, Floats, Mask
 
 # Tuned by playing small changes against each other. A low card is worth less than nothing:
 # an attacker who runs out gets a whole new hand.
-TACTICIAN = Temper(
+TACTICIAN = BotWeights(
     dealt=1.0,
     taken=1.65,
     kill=7.0,
@@ -51,23 +51,29 @@ DEFENSIVE = TACTICIAN._replace(dealt=0.5, taken=3.0, initiative=1.5, per_value=0
 
 
 class Fencer(MixedAgent):
-    """Weighs each choice by a `Temper`; without one, it is greedy."""
+    """Weighs each choice by a `BotWeights`; without one, it is greedy."""
 
     thread_safe = True
 
-    def __init__(self, name: str, game: Game, seed: int | None, temper: Temper | None):
+    def __init__(self, name: str, game: Game, seed: int | None, bot_weights: BotWeights | None):
         super().__init__(name, game, seed)
-        self._temper = temper
-        self.outlook = build_outlook(game.rules, temper) if temper else plain_outlook(Style.GREEDY)
-        self.minds = Spares(Reckoning)
+        self._bot_weights = bot_weights
+        self.pair_table = (
+            build_pair_table(game.rules, bot_weights)
+            if bot_weights
+            else plain_pair_table(Style.GREEDY)
+        )
+        self.scratches = ScratchPool(Scratch)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Fencer":
-        return Fencer(self.name, game, seed, self._temper)
+        return Fencer(self.name, game, seed, self._bot_weights)
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)
-        with self.minds.borrow() as minds:
-            understood = _weigh(self.game.rules, self.outlook, minds, observations, masks, weights)
+        with self.scratches.borrow() as scratches:
+            understood = _weigh(
+                self.game.rules, self.pair_table, scratches, observations, masks, weights
+            )
         if not understood:
             raise InputError(
                 f"{self.name} was given an observation that no {self.game.name} makes."
@@ -76,25 +82,30 @@ class Fencer(MixedAgent):
 
 
 BOTS = {
-    "greedy": partial(Fencer, temper=None),
-    "tactician": partial(Fencer, temper=TACTICIAN),
-    "aggressive": partial(Fencer, temper=AGGRESSIVE),
-    "defensive": partial(Fencer, temper=DEFENSIVE),
+    "greedy": partial(Fencer, bot_weights=None),
+    "tactician": partial(Fencer, bot_weights=TACTICIAN),
+    "aggressive": partial(Fencer, bot_weights=AGGRESSIVE),
+    "defensive": partial(Fencer, bot_weights=DEFENSIVE),
 }
 
 
 @kernel
 def _weigh(
-    rules: Array, outlooks: Array, minds: Array, observations: Floats, masks: Mask, weights: Floats
+    rules: Array,
+    pair_tables: Array,
+    scratches: Array,
+    observations: Floats,
+    masks: Mask,
+    weights: Floats,
 ) -> bool:
-    mind = minds[0]
+    scratch = scratches[0]
     for row in range(len(masks)):
-        if not read(observations[row], rules[0], mind.seen):
+        if not read(observations[row], rules[0], scratch.seen):
             return False
-        list_options(masks[row], mind)
-        score_options(rules[0], outlooks[0], mind)
-        for option in range(keep_best_options(mind)):
-            weights[row, mind.actions[option]] = 1
+        list_options(masks[row], scratch)
+        score_options(rules[0], pair_tables[0], scratch)
+        for option in range(keep_best_options(scratch)):
+            weights[row, scratch.actions[option]] = 1
     return True
 
 

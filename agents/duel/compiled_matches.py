@@ -7,9 +7,9 @@ import numpy as np
 from salle.agents.agent import Agent, RandomAgent
 from salle.agents.duel.bots import Fencer
 from salle.agents.duel.scripted.choosing import choose, find_options
-from salle.agents.duel.scripted.pair_table import Style, plain_outlook
-from salle.agents.duel.scripted.scratch import Reckoning
-from salle.agents.scratch_pool import Spares
+from salle.agents.duel.scripted.pair_table import Style, plain_pair_table
+from salle.agents.duel.scripted.scratch import Scratch
+from salle.agents.scratch_pool import ScratchPool
 from salle.agents.threads import cores, spread
 from salle.envs.core.chance import check_seed, derive, mix
 from salle.envs.core.kernels import RUNNING, Result, first_pending
@@ -23,11 +23,11 @@ from salle.envs.records import Array, assign, zeros
 
 
 class _Bot(NamedTuple):
-    outlook: Array
-    minds: Spares
+    pair_table: Array
+    scratches: ScratchPool
 
 
-_RANDOM = _Bot(plain_outlook(Style.RANDOM), Spares(Reckoning))
+_RANDOM = _Bot(plain_pair_table(Style.RANDOM), ScratchPool(Scratch))
 _WORTH_A_THREAD = 128  # games
 
 
@@ -43,15 +43,20 @@ def play_bots(
     if first is None or second is None:
         return None
     bots = (first, second) if first_side == 0 else (second, first)
-    outlooks = bots[0].outlook, bots[1].outlook
-    alike = np.array_equal(first.outlook.view(np.uint64), second.outlook.view(np.uint64))
+    pair_tables = bots[0].pair_table, bots[1].pair_table
+    alike = np.array_equal(first.pair_table.view(np.uint64), second.pair_table.view(np.uint64))
     seeds = derive(check_seed(seed), first_row + np.arange(len(luck)), 0)
     results = zeros(Result, len(luck))
 
     def play(seeds: Array, luck: Array, results: Array) -> None:
-        with bots[0].minds.borrow() as one, bots[1].minds.borrow() as another:
-            minds = one, one if alike else another  # a single one stays in the processor's cache
-            _play(game.rules, outlooks, minds, zeros(State), zeros(Log), seeds, luck, results)
+        with bots[0].scratches.borrow() as one, bots[1].scratches.borrow() as another:
+            scratches = (
+                one,
+                one if alike else another,
+            )  # a single one stays in the processor's cache
+            _play(
+                game.rules, pair_tables, scratches, zeros(State), zeros(Log), seeds, luck, results
+            )
 
     threads = max(1, min(len(luck) // _WORTH_A_THREAD, cores()))
     shares = (np.array_split(each, threads) for each in (seeds, derive(luck), results))
@@ -65,14 +70,14 @@ def _bot_of(agent: Agent, game: Game) -> _Bot | None:
         return None
     if type(agent) is RandomAgent:
         return _RANDOM
-    return _Bot(agent.outlook, agent.minds) if type(agent) is Fencer else None
+    return _Bot(agent.pair_table, agent.scratches) if type(agent) is Fencer else None
 
 
 @kernel
 def _play(
     all_rules: Array,
-    outlooks: tuple[Array, Array],
-    minds: tuple[Array, Array],
+    pair_tables: tuple[Array, Array],
+    scratches: tuple[Array, Array],
     states: Array,
     logs: Array,
     seeds: Array,
@@ -87,12 +92,12 @@ def _play(
         step = 0
         while state.result.ending == RUNNING:
             seat = first_pending(state)
-            mind = minds[seat][0]
-            if find_options(state, rules, seat, mind) > 1:
+            scratch = scratches[seat][0]
+            if find_options(state, rules, seat, scratch) > 1:
                 draw = (mix(luck[row], step) >> np.uint64(11)) * 2.0**-53
-                action = choose(state, rules, seat, outlooks[seat][0], mind, draw)
+                action = choose(state, rules, seat, pair_tables[seat][0], scratch, draw)
                 step += 1
             else:
-                action = mind.actions[0]
+                action = scratch.actions[0]
             apply(state, rules, log, seat, action)
         assign(results[row], state.result)

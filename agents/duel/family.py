@@ -7,7 +7,7 @@ from salle.agents.search import SearchAgent
 
 if TYPE_CHECKING:
     from salle.agents.levels import Recipe
-    from salle.agents.neural.features import Perception
+    from salle.agents.neural.features import FeatureExtractor
 
 
 def _bots() -> Bots:
@@ -22,10 +22,10 @@ def _search() -> type[SearchAgent]:
     return Search
 
 
-def _feature_extractor() -> type["Perception"]:
-    from salle.agents.duel.features import DuelPerception
+def _feature_extractor() -> type["FeatureExtractor"]:
+    from salle.agents.duel.features import DuelFeatureExtractor
 
-    return DuelPerception
+    return DuelFeatureExtractor
 
 
 def _levels_recipe() -> "Recipe":

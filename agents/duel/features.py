@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from salle.agents.duel.features_compiled import Columns, Deck, count_cards
+from salle.agents.duel.features_compiled import Deck, FeatureColumns, count_cards
 from salle.agents.duel.simd import LANES, blocks_for
-from salle.agents.neural.features import Percept, Perception
+from salle.agents.neural.features import FeatureExtractor, Features
 from salle.envs.duel.engine import card_outcomes
 from salle.envs.duel.observation.encoding import CODES, SCALAR_NAMES, always_zero, usual_and_unit
 from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Effect, Line, spelled
@@ -95,7 +95,7 @@ def _scale(name: str) -> tuple[float, float]:
     return float(usual), float(unit)
 
 
-class DuelPerception(Perception):
+class DuelFeatureExtractor(FeatureExtractor):
     all_scalars = (
         *_SUMMARIES,
         *(f"best.{name}" for name in _PROSPECTS),
@@ -151,14 +151,14 @@ class DuelPerception(Perception):
             kinds=len(cards),
             desperate_draw=self._desperate_draw,
         )
-        self._columns = Columns(
+        self._columns = FeatureColumns(
             **{field: slices[name].start for field, name in _READ.items()},
             shown=slices["foe.table"].start if self._may_play_face_up else -1,
             foes_cards_scale=_scale("foe.hand_size"),
             shown_scale=_scale("foe.table"),
         )
 
-    def __call__(self, observations: Tensor) -> Percept:
+    def __call__(self, observations: Tensor) -> Features:
         if INTERPRETED or torch.compiler.is_compiling() or not observations.is_cpu:
             return self.in_torch(observations)
         size, slots = len(observations), self._slots
@@ -174,9 +174,9 @@ class DuelPerception(Perception):
         piles = np.zeros((3, len(self._deck.stop_hits)), np.float32)
         count_cards(rows, self._deck, self._columns, piles, *parts)
         inputs, options, prospects = map(torch.from_numpy, parts)
-        return Percept(inputs, options, prospects)
+        return Features(inputs, options, prospects)
 
-    def in_torch(self, observations: Tensor) -> Percept:
+    def in_torch(self, observations: Tensor) -> Features:
         """For a GPU, and for export."""
         slices = self.layout.slices
         hand, known, unseen = (
@@ -223,7 +223,7 @@ class DuelPerception(Perception):
             prospects.amax(2),
         ]
         inputs = torch.cat([*summaries, observations.index_select(1, self._copied)], 1)
-        return Percept(inputs, kinds + FIRST_CARD, prospects)
+        return Features(inputs, kinds + FIRST_CARD, prospects)
 
     def _fact(self, observations: Tensor, name: str) -> Tensor:
         usual, unit = usual_and_unit(name)

@@ -26,7 +26,7 @@ class Deck(NamedTuple):
     desperate_draw: int
 
 
-class Columns(NamedTuple):
+class FeatureColumns(NamedTuple):
     hand: int
     known: int
     unseen: int
@@ -42,7 +42,7 @@ class Columns(NamedTuple):
 def count_cards(
     observations: Floats,
     deck: Deck,
-    at: Columns,
+    at: FeatureColumns,
     piles: Floats,
     inputs: Floats,
     options: Ints,
@@ -76,7 +76,7 @@ def count_cards(
 
 @rule
 def _weigh_piles(
-    row: Floats, deck: Deck, at: Columns, shares: Floats, known: Floats, blow: Floats
+    row: Floats, deck: Deck, at: FeatureColumns, shares: Floats, known: Floats, blow: Floats
 ) -> int:
     """The odds of each unseen card and of each as the blow. Returns the foe's unknown cards."""
     unseen_cards = known_cards = weight = 0.0
@@ -109,7 +109,13 @@ def _weigh_piles(
 
 @rule
 def _fill_slots(
-    row: Floats, deck: Deck, at: Columns, piles: Floats, unknown: int, options: Ints, out: Floats
+    row: Floats,
+    deck: Deck,
+    at: FeatureColumns,
+    piles: Floats,
+    unknown: int,
+    options: Ints,
+    out: Floats,
 ) -> None:
     """A slot for each kind in the hand, or none for a hand too large to fit."""
     blocks, slots = piles.shape[1] // LANES, 0

@@ -12,14 +12,16 @@ LEVELS = ("novice", "adept", "master")
 class Polish(NamedTuple):
     """A gentler run that starts from the last one's weights."""
 
-    syllabus: Callable[[], list[Game]]
+    training_mix: Callable[[], list[Game]]
     steps: int
     settings: dict[str, Any]  # on top of the level's own
     opponents: tuple[str, ...] = ()  # the bots to train against, in place of itself
 
 
 class Recipe(NamedTuple):
-    syllabus: Callable[[], list[Game]]  # the rule sets to train on; one may be there several times
+    training_mix: Callable[
+        [], list[Game]
+    ]  # the rule sets to train on; one may be there several times
     steps: dict[str, int]  # by level
     settings: dict[str, dict[str, Any]]  # by level: those that differ from the game's defaults
     polish: tuple[Polish, ...] = ()  # for the strongest level, in order

@@ -36,31 +36,31 @@ _EDITS: dict[str, tuple[Any, ...]] = {
 }
 
 
-def syllabus() -> list[Game]:
+def training_mix() -> list[Game]:
     built_in = [game for name, copies in _COPIES.items() for game in [load_game(name)] * copies]
     return built_in + [_edited(Random(seed)) for seed in range(_EDITED)]
 
 
-def _edited(luck: Random) -> Game:
-    deck = [_edited_card(dict(card), luck) for card in load_game("duel").settings["deck"]]
-    changes = {key: luck.choice(_EDITS[key]) for key in luck.sample(list(_EDITS), 2)}
+def _edited(rng: Random) -> Game:
+    deck = [_edited_card(dict(card), rng) for card in load_game("duel").settings["deck"]]
+    changes = {key: rng.choice(_EDITS[key]) for key in rng.sample(list(_EDITS), 2)}
     return load_game({"extends": "duel", "deck": deck}, changes)
 
 
-def _edited_card(card: dict[str, Any], luck: Random) -> dict[str, Any]:
-    if luck.random() < 0.2:
-        card["count"] = max(0, card.get("count", 1) + luck.choice((-1, 1)))
-    if "line" in card and luck.random() < 0.15:
-        card["value"] = max(1, card["value"] + luck.choice((-1, 1, 2)))
-    if "line" in card and luck.random() < 0.1:
-        card["effect"] = luck.choice(_EFFECTS)
-        card["amount"] = luck.randint(1, 2) if card["effect"] in ("draw", "rip-off") else 0
+def _edited_card(card: dict[str, Any], rng: Random) -> dict[str, Any]:
+    if rng.random() < 0.2:
+        card["count"] = max(0, card.get("count", 1) + rng.choice((-1, 1)))
+    if "line" in card and rng.random() < 0.15:
+        card["value"] = max(1, card["value"] + rng.choice((-1, 1, 2)))
+    if "line" in card and rng.random() < 0.1:
+        card["effect"] = rng.choice(_EFFECTS)
+        card["amount"] = rng.randint(1, 2) if card["effect"] in ("draw", "rip-off") else 0
     return card
 
 
 _SETTINGS = {"rule_sets": 2, "width": 192, "learning_rate": 3e-3, "anchor_games": 2_000_000}
 RECIPE = Recipe(
-    syllabus,
+    training_mix,
     steps={"novice": 150_000, "adept": 600_000, "master": 50_000_000},
     settings=dict.fromkeys(LEVELS, _SETTINGS),
 )

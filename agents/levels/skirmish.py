@@ -24,7 +24,7 @@ _HAZARDS = ("fire", "slippery footing", "caltrops", "smoke")
 _EDGES = ("open", "open", "door", "climb", "drop")
 
 
-def syllabus() -> list[Game]:
+def training_mix() -> list[Game]:
     scenarios = {load_game(f"skirmish:{name}"): copies for name, copies in _COPIES.items()}
     return [
         *(game for game, copies in scenarios.items() for _ in range(copies)),
@@ -33,37 +33,37 @@ def syllabus() -> list[Game]:
     ]
 
 
-def _polishing_syllabus() -> list[Game]:
-    games = syllabus()
+def _polishing_mix() -> list[Game]:
+    games = training_mix()
     return [*[games[0]] * _MORE_TAVERNS, *games, *(_fight(Random(seed)) for seed in _MORE_FIGHTS)]
 
 
-def _variation(game: Game, luck: Random) -> Game:
+def _variation(game: Game, rng: Random) -> Game:
     """With other light, a side room, and a new trait on each side."""
     rules = copy.deepcopy(game.settings)
     floors = [name for name, zone in rules["zones"].items() if "terrain" not in zone]
-    for name in luck.sample(floors, 2):
-        rules["zones"][name]["light"] = luck.randint(-3, 2)
-    rules["zones"]["side room"] = _zone(luck) | {"exits": luck.sample(floors, luck.randint(1, 2))}
+    for name in rng.sample(floors, 2):
+        rules["zones"][name]["light"] = rng.randint(-3, 2)
+    rules["zones"]["side room"] = _zone(rng) | {"exits": rng.sample(floors, rng.randint(1, 2))}
     for side in game.sides:
-        character = luck.choice([c for c in rules["characters"].values() if c["side"] == side])
-        character["traits"] = sorted({*character.get("traits", []), luck.choice(_TRAITS)})
+        character = rng.choice([c for c in rules["characters"].values() if c["side"] == side])
+        character["traits"] = sorted({*character.get("traits", []), rng.choice(_TRAITS)})
     return load_game(rules)
 
 
-def _fight(luck: Random) -> Game:
+def _fight(rng: Random) -> Game:
     """Equal teams on a random map."""
-    names = [f"zone {number}" for number in range(luck.randint(3, 7))]
-    links = {(luck.choice(names[:end][-2:]), names[end]): "open" for end in range(1, len(names))}
+    names = [f"zone {number}" for number in range(rng.randint(3, 7))]
+    links = {(rng.choice(names[:end][-2:]), names[end]): "open" for end in range(1, len(names))}
     spare = [link for link in combinations(names, 2) if link not in links]
-    links |= {link: luck.choice(_EDGES) for link in luck.sample(spare, min(2, len(spare)))}
+    links |= {link: rng.choice(_EDGES) for link in rng.sample(spare, min(2, len(spare)))}
     edges = {" to ".join(link): {"between": [*link], "kind": kind} for link, kind in links.items()}
-    zones = {name: _zone(luck) if name in names[1:-1] else {} for name in names}
+    zones = {name: _zone(rng) if name in names[1:-1] else {} for name in names}
     team: list[dict[str, Any]] = [
-        {"profile": profile} for profile in luck.choices(_PROFILES, k=luck.randint(1, 4))
+        {"profile": profile} for profile in rng.choices(_PROFILES, k=rng.randint(1, 4))
     ]
-    if len(team) < 3 and luck.random() < 0.6:
-        team.append({"profile": luck.choice(("soldier", "watchman")), "count": 3})
+    if len(team) < 3 and rng.random() < 0.6:
+        team.append({"profile": rng.choice(("soldier", "watchman")), "count": 3})
     characters = {
         f"{side} {number}": member | {"side": side, "zone": zone}
         for side, zone in (("red", names[0]), ("blue", names[-1]))
@@ -73,11 +73,11 @@ def _fight(luck: Random) -> Game:
     return load_game({"extends": "skirmish:library", **rules})
 
 
-def _zone(luck: Random) -> dict[str, Any]:
+def _zone(rng: Random) -> dict[str, Any]:
     return {
-        "light": luck.choice((0, 0, -3, -1, 2)),
-        "hazards": luck.sample(_HAZARDS, luck.random() < 0.3),
-        "items": luck.sample(_LOOT, luck.random() < 0.3),
+        "light": rng.choice((0, 0, -3, -1, 2)),
+        "hazards": rng.sample(_HAZARDS, rng.random() < 0.3),
+        "items": rng.sample(_LOOT, rng.random() < 0.3),
     }
 
 
@@ -92,7 +92,7 @@ _GENTLE = {
 }
 _GENTLER = _GENTLE | {"learning_rate": 6e-4, "first_temperature": 0.3}
 RECIPE = Recipe(
-    syllabus,
+    training_mix,
     steps={"novice": 400_000, "adept": 1_500_000, "master": 36_000_000},
     settings={
         "novice": _PUPIL,
@@ -100,7 +100,7 @@ RECIPE = Recipe(
         "master": {"rule_sets": 3, "minibatch": 4096, "learning_rate": 2e-3, "width": 192},
     },
     polish=(
-        Polish(_polishing_syllabus, 10_000_000, _GENTLE, ("tactician",)),
-        Polish(_polishing_syllabus, 7_000_000, _GENTLER, ("tactician", "archer", "defender")),
+        Polish(_polishing_mix, 10_000_000, _GENTLE, ("tactician",)),
+        Polish(_polishing_mix, 7_000_000, _GENTLER, ("tactician", "archer", "defender")),
     ),
 )

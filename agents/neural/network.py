@@ -14,8 +14,8 @@ from typing import NamedTuple, cast
 import torch
 from torch import Tensor, nn
 
-from salle.agents.neural.features import Percept, Perception, Table
-from salle.agents.neural.table_heads import Reader, TableWeights, point
+from salle.agents.neural.features import FeatureExtractor, Features, TableSpec
+from salle.agents.neural.table_heads import RowEmbedding, TableWeights, point
 
 # Finite, so that a masked action's 0 probability times its log is 0; far below any real logit.
 _MASKED = -1e30
@@ -29,12 +29,12 @@ class Shape(NamedTuple):
     prospects: tuple[str, ...]
     width: int = 128
     embedding: int = 32
-    tables: tuple[Table, ...] = ()
+    tables: tuple[TableSpec, ...] = ()
 
     @classmethod
-    def of(cls, perception: Perception, **sizes: int) -> "Shape":
-        named = perception.all_scalars, perception.all_planes, perception.layout.action_features
-        shape = cls(*named, perception.prospects, tables=perception.tables)
+    def of(cls, extractor: FeatureExtractor, **sizes: int) -> "Shape":
+        named = extractor.all_scalars, extractor.all_planes, extractor.layout.action_features
+        shape = cls(*named, extractor.prospects, tables=extractor.tables)
         return shape._replace(**sizes)  # type: ignore[arg-type]
 
 
@@ -48,41 +48,43 @@ class Unfolded(NamedTuple):
     last: Tensor  # columns for the actions, the prospects, the tables' queries and the value
     last_bias: Tensor
     low_precision: bool  # bfloat16 in the hidden layers
-    readers: tuple[Reader, ...] = ()
+    readers: tuple[RowEmbedding, ...] = ()
 
-    def __call__(self, percept: Percept) -> tuple[Tensor, Tensor]:
+    def __call__(self, features: Features) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values."""
         with torch.autocast(self.first.device.type, torch.bfloat16, self.low_precision):
-            inputs, tables = self._read(percept)
+            inputs, tables = self._read(features)
             hidden = torch.addmm(self.first_bias, inputs, self.first).relu_()
             hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()
         outputs = torch.addmm(self.last_bias, hidden.float(), self.last)
-        sizes = [percept.prospects.shape[1], *(rows.shape[2] for rows in tables), 1]
+        sizes = [features.prospects.shape[1], *(rows.shape[2] for rows in tables), 1]
         logits, worths, *queries, values = torch.split(
             outputs, [outputs.shape[1] - sum(sizes), *sizes], 1
         )
-        if percept.options.shape[1]:
-            bonuses = (worths[:, :, None] * percept.prospects).sum(1)
-            logits = logits.scatter_add(1, percept.options, bonuses)
+        if features.options.shape[1]:
+            bonuses = (worths[:, :, None] * features.prospects).sum(1)
+            logits = logits.scatter_add(1, features.options, bonuses)
         if queries:
             logits = torch.cat([logits, *map(point, tables, queries)], 1)
         return logits, values[:, 0]
 
-    def _read(self, percept: Percept) -> tuple[Tensor, list[Tensor]]:
+    def _read(self, features: Features) -> tuple[Tensor, list[Tensor]]:
         """The first layer's inputs, and the rows to point at."""
-        tables = [reader(rows) for reader, rows in zip(self.readers, percept.rows, strict=True)]
+        tables = [reader(rows) for reader, rows in zip(self.readers, features.rows, strict=True)]
         pooled = [
             torch.bmm(shares, rows).flatten(1)
-            for shares, rows in zip(percept.pools, tables, strict=True)
+            for shares, rows in zip(features.pools, tables, strict=True)
             if shares.shape[1]
         ]
         if not pooled:
-            return percept.inputs, tables
-        return torch.cat([percept.inputs.to(pooled[0].dtype), *pooled], 1), tables
+            return features.inputs, tables
+        return torch.cat([features.inputs.to(pooled[0].dtype), *pooled], 1), tables
 
     def frozen(self) -> "Unfolded":
         """A copy that further training does not touch."""
-        readers = tuple(Reader(*(part.detach().clone() for part in each)) for each in self.readers)
+        readers = tuple(
+            RowEmbedding(*(part.detach().clone() for part in each)) for each in self.readers
+        )
         copied = (part.detach().clone() if isinstance(part, Tensor) else part for part in self)
         return Unfolded._make(copied)._replace(readers=readers)
 
@@ -116,13 +118,13 @@ class Network(nn.Module):
         self.register_buffer("temperature", torch.ones(()))
         self._rows = {name: row for row, name in enumerate(shape.scalars)}
 
-    def unfold(self, perception: Perception, low_precision: bool = False) -> Unfolded:
-        embedded = torch.addmm(self.features_bias, perception.catalogue, self.features).relu()
+    def unfold(self, extractor: FeatureExtractor, low_precision: bool = False) -> Unfolded:
+        embedded = torch.addmm(self.features_bias, extractor.catalogue, self.features).relu()
         # Without centring, every step of learning mostly moves what all the cards have in common.
         embedded = (embedded - embedded.mean(0)) * self.shape.embedding**-0.25
-        blocks = [self.scalars[[self._rows[name] for name in perception.scalars]]]
-        for name in perception.planes:
-            first_action = perception.layout.planes[name]
+        blocks = [self.scalars[[self._rows[name] for name in extractor.scalars]]]
+        for name in extractor.planes:
+            first_action = extractor.layout.planes[name]
             blocks.append(embedded[first_action:] @ self.planes[self.shape.planes.index(name)])
         tables = cast(list[TableWeights], list(self.children()))
         blocks += [table.pools.flatten(0, 1) for table in tables]
@@ -130,7 +132,7 @@ class Network(nn.Module):
         queries = [table.queries() for table in tables]
         policy = torch.cat([embedded @ self.keys, self.prospects * _PROSPECT_GAIN, *queries])
         last = torch.cat([policy / self.temperature, self.value]).T
-        readers = tuple(Reader(table.columns, table.bias) for table in tables)
+        readers = tuple(RowEmbedding(table.columns, table.bias) for table in tables)
         return Unfolded(*hidden, last[:-1], last[-1], low_precision, readers)
 
 

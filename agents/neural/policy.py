@@ -11,7 +11,7 @@ from torch import Tensor
 
 from salle.agents.agent import MixedAgent
 from salle.agents.levels import level_file
-from salle.agents.neural.features import Table, perception_of
+from salle.agents.neural.features import TableSpec, feature_extractor_for
 from salle.agents.neural.network import Network, Shape, masked_probabilities
 from salle.agents.neural.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError
@@ -38,7 +38,7 @@ class Policy(MixedAgent):
     def __init__(self, name: str, game: Game, network: Network, seed: int | None = None):
         super().__init__(name, game, seed)
         self.network = copy.deepcopy(network).cpu().requires_grad_(False)
-        self._perceive = perception_of(game)
+        self._perceive = feature_extractor_for(game)
         self._unfolded = self.network.unfold(self._perceive)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Policy":
@@ -70,7 +70,7 @@ def describe(network: Network, family: str) -> dict[str, Any]:
 
 def stored_shape(about: dict[str, Any]) -> Shape:
     shape = Shape(**about["network"])
-    return shape._replace(tables=tuple(Table(**table) for table in shape.tables))  # type: ignore[arg-type]
+    return shape._replace(tables=tuple(TableSpec(**table) for table in shape.tables))  # type: ignore[arg-type]
 
 
 def save_policy(path: Path, network: Network, family: str, training: dict[str, Any]) -> None:
@@ -98,7 +98,9 @@ def restore_network(
         stored = stored_shape(about)
         if (len(tensors["second"]), len(tensors["keys"])) != (stored.width, stored.embedding):
             raise ValueError("its sizes are not as described")
-        shape = Shape.of(perception_of(game), width=stored.width, embedding=stored.embedding)
+        shape = Shape.of(
+            feature_extractor_for(game), width=stored.width, embedding=stored.embedding
+        )
         widths = {table.name: table.width for table in stored.tables}
         if any(len(tensors[f"{name}_table.bias"]) != width for name, width in widths.items()):
             raise ValueError("its tables are not as described")

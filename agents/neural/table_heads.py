@@ -5,12 +5,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from salle.agents.neural.features import Table
+from salle.agents.neural.features import TableSpec
 
 _RAW_GAIN = 4.0  # columns such as odds differ by tenths between rows
 
 
-class Reader(NamedTuple):
+class RowEmbedding(NamedTuple):
     """Embeds a table's rows. With no width, their columns serve as they are."""
 
     columns: Tensor
@@ -26,7 +26,7 @@ class Reader(NamedTuple):
 class TableWeights(nn.Module):
     """Every row is treated alike, so the weights fit any number of rows in any order."""
 
-    def __init__(self, table: Table, width: int, generator: torch.Generator | None):
+    def __init__(self, table: TableSpec, width: int, generator: torch.Generator | None):
         super().__init__()
         columns, pools = len(table.columns), len(table.pools)
 

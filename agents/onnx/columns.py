@@ -13,7 +13,7 @@ _DUEL_FORMULAS = {
     "foe.frailty": "max(0, 1 - foe.hit_points_left / 8)",
     "urgency": "1 / max(1, passes_left)",
 }
-_DUEL_CUES = {"foe.table.value": (0, 4), "flee_reward": (-0.5, 1)}
+_DUEL_FEATURES = {"foe.table.value": (0, 4), "flee_reward": (-0.5, 1)}
 
 
 def describe_columns(game: Game) -> list[Column]:
@@ -49,7 +49,7 @@ def _duel() -> Callable[[str, str], Column]:
         if name in _DUEL_FORMULAS:
             return _scaled(0, 1) | {"formula": _DUEL_FORMULAS[name]}
         return _scaled(
-            *usual_and_unit(name) if name in FACT_NAMES else _DUEL_CUES.get(name, (0, 1))
+            *usual_and_unit(name) if name in FACT_NAMES else _DUEL_FEATURES.get(name, (0, 1))
         )
 
     return scaling

@@ -108,16 +108,16 @@ def _describes_an_export(path: Path) -> bool:
 
 
 def _positions(policy: MixedAgent, seed: int) -> tuple[Floats, Mask]:
-    games, luck = Batch(policy.game, _GAMES, seed), np.random.default_rng(seed)
+    games, rng = Batch(policy.game, _GAMES, seed), np.random.default_rng(seed)
     observations, masks = [], []
     for step in range(_LOOKS * _STEPS_BETWEEN):
         if step % _STEPS_BETWEEN == 0:
             observations.append(games.observation.copy())
             masks.append(games.action_mask.copy())
-        chosen = policy.act_batch(games.observation, games.action_mask, luck.random(_GAMES))
-        strays = sample(games.action_mask, luck.random(_GAMES))
-        games.step(np.where(luck.random(_GAMES) < _STRAYING, strays, chosen))
-    order = luck.permutation(_GAMES * _LOOKS)
+        chosen = policy.act_batch(games.observation, games.action_mask, rng.random(_GAMES))
+        strays = sample(games.action_mask, rng.random(_GAMES))
+        games.step(np.where(rng.random(_GAMES) < _STRAYING, strays, chosen))
+    order = rng.permutation(_GAMES * _LOOKS)
     return np.concatenate(observations)[order], np.concatenate(masks)[order]
 
 

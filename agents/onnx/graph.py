@@ -1,4 +1,4 @@
-"""A policy, perception and all, as an ONNX graph."""
+"""A policy, with its feature extractor, as an ONNX graph."""
 
 import logging
 import warnings
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, nn
 
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.agents.neural.network import masked_probabilities
 from salle.agents.neural.policy import Policy
 
@@ -22,7 +22,7 @@ class WholePolicy(nn.Module):
 
     def __init__(self, policy: Policy):
         super().__init__()
-        self._perceive = perception_of(policy.game)
+        self._perceive = feature_extractor_for(policy.game)
         self._unfolded = policy.network.unfold(self._perceive)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor]:

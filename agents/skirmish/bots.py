@@ -1,22 +1,22 @@
-"""The skirmish's bots. Each imagines the position from its view, and plays a best action."""
+"""The skirmish's bots. Each rebuilds the position from its view, and plays a best action."""
 
 from functools import partial
 
 import numpy as np
 
 from salle.agents.agent import MixedAgent, keep_the_best
-from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.scoring import score_actions
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.jit.decorators import kernel
 from salle.envs.records import Array, Floats, Mask, zeros
 from salle.envs.skirmish.observation.decoding import read_view
-from salle.envs.skirmish.observation.determinize import imagine
+from salle.envs.skirmish.observation.determinize import determinize
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.state import State
 
-TACTICIAN = Temper(
+TACTICIAN = BotWeights(
     kill=1.5,
     focus=2.0,
     teamwork=1.0,
@@ -37,7 +37,7 @@ TACTICIAN = Temper(
 )
 _BLUNT = TACTICIAN._replace(stealth=0.0, charm=0.0)
 _NO_TRICKS = {"knock": 0.0, "disarm": 0.0, "grab": 0.0, "parry": 0.0, "guard": 0.0}
-TEMPERS = {
+BOT_WEIGHTS = {
     # The most injuries now, by the shortest way, with no thought for allies or objectives.
     "greedy": _BLUNT._replace(
         **_NO_TRICKS,
@@ -68,24 +68,28 @@ TEMPERS = {
 
 
 class Skirmisher(MixedAgent):
-    def __init__(self, name: str, game: Game, seed: int | None, temper: Temper):
+    def __init__(self, name: str, game: Game, seed: int | None, bot_weights: BotWeights):
         super().__init__(name, game, seed)
-        self._temper = temper
-        self._scratch = zeros(View), zeros(State), zeros(Outlook)
+        self._bot_weights = bot_weights
+        self._scratch = zeros(View), zeros(State), zeros(Plan)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Skirmisher":
-        return Skirmisher(self.name, game, seed, self._temper)
+        return Skirmisher(self.name, game, seed, self._bot_weights)
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)
-        if not _weigh(self.game.rules, *self._scratch, self._temper, observations, masks, weights):
+        if not _weigh(
+            self.game.rules, *self._scratch, self._bot_weights, observations, masks, weights
+        ):
             raise InputError(
                 f"{self.name} was given an observation that no {self.game.name} makes."
             )
         return weights
 
 
-BOTS = {name: partial(Skirmisher, temper=temper) for name, temper in TEMPERS.items()}
+BOTS = {
+    name: partial(Skirmisher, bot_weights=bot_weights) for name, bot_weights in BOT_WEIGHTS.items()
+}
 
 
 @kernel
@@ -93,8 +97,8 @@ def _weigh(
     rules: Array,
     views: Array,
     states: Array,
-    outlooks: Array,
-    temper: Temper,
+    plans: Array,
+    bot_weights: BotWeights,
     observations: Floats,
     masks: Mask,
     weights: Floats,
@@ -103,7 +107,7 @@ def _weigh(
     for row in range(len(masks)):
         if not read_view(observations[row], rules[0], view):
             return False
-        imagine(view, rules[0], state, False)
-        score_actions(state, rules[0], view, temper, outlooks[0], masks[row], weights[row])
+        determinize(view, rules[0], state, False)
+        score_actions(state, rules[0], view, bot_weights, plans[0], masks[row], weights[row])
         keep_the_best(masks[row], weights[row])
     return True

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor
 
-from salle.agents.neural.features import Percept, Perception, Table
+from salle.agents.neural.features import FeatureExtractor, Features, TableSpec
 from salle.envs.game import Game
 from salle.envs.skirmish.observation.encoding import PLANES, TABLES, columns_of, is_code
 from salle.envs.skirmish.observation.view import Facts
@@ -24,7 +24,7 @@ def _shown(columns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(column for column in columns if not is_code(column))
 
 
-class SkirmishPerception(Perception):
+class SkirmishFeatureExtractor(FeatureExtractor):
     all_scalars = _shown(columns_of(Facts))
     all_planes = PLANES
     prospects = ()
@@ -42,7 +42,7 @@ class SkirmishPerception(Perception):
         "low_precision": False,  # on batches this small and ragged, bfloat16 is slower
     }
     tables = tuple(
-        Table(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))
+        TableSpec(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))
         for name, row in TABLES.items()
     )
 
@@ -54,14 +54,14 @@ class SkirmishPerception(Perception):
         self._columns = [_runs_of(layout.tables[t.name].columns, t.columns) for t in self.tables]
         self._flags = [_runs_of(layout.tables[t.name].columns, t.pools) for t in self.tables]
 
-    def __call__(self, observations: Tensor) -> Percept:
+    def __call__(self, observations: Tensor) -> Features:
         size = observations.shape[0]  # `len` would fix it in an exported graph
         whole = [
             observations[:, self.layout.slices[name]].view(size, rows.count, len(rows.columns))
             for name, rows in self.layout.tables.items()
         ]
         flags = (_gather(*each).transpose(1, 2) for each in zip(whole, self._flags, strict=True))
-        return Percept(
+        return Features(
             inputs=_gather(observations, self._inputs),
             options=observations.new_zeros(size, 0, dtype=torch.int64),
             prospects=observations.new_zeros(size, 0, 0),

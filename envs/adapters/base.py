@@ -13,7 +13,7 @@ from salle.envs.records import Array, Floats
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 
 
-class Table:
+class BaseEnv:
     """One game after another, from one seed."""
 
     def __init__(self, game: Game, render_mode: str | None, illegal: str, lockstep: bool = False):

@@ -4,7 +4,7 @@ from typing import Any
 
 import gymnasium
 
-from salle.envs.adapters.base import RENDER_MODES, Table
+from salle.envs.adapters.base import RENDER_MODES, BaseEnv
 from salle.envs.adapters.versus import MAX_IDLE_GAMES, never_asked
 from salle.envs.errors import IllegalActionError
 from salle.envs.game import Game, Player
@@ -36,7 +36,7 @@ class SideEnv(gymnasium.Env[Any, Any]):
         self.side = 0
         self._fixed_side = None if side is None else game.side_index(side)
         self._flat = flat
-        self._table = Table(game, render_mode, illegal)
+        self._table = BaseEnv(game, render_mode, illegal)
         self._seat = 0
 
     def reset(

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
 
-from salle.envs.adapters.base import RENDER_MODES, Table
+from salle.envs.adapters.base import RENDER_MODES, BaseEnv
 from salle.envs.core.kernels import WAIT
 from salle.envs.core.layout import BOUND
 from salle.envs.errors import IllegalActionError, InputError, require_choice
@@ -28,7 +28,7 @@ class _ShapedObservation(dict[str, Array]):
 class _Seated:
     """The parts of the two PettingZoo forms that are the same."""
 
-    def __init__(self, table: Table):
+    def __init__(self, table: BaseEnv):
         self.game = game = table.game
         self.render_mode = table.render_mode
         self.metadata = {
@@ -100,7 +100,7 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
     """Asks one agent at a time, and only an agent that has a choice."""
 
     def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
-        super().__init__(Table(game, render_mode, illegal))
+        super().__init__(BaseEnv(game, render_mode, illegal))
         self.agent_selection = self.possible_agents[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -142,7 +142,7 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
     """Asks every agent at every step. An agent with nothing to do can only `wait`."""
 
     def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
-        super().__init__(Table(game, render_mode, illegal, lockstep=True))
+        super().__init__(BaseEnv(game, render_mode, illegal, lockstep=True))
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None

@@ -43,7 +43,7 @@ class Versus:
         self.game = game
         self.opponents = list(opponents)
         self._games = games = Batch(game, size, seed)
-        self._luck = np.random.default_rng(derive(seed, _OPPONENTS))
+        self._rng = np.random.default_rng(derive(seed, _OPPONENTS))
         self._rows = np.arange(size)
         self.side: Ints = self._rows % 2 if side is None else np.full(size, game.side_index(side))
         self.observation: Floats = games.observation
@@ -78,7 +78,7 @@ class Versus:
                 actions[assigned == index] = self.opponents[index].act_batch(
                     games.observation[theirs],
                     games.action_mask[theirs],
-                    self._luck.random(len(theirs)),
+                    self._rng.random(len(theirs)),
                 )
             games.step(actions, rows)
             if seats is not None:

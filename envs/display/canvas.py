@@ -71,7 +71,7 @@ def step(start: Point, end: Point, forward: float, sideways: float = 0) -> Point
     return start[0] + x * forward - y * sideways, start[1] + y * forward + x * sideways
 
 
-class Pen:
+class Canvas:
     """Draws smoothly, and shrinks a picture that would be too large."""
 
     def __init__(self, width: float, height: float):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from salle.envs.core.chance import check_seed, derive
-from salle.envs.display.presenter import Line, Presenter, presenter_class, twin
+from salle.envs.display.presenter import Presenter, StoryLine, presenter_class, twin
 from salle.envs.events import Event
 from salle.envs.game import Game
 from salle.envs.position import Position
@@ -84,11 +84,11 @@ class Playthrough:
         for choice in kept:
             self.play(*choice)
 
-    def prologue(self, viewer: int) -> list[Line]:
+    def prologue(self, viewer: int) -> list[StoryLine]:
         first = self.rounds[0]
         return self.presenter.tell(self.position.events[: first.first_event], first.opening, viewer)
 
-    def told(self, played: Round, viewer: int) -> list[Line]:
+    def told(self, played: Round, viewer: int) -> list[StoryLine]:
         return self.presenter.tell(played.events, played.opening, viewer)
 
 

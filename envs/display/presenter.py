@@ -20,7 +20,7 @@ EVERYTHING = 2  # as a point of view, after the two sides
 YOU = "You"  # as a player's name, this is addressed in the second person
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
     tone: Tone
     text: str
 
@@ -60,7 +60,7 @@ class Presenter(ABC):
         """What the viewer knows of a recorded position. It has a `heading`."""
 
     @abstractmethod
-    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[Line]:
+    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
         """The events that followed a position, as the viewer knows them."""
 
     @abstractmethod

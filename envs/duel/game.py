@@ -9,7 +9,7 @@ from salle.envs.core.kernels import Engine, build_kernels
 from salle.envs.duel.config.building import build_rules
 from salle.envs.duel.config.deck import COLUMNS
 from salle.envs.duel.config.loading import load
-from salle.envs.duel.config.schema import Settings
+from salle.envs.duel.config.schema import DuelSchema
 from salle.envs.duel.display import event_text
 from salle.envs.duel.display.named_view import Card, DuelView, readable
 from salle.envs.duel.engine import flow, legal_actions
@@ -108,9 +108,9 @@ class Duel(Game):
         from salle.envs.files.toml_writer import to_toml  # and so is tomlkit
 
         if not separate_tables:
-            return {"rules.toml": to_toml(self.in_full, Settings)}
+            return {"rules.toml": to_toml(self.in_full, DuelSchema)}
         return {
-            "rules.toml": to_toml(self.in_full | {"deck": "cards.csv"}, Settings),
+            "rules.toml": to_toml(self.in_full | {"deck": "cards.csv"}, DuelSchema),
             "cards.csv": write_table(self.settings["deck"], COLUMNS.all),
         }
 

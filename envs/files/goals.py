@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from salle.envs.files.layers import Layer, merge
-from salle.envs.files.validation import Name, Table, validate
+from salle.envs.files.validation import Name, TomlTable, validate
 
 
 def _as_range(given: Any) -> Any:
@@ -30,7 +30,7 @@ Shares = Annotated[list[Share], BeforeValidator(_as_range), AfterValidator(_in_o
 Range = Annotated[list[float], BeforeValidator(_as_range), AfterValidator(_in_order)]
 
 
-class Goals(Table):
+class Goals(TomlTable):
     first_mover: Shares | None = Field(default=None, description="the first attacker's score")
     sides: Shares | None = Field(default=None, description="the score of player_0, or of red")
     length: Range | None = Field(default=None, description="the mean, in passes or turns")
@@ -44,7 +44,7 @@ class Goals(Table):
     use: dict[Name, Shares] = Field(default_factory=dict)
 
 
-class _File(Table):
+class _File(TomlTable):
     goals: Goals
 
 

@@ -15,7 +15,7 @@ from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Floats, Shorts, zeros
 from salle.envs.skirmish.config.building import build
 from salle.envs.skirmish.config.loading import Source
-from salle.envs.skirmish.config.schema import Settings
+from salle.envs.skirmish.config.schema import ScenarioSchema
 from salle.envs.skirmish.display import event_text
 from salle.envs.skirmish.display.named_view import SkirmishView, readable
 from salle.envs.skirmish.engine import flow
@@ -82,12 +82,12 @@ class Skirmish(Game):
 
     def _choose_for_earlier_seats(self, states: Array, observer: int) -> None:
         """They have chosen already, in secret, so any legal choice may have been theirs."""
-        luck = np.random.default_rng(int(states[0].chance.seed))
+        rng = np.random.default_rng(int(states[0].chance.seed))
         row, logs, scratch = np.empty(self.layout.size, np.float32), zeros(Log), zeros(View)
         mask = np.empty(len(self.action_names), np.int8)
         while (seat := first_pending(states[0])) != observer:
             self.kernels.observe(states, self.rules, scratch, seat, row, mask)
-            action = int(luck.choice(np.flatnonzero(mask)))
+            action = int(rng.choice(np.flatnonzero(mask)))
             states["lockstep"] = True  # so that only this choice is played
             self.kernels.act(states, self.rules, logs, seat, action, mask)
             states["lockstep"] = False
@@ -111,7 +111,7 @@ class Skirmish(Game):
     def export(self, separate_tables: bool) -> dict[str, str]:
         from salle.envs.files.toml_writer import to_toml  # and so is tomlkit
 
-        return {"rules.toml": to_toml(self.in_full, Settings)}
+        return {"rules.toml": to_toml(self.in_full, ScenarioSchema)}
 
     def _decode(self, row: Floats) -> Array:
         views = zeros(View)

@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from statistics import median
 
-from salle.agents.loading import YARDSTICK
+from salle.agents.loading import BASELINE_BOT
 from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
 from salle.eval.benchmarks import workloads
@@ -64,8 +64,8 @@ def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
     for seed in range(3):
         with tempfile.TemporaryDirectory() as folder:
             run = train(game, minutes=1, seed=seed, out=folder, device="cpu")
-            result = match(game, folder, YARDSTICK, games=40_000, seed=seed)
-        what = f"One minute of training against {YARDSTICK}, seed {seed}"
+            result = match(game, folder, BASELINE_BOT, games=40_000, seed=seed)
+        what = f"One minute of training against {BASELINE_BOT}, seed {seed}"
         detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
         figures.append(figure(what, result["score"], "", 0.55) | detail)
     return figures

@@ -121,12 +121,12 @@ def pgx_batch(name: str, size: int = BATCH_SIZE) -> Workload:
 def rlcard_loop(name: str) -> Workload:
     import rlcard
 
-    env, luck = rlcard.make(name, {"seed": 0}), random.Random(0)
+    env, rng = rlcard.make(name, {"seed": 0}), random.Random(0)
 
     def play() -> Work:
         (state, _), steps = env.reset(), 0
         while not env.is_over():
-            state, _ = env.step(luck.choice(list(state["legal_actions"])))
+            state, _ = env.step(rng.choice(list(state["legal_actions"])))
             steps += 1
         return steps, 1
 
@@ -136,7 +136,7 @@ def rlcard_loop(name: str) -> Workload:
 def open_spiel(name: str) -> Workload:
     import pyspiel
 
-    game, luck = pyspiel.load_game(name), random.Random(0)
+    game, rng = pyspiel.load_game(name), random.Random(0)
     has_history = game.get_type().provides_information_state_tensor  # hanabi has none
     tensor = (
         pyspiel.State.information_state_tensor if has_history else pyspiel.State.observation_tensor
@@ -149,7 +149,7 @@ def open_spiel(name: str) -> Workload:
                 np.asarray(tensor(state), np.float32)
                 np.asarray(state.legal_actions_mask(), np.int8)
                 steps += 1
-            state.apply_action(luck.choice(state.legal_actions()))
+            state.apply_action(rng.choice(state.legal_actions()))
         return steps, 1
 
     return _repeat(play)
@@ -158,7 +158,7 @@ def open_spiel(name: str) -> Workload:
 def pettingzoo_loop(env: Any) -> Workload:
     """Actions are chosen as in PettingZoo's own benchmark; `Discrete.sample` is far slower."""
     env.reset(seed=0)
-    luck = random.Random(0)
+    rng = random.Random(0)
 
     def play() -> Work:
         env.reset()
@@ -168,7 +168,7 @@ def pettingzoo_loop(env: Any) -> Workload:
             if terminated or truncated:
                 env.step(None)
             else:
-                env.step(luck.choice(np.flatnonzero(observation["action_mask"]).tolist()))
+                env.step(rng.choice(np.flatnonzero(observation["action_mask"]).tolist()))
                 steps += 1
         return steps, 1
 

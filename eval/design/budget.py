@@ -17,22 +17,22 @@ Output = TypeVar("Output")
 _PLAYING_COST = 0.4  # of a decision in a game, as against one in training
 
 
-class Allowance:
+class WorkBudget:
     """So many seconds, or else so many steps of training, which makes the work reproducible.
 
     A part is a share of what is left, so that a stage which runs over is paid for by later ones.
     """
 
-    def __init__(self, amount: float, timed: bool, parent: "Allowance | None" = None):
+    def __init__(self, amount: float, timed: bool, parent: "WorkBudget | None" = None):
         self.amount, self.timed, self._parent = amount, timed, parent
         self._started, self._used = working_time(), 0.0
 
     @classmethod
-    def of(cls, budget: "Budget") -> "Allowance":
+    def of(cls, budget: "Budget") -> "WorkBudget":
         return cls(budget.steps or 60 * (budget.minutes or 0), timed=not budget.steps)
 
     @classmethod
-    def given(cls, steps: int | None, minutes: float | None, usual_minutes: float) -> "Allowance":
+    def given(cls, steps: int | None, minutes: float | None, usual_minutes: float) -> "WorkBudget":
         """From a user's options."""
         from salle.training.runs.run import Budget  # slow to import
 
@@ -46,16 +46,16 @@ class Allowance:
     def left(self) -> float:
         return max(0.0, self.amount - self.spent)
 
-    def part(self, share: float) -> "Allowance":
-        return Allowance(self.left * share, self.timed, self)
+    def part(self, share: float) -> "WorkBudget":
+        return WorkBudget(self.left * share, self.timed, self)
 
-    def divided(self, *weights: float) -> Iterator["Allowance"]:
+    def divided(self, *weights: float) -> Iterator["WorkBudget"]:
         """Parts in these proportions. Each starts when it is asked for."""
         for index, weight in enumerate(weights):
             yield self.part(weight and weight / sum(weights[index:]))
 
     def share_among(
-        self, jobs: Sequence[Callable[["Allowance"], Output]], workers: Workers
+        self, jobs: Sequence[Callable[["WorkBudget"], Output]], workers: Workers
     ) -> Iterator[Output]:
         """Their results, in order. Jobs that are done side by side each have that time in full."""
         if not workers.is_remote:
@@ -67,7 +67,7 @@ class Allowance:
             self.charge(steps=each)
             yield output
 
-    def budget(self) -> "Budget":
+    def for_training(self) -> "Budget":
         """All that is left, for training."""
         from salle.training.runs.run import Budget  # slow to import
 
@@ -86,6 +86,6 @@ class Allowance:
             self._parent.deduct(amount)
 
 
-def _within(job: Callable[[Allowance], Output], amount: float, timed: bool) -> Output:
+def _within(job: Callable[[WorkBudget], Output], amount: float, timed: bool) -> Output:
     """The clock starts on the worker."""
-    return job(Allowance(amount, timed))
+    return job(WorkBudget(amount, timed))

@@ -7,12 +7,12 @@ from typing import Any
 
 from salle.envs.errors import InputError
 from salle.envs.files.output import write_atomically
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.workers import HERE, Workers
 
 FORMAT = 1
 
-Work = Callable[[Allowance], Any]
+Work = Callable[[WorkBudget], Any]
 
 
 class Journal:
@@ -23,18 +23,18 @@ class Journal:
         self._path, self._subject = path, subject
         self._stages: dict[str, dict[str, Any]] = _read(path, subject) if path else {}
 
-    def stage(self, name: str, allowance: Allowance, work: Work) -> Any:
-        return self.stages({name: work}, allowance)[0]
+    def stage(self, name: str, budget: WorkBudget, work: Work) -> Any:
+        return self.stages({name: work}, budget)[0]
 
     def stages(
-        self, works: Mapping[str, Work], allowance: Allowance, workers: Workers = HERE
+        self, works: Mapping[str, Work], budget: WorkBudget, workers: Workers = HERE
     ) -> list[Any]:
         """Stages that do not depend on each other, with equal shares."""
-        allowance.deduct(sum(self._stages[name]["spent"] for name in works if name in self._stages))
-        due, before = [name for name in works if name not in self._stages], allowance.spent
-        results = allowance.share_among([works[name] for name in due], workers)
+        budget.deduct(sum(self._stages[name]["spent"] for name in works if name in self._stages))
+        due, before = [name for name in works if name not in self._stages], budget.spent
+        results = budget.share_among([works[name] for name in due], workers)
         for name, result in zip(due, results, strict=True):
-            spent, before = allowance.spent - before, allowance.spent
+            spent, before = budget.spent - before, budget.spent
             self._stages[name] = {"result": json.loads(json.dumps(result)), "spent": spent}
             if self._path:
                 kept = {"format": FORMAT, "subject": self._subject, "stages": self._stages}

@@ -76,7 +76,7 @@ def _first_movers_score(results: Array, first_side: Array) -> Estimate | None:
 
 
 def _example(game: Game, agent: Agent, seed: int) -> list[str]:
-    position, luck = Position.new(game, seed, record=True), np.random.default_rng(seed)
+    position, rng = Position.new(game, seed, record=True), np.random.default_rng(seed)
     while not position.over:
-        position.step(agent.act_batch(*game.split(position.observe()), luck.random(1))[0])
+        position.step(agent.act_batch(*game.split(position.observe()), rng.random(1))[0])
     return position.transcript()

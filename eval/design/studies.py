@@ -11,7 +11,7 @@ from salle.envs.game import Game
 from salle.envs.jit.decorators import working_time
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.journal import Journal
 from salle.eval.matches.match import pairs_in, provenance
 from salle.eval.workers import Workers, workers_at
@@ -64,8 +64,8 @@ def _follow_up(
     from salle.training.runs.folders import claim
     from salle.training.runs.run import Budget
 
-    whole = Allowance.of(Budget(**run["budget"]))
-    whole = Allowance(whole.amount / _TRAINING_SHARE * (1 - _WRITING_SHARE), whole.timed)
+    whole = WorkBudget.of(Budget(**run["budget"]))
+    whole = WorkBudget(whole.amount / _TRAINING_SHARE * (1 - _WRITING_SHARE), whole.timed)
     whole.deduct(max(run["seconds"], working_time() - started) if whole.timed else run["steps"])
     folder = Path(run["out"])
     try:
@@ -90,10 +90,10 @@ def _train(game: Game, **options: Any) -> dict[str, Any]:
 
 
 def _report_on(
-    game: Game, run: dict[str, Any], games: int | None, allowance: Allowance, workers: Workers
+    game: Game, run: dict[str, Any], games: int | None, budget: WorkBudget, workers: Workers
 ) -> dict[str, Any]:
     from salle.agents.neural.policy import load_policy
-    from salle.eval.design.ablation.experiments import Lab
+    from salle.eval.design.ablation.experiments import Experiments
     from salle.eval.design.findings.example_games import add_examples
     from salle.eval.design.findings.player_strength import against_bots
     from salle.eval.design.findings.report import write_report
@@ -105,15 +105,15 @@ def _report_on(
     policy = load_policy(file, game, str(file))
     journal = Journal(folder / JOURNAL_FILE, _fingerprint(policy))
     _logger.info("Scoring the player")
-    lab = Lab(game, policy, seed, run["device"])
-    lab.learn_pace(allowance)
-    scoring = allowance.part(_SCORING_SHARE)
-    scored = journal.stage(f"scores {games}", scoring, partial(against_bots, lab, games))
+    experiments = Experiments(game, policy, seed, run["device"])
+    experiments.learn_pace(budget)
+    scoring = budget.part(_SCORING_SHARE)
+    scored = journal.stage(f"scores {games}", scoring, partial(against_bots, experiments, games))
     played = scored["self_play"]
     balance = {"side": played["sides"][game.sides[0]], "cut_off": played["cut_off"]}
     balance |= {"first_mover": played["first_mover"]} if played["first_mover"] else {}
-    found, survey = analyse(lab, allowance, journal, balance, workers)
-    replays = add_examples(lab, survey, leading(found["findings"]), folder)
+    found, survey = analyse(experiments, budget, journal, balance, workers)
+    replays = add_examples(experiments, survey, leading(found["findings"]), folder)
     report = {
         "out": str(folder),
         **found,

@@ -8,9 +8,9 @@ from salle.envs.files.output import write_atomically
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import load_game
-from salle.eval.design.ablation.experiments import Lab
-from salle.eval.design.ablation.pipeline import Inquiry
-from salle.eval.design.budget import Allowance
+from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.pipeline import Pipeline
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.findings.text import SERIOUS, findings_of
 from salle.eval.design.studies import study
 from salle.eval.planted.cases import Case
@@ -38,12 +38,12 @@ def try_case(case: Case, out: Path, scale: float = 1.0, longer: float = 2.0) -> 
 
 def _unconfirmed(game: Game, alarms: list[dict[str, Any]], minutes: float) -> list[str]:
     """By a new player, with all the time spent on training and on these few."""
-    parts = Allowance(60 * minutes, timed=True).divided(35, 3, 62)
-    inquiry = Inquiry(lab := Lab.trained(game, next(parts), _SECOND_SEED))
-    lab.survey(next(parts))
+    parts = WorkBudget(60 * minutes, timed=True).divided(35, 3, 62)
+    pipeline = Pipeline(experiments := Experiments.trained(game, next(parts), _SECOND_SEED))
+    experiments.survey(next(parts))
     keys = {each.get("key") for each in alarms}
-    inquiry.prove([each for each in lab.candidates if each.key in keys], next(parts))
-    again = findings_of(inquiry, inquiry.balance) if inquiry.balance else []
+    pipeline.prove([each for each in experiments.candidates if each.key in keys], next(parts))
+    again = findings_of(pipeline, pipeline.balance) if pipeline.balance else []
     confirmed = {(each["subject"], each["verdict"]) for each in again}
     return [
         each["subject"] for each in alarms if (each["subject"], each["verdict"]) not in confirmed

@@ -26,7 +26,7 @@ class StaleMoveError(InputError):
     """A command was meant for an earlier position. The game is as it was before."""
 
 
-class Sitting:
+class HumanGame:
     """Until the game is over, nothing that it returns goes beyond what the person's side knows.
 
     The opponent makes its secret choices first, so the person's last one settles a round. `stamp`
@@ -42,7 +42,7 @@ class Sitting:
         self.presenter = self.played.presenter
         self.stamp = secrets.token_hex(8)
         self._setting = self.presenter.setting()
-        self._luck = np.random.default_rng([seed, row])
+        self._rng = np.random.default_rng([seed, row])
         self._story, self._first_new, self._rounds_told = self.played.prologue(side), 0, 0
         self._undo: list[tuple[int, int]] = []  # decisions made, and the seat that was being asked
         self._seat, self._waiting = 0, list[int]()
@@ -214,7 +214,7 @@ class Sitting:
         """One choice for each waiting seat of a side, all asked at once."""
         seats = self.played.waiting(side)
         seen = stacked([self.played.position.observe(seat) for seat in seats])
-        actions, errors = agent.try_batch(*seen, self._luck.random(len(seats)))
+        actions, errors = agent.try_batch(*seen, self._rng.random(len(seats)))
         for error in errors.values():
             # Its message may list the legal actions, which would show a hidden hand.
             reason = f"{agent.name} failed to choose ({type(error).__name__}). Nothing was played."

@@ -1,6 +1,6 @@
 """The moves of a finished game that cost most, judged without hindsight.
 
-A move and its rivals are tried in the same imagined games, which fit what the mover knew. The judge
+A move and its rivals are tried in the same rollouts, which fit what the mover knew. The judge
 plays each on to the end of the pass or turn, and then estimates the score.
 """
 
@@ -22,13 +22,13 @@ from salle.eval.replays.win_estimate import scores_at, stacked
 if TYPE_CHECKING:
     from salle.agents.neural.policy import Policy
 
-# In a small game: how many moves are tried, and in how many imagined games. Larger ones get fewer.
+# In a small game: how many moves are tried, and in how many rollouts. Larger ones get fewer.
 _MOVES, _FIRST_WORLDS, _SECOND_WORLDS = 40, 32, 256
 _LEAST_MOVES, _LEAST_WORLDS = 6, 4
 _RIVALS, _LISTED = 2, 5
 _LEAST_COST = 0.01
 _Z95 = 1.96
-_LUCKS = 16  # numbers for each seat in an imagined game, used in rotation
+_LUCKS = 16  # numbers for each seat in a rollout, used in rotation
 
 
 class _Case(NamedTuple):
@@ -96,18 +96,18 @@ class _Trials:
         self._presenter, self._side, self._judge = presenter, side, judge
 
     def gains(self, case: _Case, rivals: list[Move], worlds: int, seed: int) -> Doubles:
-        """By rival and imagined game: its score, less that of the move that was made."""
+        """By rival and rollout: its score, less that of the move that was made."""
         seat, moves = case.seat, [case.move, *rivals]
         seeds = derive(seed, case.played.first_decision, seat, np.arange(worlds)).tolist()
-        imagined = self._imagine(case.played.opening.observe(seat), seeds)
-        lengths = [int(world.state["result"]["length"]) for world in imagined] * len(moves)
-        games = [self._after(world, seat, move) for move in moves for world in imagined]
+        positions = self._determinize(case.played.opening.observe(seat), seeds)
+        lengths = [int(world.state["result"]["length"]) for world in positions] * len(moves)
+        games = [self._after(world, seat, move) for move in moves for world in positions]
         shape = worlds, len(self._presenter.game.seats), _LUCKS
         luck = np.tile(np.random.default_rng(seeds[0]).random(shape), (len(moves), 1, 1))
         scores = self._play_on(games, lengths, seat, luck).reshape(len(moves), worlds)
         return np.asarray(scores[1:] - scores[0])
 
-    def _imagine(self, observation: Observation, seeds: list[int]) -> list[Position]:
+    def _determinize(self, observation: Observation, seeds: list[int]) -> list[Position]:
         game, fill = self._presenter.game, self._presenter.sampler(observation)
         worlds, states = [Position(game, seed) for seed in seeds], zeros(game.state_type)
         for world in worlds:

@@ -12,7 +12,7 @@ from salle.envs.display.presenter import Json
 from salle.envs.errors import InputError, require_choice
 from salle.envs.position import Position
 from salle.envs.registry import GameSource, load_game
-from salle.eval.playing.human_game import Sitting
+from salle.eval.playing.human_game import HumanGame
 from salle.eval.replays.collecting import Shelf
 from salle.eval.replays.win_estimate import STRONGEST, load_judge
 
@@ -49,20 +49,20 @@ class Session:
         self._loaded: dict[str, Agent] = {first.name: first}
         self.results: list[Json] = []
         self._begun, self._is_filed = 0, False
-        self.sitting = self._sit(first.name, side)
+        self.human_game = self._sit(first.name, side)
 
     def state(self) -> Json:
         """All that a page or a terminal needs. A game is filed when it is first seen to be over."""
-        if self.sitting.over:
+        if self.human_game.over:
             self._file()
-        return self.sitting.state() | {
+        return self.human_game.state() | {
             "family": self.game.family,
             "game": self.game.name,
             "description": self.game.settings["description"],
             "sides": self.game.sides,
             "opponents": self.opponents,
             "adviser": self._adviser.name,
-            "is_first_move": self._begun == 1 and not self.sitting.has_moved,
+            "is_first_move": self._begun == 1 and not self.human_game.has_moved,
             "saved": self.results[-1]["replay"] if self._is_filed else None,
         }
 
@@ -70,14 +70,14 @@ class Session:
         require_choice("opponent", opponent, self.opponents)
         following = self._sit(opponent, self.game.side_index(side))
         self._file()
-        self.sitting, self._is_filed = following, False
+        self.human_game, self._is_filed = following, False
 
     def close(self) -> Json:
         """Files the game in hand, and lists them all. One that was not finished has no score."""
         self._file()
         return {"game": self.game.name, "games": self.results}
 
-    def _sit(self, name: str, side: int) -> Sitting:
+    def _sit(self, name: str, side: int) -> HumanGame:
         if name not in self._loaded:
             self._loaded[name] = load(name, self.game, self._seed)
         opponent = self._loaded[name]
@@ -85,27 +85,31 @@ class Session:
             opponent.act(Position.new(self.game, 0).observe())  # so that it compiles before play
         is_seeded = self._seed is not None
         seed = self._seed if self._seed is not None else secrets.randbits(_SEED_BITS)
-        sitting = Sitting(opponent, side, seed, self._begun * is_seeded, self._adviser, self._judge)
+        human_game = HumanGame(
+            opponent, side, seed, self._begun * is_seeded, self._adviser, self._judge
+        )
         self._begun += 1
-        return sitting
+        return human_game
 
     def _file(self) -> None:
-        sitting = self.sitting
-        if self._is_filed or not (sitting.over or sitting.has_moved):
+        human_game = self.human_game
+        if self._is_filed or not (human_game.over or human_game.has_moved):
             return
         path = None
         if self._shelf:
             try:
-                path = self._shelf.add(sitting.replay if sitting.over else sitting.replay_so_far())
+                path = self._shelf.add(
+                    human_game.replay if human_game.over else human_game.replay_so_far()
+                )
             except InputError as error:  # the game itself can go on, and be saved from the page
                 _log.error("salle: %s", error)
         self.results.append(
             {
-                "opponent": sitting.opponent.name,
-                "side": self.game.sides[sitting.side],
-                "score": sitting.score,
-                "seed": sitting.played.seed,
-                "row": sitting.played.row,
+                "opponent": human_game.opponent.name,
+                "side": self.game.sides[human_game.side],
+                "score": human_game.score,
+                "seed": human_game.played.seed,
+                "row": human_game.played.row,
                 "replay": path and str(path),
             }
         )

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from salle.envs.display.canvas import DANGER, FAINT, GOLD, INK, NORMAL, PANEL, SMALL, Pen
+from salle.envs.display.canvas import DANGER, FAINT, GOLD, INK, NORMAL, PANEL, SMALL, Canvas
 from salle.envs.display.presenter import EVERYTHING, Json, presenter_class
 from salle.eval.replays.reading import ALL, Frame, frames, viewer_of
 
@@ -30,7 +30,7 @@ def _pictures(replay: Json, shown: list[Frame], viewer: int) -> Iterator[Image.I
     whose = setting["sides"][0 if viewer == EVERYTHING else viewer]
     for step, frame in enumerate(shown):
         board = draw(setting, frame.scene, viewer)
-        pen = Pen(board.width, _LINES * _LINE_HEIGHT + 2 * _MARGIN)
+        pen = Canvas(board.width, _LINES * _LINE_HEIGHT + 2 * _MARGIN)
         _tell(
             pen, frame, pen.width - 2 * _MARGIN - (_GRAPH_WIDTH + _MARGIN) * bool(replay["judge"])
         )
@@ -43,7 +43,7 @@ def _pictures(replay: Json, shown: list[Frame], viewer: int) -> Iterator[Image.I
         yield picture.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def _tell(pen: Pen, frame: Frame, room: float) -> None:
+def _tell(pen: Canvas, frame: Frame, room: float) -> None:
     """If there is too much to tell, the asides go first, and then all but what matters most."""
     lines = frame.told
     for tone in ("quiet", "plain"):
@@ -54,7 +54,7 @@ def _tell(pen: Pen, frame: Frame, room: float) -> None:
         pen.text(at, line.text, _COLOURS.get(line.tone, INK), NORMAL, room)
 
 
-def _graph(pen: Pen, estimates: list[float | None], step: int, whose: str) -> None:
+def _graph(pen: Canvas, estimates: list[float | None], step: int, whose: str) -> None:
     left, top = pen.width - _MARGIN - _GRAPH_WIDTH, _MARGIN + _LINE_HEIGHT
     height, pitch = pen.height - _MARGIN - top, _GRAPH_WIDTH / max(1, len(estimates) - 1)
     pen.text(

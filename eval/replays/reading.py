@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from salle.envs.display.presenter import EVERYTHING, Json, Line
+from salle.envs.display.presenter import EVERYTHING, Json, StoryLine
 from salle.envs.errors import require_choice
 from salle.eval.replays.patches import patched
 
@@ -12,7 +12,7 @@ ALL = "all"
 
 class Frame(NamedTuple):
     scene: Json
-    told: list[Line]  # what led to the scene
+    told: list[StoryLine]  # what led to the scene
     moves: list[str]  # what was chosen next
     estimate: float | None  # of the viewer's score; with everything shown, of the first side's
 
@@ -34,7 +34,7 @@ def frames(replay: Json, viewer: int) -> Iterator[Frame]:
         moves = [
             f"{who}: {text}" for side, who, text, _ in step["moves"] if viewer in (side, EVERYTHING)
         ]
-        told = [Line(*line) for line in known(step["told"])]
+        told = [StoryLine(*line) for line in known(step["told"])]
         yield Frame(scene, told, moves, _estimate(step["estimates"], viewer))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from salle.envs.display.playthrough import Playthrough, Round
-from salle.envs.display.presenter import EVERYTHING, Json, Line
+from salle.envs.display.presenter import EVERYTHING, Json, StoryLine
 from salle.envs.errors import IllegalActionError, InputError
 from salle.envs.registry import GameSource, load_game
 from salle.eval.replays.patches import difference
@@ -101,7 +101,7 @@ class _Steps:
         if finished.events:
             self._open([self._played.told(finished, viewer) for viewer in VIEWERS])
 
-    def _open(self, told: list[list[Line]]) -> None:
+    def _open(self, told: list[list[StoryLine]]) -> None:
         played = self._played
         scenes = [played.presenter.scene(played.position, viewer) for viewer in VIEWERS]
         changes = list(map(difference, self._scenes, scenes))

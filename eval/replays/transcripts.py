@@ -2,7 +2,7 @@
 
 import re
 
-from salle.envs.display.presenter import Json, Line
+from salle.envs.display.presenter import Json, StoryLine
 from salle.eval.replays.reading import ALL, frames, title_of, viewer_of
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -18,7 +18,7 @@ def transcript(replay: Json, view: str = ALL) -> str:
     return harmless("\n".join(lines))
 
 
-def line_in_words(line: Line) -> str:
+def line_in_words(line: StoryLine) -> str:
     return f"-- {line.text} --" if line.tone == "heading" else line.text
 
 

@@ -10,7 +10,7 @@ from salle.eval.intervals import normal_reach
 Samples = Mapping[tuple[int, int], Doubles]  # by pairing, the first agent's score on each seed
 
 ELO = 400 / np.log(10)  # points to a unit of log odds
-_IMAGINED = 0.5  # wins, and as many losses, for each agent; shared among its pairings
+_PRIOR_WINS = 0.5  # wins, and as many losses, for each agent; shared among its pairings
 _MOST_STEPS, _LONGEST_STEP, _SETTLED = 200, 1.0, 1e-10
 
 
@@ -25,8 +25,8 @@ def ratings(samples: Samples) -> list[dict[str, float]]:
     signs = np.zeros((len(samples), agents))  # turns ratings into each pairing's difference
     for row, pairing in enumerate(samples):
         signs[row, list(pairing)] = 1, -1
-    imagined = _IMAGINED / (agents - 1)
-    won, played = scores.sum(axis=0) + imagined, seeds + 2 * imagined
+    prior = _PRIOR_WINS / (agents - 1)
+    won, played = scores.sum(axis=0) + prior, seeds + 2 * prior
 
     strengths = np.zeros(agents)
     for _ in range(_MOST_STEPS):
@@ -41,7 +41,7 @@ def ratings(samples: Samples) -> list[dict[str, float]]:
 
     surprises = (scores - scores.mean(axis=0)) @ signs
     spread = surprises.T @ surprises * seeds / max(1, seeds - 1)
-    spread += signs.T * (imagined * (expected**2 + (1 - expected) ** 2)) @ signs
+    spread += signs.T * (prior * (expected**2 + (1 - expected) ** 2)) @ signs
     reaches = normal_reach() * np.sqrt(np.diag(inverse @ spread @ inverse))
     return [
         {"elo": float(elo), "low": float(elo - reach), "high": float(elo + reach)}

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from salle.envs.display.presenter import Json, Line, presenter_class
+from salle.envs.display.presenter import Json, StoryLine, presenter_class
 from salle.eval.replays.transcripts import harmless, line_in_words
 
 _STYLES = {"heading": "bold", "quiet": "dim", "harm": "red", "end": "bold yellow"}
@@ -31,7 +31,7 @@ class Screen:
         row.add_row(f"{number:4}.", _line(pieces))
         self._console.print(row)
 
-    def tell(self, lines: Iterable[Line]) -> None:
+    def tell(self, lines: Iterable[StoryLine]) -> None:
         for line in lines:
             self.say(line_in_words(line), _STYLES.get(line.tone, ""))
 

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ConfigDict
 
 from salle.envs.errors import InputError, RunError
-from salle.eval.playing import Session, Sitting, StaleMoveError
+from salle.eval.playing import HumanGame, Session, StaleMoveError
 from salle.eval.replays import replay_page
 from salle.eval.replays.collecting import file_stem
 from salle.eval.replays.files import replay_text
@@ -34,7 +34,7 @@ class Command(BaseModel):
     stamp: str
 
 
-class Move(Command):
+class MoveCommand(Command):
     actions: list[int]
     count: int = 1
 
@@ -59,10 +59,10 @@ def play_app(session: Session) -> FastAPI:
     app, lock = _guarded_app(), Lock()
     _add_files(app)
 
-    def obey(command: Command, deed: Callable[[Sitting], None]) -> Response:
+    def obey(command: Command, deed: Callable[[HumanGame], None]) -> Response:
         with lock:
-            session.sitting.check_stamp(command.stamp)
-            deed(session.sitting)
+            session.human_game.check_stamp(command.stamp)
+            deed(session.human_game)
             return JSONResponse(session.state())
 
     @app.get("/api/state")
@@ -71,20 +71,20 @@ def play_app(session: Session) -> FastAPI:
             return JSONResponse(session.state())
 
     @app.post("/api/move")
-    def move(command: Move) -> Response:
-        return obey(command, lambda sitting: sitting.move(command.actions, command.count))
+    def move(command: MoveCommand) -> Response:
+        return obey(command, lambda human_game: human_game.move(command.actions, command.count))
 
     @app.post("/api/select")
     def select(command: Selection) -> Response:
-        return obey(command, lambda sitting: sitting.select(command.seat))
+        return obey(command, lambda human_game: human_game.select(command.seat))
 
     @app.post("/api/undo")
     def undo(command: Command) -> Response:
-        return obey(command, Sitting.undo)
+        return obey(command, HumanGame.undo)
 
     @app.post("/api/delegate")
     def delegate(command: Command) -> Response:
-        return obey(command, Sitting.delegate)
+        return obey(command, HumanGame.delegate)
 
     @app.post("/api/new")
     def new_game(command: NewGame) -> Response:
@@ -93,14 +93,14 @@ def play_app(session: Session) -> FastAPI:
     @app.post("/api/hint")
     def hint(command: Command) -> Response:
         with lock:
-            session.sitting.check_stamp(command.stamp)
-            return JSONResponse(session.sitting.hint())
+            session.human_game.check_stamp(command.stamp)
+            return JSONResponse(session.human_game.hint())
 
-    def finished() -> Sitting:
+    def finished() -> HumanGame:
         """A finished game never changes, so slow work on it need not hold up the next."""
         with lock:
-            session.sitting.require_end()
-            return session.sitting
+            session.human_game.require_end()
+            return session.human_game
 
     @app.get("/api/review")
     def review() -> Response:

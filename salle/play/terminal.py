@@ -13,12 +13,12 @@ from salle.play.terminal_replay import watch
 def play(session: Session) -> None:
     screen = Screen()
     while _Game(session, screen).play() and _wants_another(session, screen):
-        session.new_game(session.sitting.opponent.name, 1 - session.sitting.side)
+        session.new_game(session.human_game.opponent.name, 1 - session.human_game.side)
 
 
 class _Game:
     def __init__(self, session: Session, screen: Screen):
-        self._session, self._sitting, self._screen = session, session.sitting, screen
+        self._session, self._human_game, self._screen = session, session.human_game, screen
         self._told, self._odds_explained = 0, ""
 
     def play(self) -> bool:
@@ -30,10 +30,10 @@ class _Game:
             screen.explain(state["setting"])
         while True:
             self._catch_up(state)
-            if self._sitting.over:
+            if self._human_game.over:
                 return True
             self._list(state["question"])
-            while state["stamp"] == self._sitting.stamp:
+            while state["stamp"] == self._human_game.stamp:
                 try:
                     if not self._obey(screen.ask(_keys(state["question"])), state):
                         return False
@@ -69,12 +69,12 @@ class _Game:
             screen.say(f"All {fellows + 1} who are alike will do it. 2x1 gives choice 2 to one.")
 
     def _obey(self, typed: str, state: Json) -> bool:
-        sitting, screen, question = self._sitting, self._screen, state["question"]
+        human_game, screen, question = self._human_game, self._screen, state["question"]
         deeds: dict[str, Callable[[], None]] = {
-            "h": lambda: self._advise(sitting.hint()),
-            "b": sitting.undo,
-            "a": sitting.delegate,
-            "n": lambda: sitting.select(_next_seat(question)),
+            "h": lambda: self._advise(human_game.hint()),
+            "b": human_game.undo,
+            "a": human_game.delegate,
+            "n": lambda: human_game.select(_next_seat(question)),
             "l": lambda: screen.show(state["family"], state["setting"], state["scene"]),
             "r": lambda: screen.explain(state["setting"]),
         }
@@ -84,7 +84,7 @@ class _Game:
         if typed in deeds:
             deeds[typed]()
         elif number in options and size is not None:
-            sitting.move(options[number]["actions"], size)
+            human_game.move(options[number]["actions"], size)
         elif typed != "q":
             raise InputError(f"Type a number from 1 to {len(options)}, or one of the letters.")
         return typed != "q"
@@ -109,16 +109,16 @@ def _next_seat(question: Json) -> int:
 
 
 def _wants_another(session: Session, screen: Screen) -> bool:
-    sitting = session.sitting
+    human_game = session.human_game
     screen.say()
-    screen.say(f"You score {sitting.score:g} of 1. Weighing your moves...", "bold")
-    screen.say("The moves that cost most:" if sitting.review else "No move clearly cost you.")
-    for move in sitting.review:
+    screen.say(f"You score {human_game.score:g} of 1. Weighing your moves...", "bold")
+    screen.say("The moves that cost most:" if human_game.review else "No move clearly cost you.")
+    for move in human_game.review:
         played = f"  {move['cost']:.0%}  {move['when']}, {move['who']}: {move['played']}."
         screen.say(played, "", (f" Better: {move['better']}.", "yellow"))
     while (typed := screen.ask("n new game on the other side, w watch it again, q quit")) != "q":
         if typed == "n":
             return True
         if typed == "w":
-            watch(sitting.replay, "all")
+            watch(human_game.replay, "all")
     return False

@@ -51,7 +51,7 @@ def test_the_edited_examples_are_not_in_the_syllabus():
 
     stages = [AGENT_FAMILIES[family].levels_recipe() for family in FAMILIES]
     stages += [polish for recipe in stages for polish in recipe.polish]
-    taught = {essence(game) for stage in stages for game in stage.syllabus()}
+    taught = {essence(game) for stage in stages for game in stage.training_mix()}
     assert essence(load_game("duel")) in taught
     assert len(EDITED) == 10
     assert not taught & {essence(load_game(path)) for path in EDITED}

@@ -11,7 +11,7 @@ import salle.eval
 from salle.cli import main
 from salle.envs import InputError, load_game
 from salle.eval import tournament, workers
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 
 distributed = pytest.importorskip("distributed")
 SHORT = {"fighter.hit_points": 6}
@@ -77,7 +77,7 @@ def test_jobs_side_by_side_each_get_the_time_but_share_the_steps(address):
     with workers.workers_at(address) as cluster:
         cluster._client.wait_for_workers(2)
         timed, counted = (
-            list(Allowance(1200, timed).share_among([lambda part: part.amount] * 3, cluster))
+            list(WorkBudget(1200, timed).share_among([lambda part: part.amount] * 3, cluster))
             for timed in (True, False)
         )
     assert (timed, counted) == (pytest.approx([600] * 3, abs=10), [400] * 3)

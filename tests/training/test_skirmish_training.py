@@ -10,7 +10,7 @@ from salle.agents.neural.tensor_files import write_tensors
 from salle.envs import InputError, Position, batch, load_game
 from salle.eval import match, study
 from salle.training import Settings, train
-from salle.training.ppo.opponent_pool import Sparring
+from salle.training.ppo.opponent_pool import OpponentPool
 from tests.helpers import SCENARIOS, random_actions
 
 SMALL = replace(Settings.for_game("skirmish"), games=16, horizon=16, minibatch=128, width=32)
@@ -103,7 +103,7 @@ def test_training_copes_with_steps_in_which_only_bots_move(tmp_path):
 def test_sparring_plays_the_bots_rows_and_favours_the_bot_that_wins(tavern):
     games, luck = batch(tavern, 64, seed=0), np.random.default_rng(0)
     bots = [agents.load(name, tavern) for name in ("random", "tactician")]
-    sparring = Sparring(games, bots, share=0.5, seed=0)
+    sparring = OpponentPool(games, bots, share=0.5, seed=0)
     for _ in range(1500):
         actions = np.full(64, -1)
         rows = sparring.play(actions)

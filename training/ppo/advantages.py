@@ -57,5 +57,5 @@ def estimate_advantages(
         elif successor == FINAL:
             advantages[index] = rewards[index] - values[index]
         else:
-            surprise = values[successor] - values[index]
-            advantages[index] = surprise + trace_decay * advantages[successor]
+            td_error = values[successor] - values[index]
+            advantages[index] = td_error + trace_decay * advantages[successor]

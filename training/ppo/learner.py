@@ -12,15 +12,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from salle.agents.loading import YARDSTICK, bot_names, load
-from salle.agents.neural.features import Perception, perception_of
+from salle.agents.loading import BASELINE_BOT, bot_names, load
+from salle.agents.neural.features import FeatureExtractor, feature_extractor_for
 from salle.agents.neural.network import Unfolded, masked_log_probabilities
 from salle.agents.threads import use_torch_threads
 from salle.envs.batching import Batch
 from salle.envs.game import Game
 from salle.envs.records import Doubles
 from salle.training.learner import Learner
-from salle.training.ppo.opponent_pool import Sparring
+from salle.training.ppo.opponent_pool import OpponentPool
 from salle.training.ppo.rollout import Rollout, Samples
 
 _METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl")
@@ -42,10 +42,10 @@ class PPO(Learner):
         self._bots_scores: dict[Game, Doubles] = {}  # shared by the copies of a rule set
         self._rollouts = [self._rollout(index, game) for index, game in enumerate(self.games)]
         self._waiting: list[int] = []  # the rule sets that have yet to take their turn
-        self._luck = np.random.default_rng(self.seed_for("turns", shared=True))
+        self._rng = np.random.default_rng(self.seed_for("turns", shared=True))
         self._trailing = copy.deepcopy(self.network).requires_grad_(False)
         self._teachers = {
-            game: load(YARDSTICK, game) for game in {*self.games} if settings.imitation
+            game: load(BASELINE_BOT, game) for game in {*self.games} if settings.imitation
         }
 
     def _rollout(self, index: int, game: Game) -> Rollout:
@@ -55,18 +55,22 @@ class PPO(Learner):
             size *= 2  # they make half of the decisions
         elif settings.sparring:
             opponents, share = [load(name, game) for name in bot_names(game)], settings.sparring
-        games, perception = self._stage(index, size, self.seed_for("games", index))
-        luck = self.seed_for("actions", index)
-        rollout = Rollout(games, perception, settings.horizon, luck, self._low_precision)
+        games, extractor = self._stage(index, size, self.seed_for("games", index))
+        seed = self.seed_for("actions", index)
+        rollout = Rollout(games, extractor, settings.horizon, seed, self._low_precision)
         if opponents:
-            rollout.sparring = Sparring(games, opponents, share, self.seed_for("bots", index))
-            rollout.sparring.scores = self._bots_scores.setdefault(game, rollout.sparring.scores)
+            rollout.opponent_pool = OpponentPool(
+                games, opponents, share, self.seed_for("bots", index)
+            )
+            rollout.opponent_pool.scores = self._bots_scores.setdefault(
+                game, rollout.opponent_pool.scores
+            )
         return rollout
 
-    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, Perception]:
+    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, FeatureExtractor]:
         """The games of one rule set, and what the network is shown of them."""
         game = self.games[index]
-        return Batch(game, size, seed), perception_of(game, self.device)
+        return Batch(game, size, seed), feature_extractor_for(game, self.device)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -82,9 +86,9 @@ class PPO(Learner):
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
         played, rollouts, is_taught = self._playing.result(), self._in_play, self._is_taught
-        team = self.run.team
-        steps = team.total(sum(rollout.decisions for rollout in rollouts))
-        self.run.episodes += team.total(sum(rollout.episodes for rollout in rollouts))
+        processes = self.run.processes
+        steps = processes.total(sum(rollout.decisions for rollout in rollouts))
+        self.run.episodes += processes.total(sum(rollout.episodes for rollout in rollouts))
         self._playing = self._play(progress)
         for group in self.optimiser.param_groups:
             group["lr"] = self.settings.learning_rate_at(progress)
@@ -101,7 +105,7 @@ class PPO(Learner):
                     loss, metrics = self._loss(network, anchor, samples, progress, is_taught)
                     (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
                     measured.append(metrics)
-            team.average_gradients(self.network)
+            processes.average_gradients(self.network)
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient)
             self.optimiser.step()
         means = torch.stack(measured).mean(0).tolist() if measured else []
@@ -130,7 +134,7 @@ class PPO(Learner):
     def _next_rule_sets(self) -> list[int]:
         """A few at a time, since small batches of many would be mostly overhead."""
         if len(self._waiting) < self._at_once:
-            shuffled = self._luck.permutation(len(self.games)).tolist()
+            shuffled = self._rng.permutation(len(self.games)).tolist()
             self._waiting += [index for index in shuffled if index not in self._waiting]
         chosen, self._waiting = self._waiting[: self._at_once], self._waiting[self._at_once :]
         return sorted(chosen)
@@ -144,10 +148,10 @@ class PPO(Learner):
             weights.lerp_(current[name], rate)
         if not is_in_use:
             return [None] * len(rollouts)
-        return [self._trailing.unfold(each.perception, self._low_precision) for each in rollouts]
+        return [self._trailing.unfold(each.extractor, self._low_precision) for each in rollouts]
 
     def _unfold(self, rollout: Rollout) -> Unfolded:
-        return self.network.unfold(rollout.perception, self._low_precision)
+        return self.network.unfold(rollout.extractor, self._low_precision)
 
     def _loss(
         self,
@@ -157,7 +161,7 @@ class PPO(Learner):
         progress: float,
         is_taught: bool,
     ) -> tuple[Tensor, Tensor]:
-        logits, values = network(samples.percept)
+        logits, values = network(samples.features)
         log_probabilities = masked_log_probabilities(logits, samples.masks)
         chosen = log_probabilities.gather(1, samples.actions[:, None]).squeeze(1)
         log_ratio = chosen - samples.log_probabilities
@@ -179,7 +183,7 @@ class PPO(Learner):
             - self.settings.entropy_at(progress) * entropy
         )
         if anchor:
-            past = masked_log_probabilities(anchor(samples.percept)[0], samples.masks)
+            past = masked_log_probabilities(anchor(samples.features)[0], samples.masks)
             drift = (probabilities * (log_probabilities - past)).sum(1).mean()
             loss = loss + self.settings.anchor_after(self.run.episodes) * drift
         with torch.no_grad():

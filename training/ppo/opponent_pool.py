@@ -13,7 +13,7 @@ _MEMORY = 0.995  # of a bot's running score, for each game
 _LEAST_WEIGHT = 0.01  # so that a beaten bot is not forgotten
 
 
-class Sparring:
+class OpponentPool:
     """Each game's bot is drawn afresh, and those that are doing best are drawn most.
 
     Each step moves every row once, so a bot is asked once a step however long its turn is.
@@ -21,7 +21,7 @@ class Sparring:
 
     def __init__(self, games: Batch, bots: Sequence[Agent], share: float, seed: int):
         self._games, self._bots = games, bots
-        self._luck = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(seed)
         rows = np.arange(len(games))
         self._side = np.where(rows < share * len(games), rows % 2, NOBODY)
         self._bot = rows // 2 % len(bots)
@@ -36,7 +36,7 @@ class Sparring:
             rows = np.flatnonzero(is_bots_turn & (self._bot == index))
             if len(rows):
                 seen = games.observation[rows], games.action_mask[rows]
-                actions[rows] = bot.act_batch(*seen, self._luck.random(len(rows)))
+                actions[rows] = bot.act_batch(*seen, self._rng.random(len(rows)))
         return np.flatnonzero(~is_bots_turn)
 
     def _replace_bots(self, finished: Ints) -> None:
@@ -46,6 +46,6 @@ class Sparring:
         for bot, reward in zip(self._bot[finished], rewards, strict=True):
             self.scores[bot] += (1 - _MEMORY) * ((reward + 1) / 2 - self.scores[bot])
         weights = self.scores**2 + _LEAST_WEIGHT
-        self._bot[finished] = self._luck.choice(
+        self._bot[finished] = self._rng.choice(
             len(weights), len(finished), p=weights / weights.sum()
         )

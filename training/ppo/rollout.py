@@ -7,20 +7,20 @@ import torch
 from torch import Tensor
 
 from salle.agents.agent import Agent, sample
-from salle.agents.neural.features import Percept, Perception
+from salle.agents.neural.features import FeatureExtractor, Features
 from salle.agents.neural.network import Unfolded, masked_probabilities
 from salle.envs.adapters.versus import Versus
 from salle.envs.batching import Batch
 from salle.envs.core.kernels import NOBODY
 from salle.envs.records import Ints
 from salle.training.ppo.advantages import OPEN, estimate_advantages, link_decisions, link_endings
-from salle.training.ppo.opponent_pool import Sparring
+from salle.training.ppo.opponent_pool import OpponentPool
 
 _ALL = slice(None)
 
 
 class Samples(NamedTuple):
-    percept: Percept
+    features: Features
     masks: Tensor
     actions: Tensor
     log_probabilities: Tensor
@@ -32,21 +32,21 @@ class Rollout:
     def __init__(
         self,
         games: Batch | Versus,
-        perception: Perception,
+        extractor: FeatureExtractor,
         horizon: int,
         seed: int,
         low_precision: bool = False,
     ):
         self.games = games
-        self.perception = perception
+        self.extractor = extractor
         self.horizon = horizon
-        self.sparring: Sparring | None = None
+        self.opponent_pool: OpponentPool | None = None
         self.teacher: Agent | None = None  # while set, its choices are kept in place of those made
         self.decisions = 0  # made by the network in the latest `collect`
         self.episodes = 0  # finished in it
         self._low_precision = low_precision
-        self._device = perception.catalogue.device
-        self._luck = np.random.default_rng(seed)
+        self._device = extractor.catalogue.device
+        self._rng = np.random.default_rng(seed)
         # A seat that changes sides counts as another, so its decisions stay with their side.
         sides = np.array(games.game.side_of_seat)
         self._sides = np.concatenate([sides, 1 - sides]) if games.game.changes_sides else sides
@@ -73,29 +73,29 @@ class Rollout:
         estimate_advantages(successors, self._rewards, values, trace_decay, advantages)
         outcomes = self._actions, self._log_probabilities, advantages, advantages + values
         dealt = []
-        shuffled = self._luck.permutation(np.flatnonzero(successors != OPEN))
+        shuffled = self._rng.permutation(np.flatnonzero(successors != OPEN))
         if kept < 1 and len(shuffled):
             surprises = np.abs(advantages[shuffled])
             shuffled = shuffled[surprises >= np.quantile(surprises, 1 - kept)]
         for rows in np.array_split(shuffled, minibatches):
-            *percept, masks = (part.index_select(0, self._tensor(rows)) for part in self._shown)
+            *features, masks = (part.index_select(0, self._tensor(rows)) for part in self._shown)
             judged = (self._tensor(array[rows]) for array in outcomes)
-            dealt.append(Samples(Percept.from_parts(percept), masks, *judged))
+            dealt.append(Samples(Features.from_parts(features), masks, *judged))
         return dealt
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)
 
     def _show(self, rows: Ints | slice = _ALL) -> tuple[Tensor, ...]:
-        """The parts of each game's percept, then its mask."""
-        percept = self.perception(self._tensor(self.games.observation[rows]))
-        percept = percept.narrowed() if self._low_precision else percept
-        return *percept.parts(), self._tensor(self.games.action_mask[rows])
+        """The parts of each game's features, then its mask."""
+        features = self.extractor(self._tensor(self.games.observation[rows]))
+        features = features.narrowed() if self._low_precision else features
+        return *features.parts(), self._tensor(self.games.action_mask[rows])
 
     def _step(self, network: Unfolded) -> None:
         games = self.games
         actions, seats = np.empty(len(games), np.int64), np.full(len(games), NOBODY)
-        rows = self.sparring.play(actions) if self.sparring else _ALL
+        rows = self.opponent_pool.play(actions) if self.opponent_pool else _ALL
         seats[rows] = games.seat[rows]
         if games.game.changes_sides:
             has_turned = games.side[rows] != self._sides[games.seat[rows]]
@@ -104,7 +104,7 @@ class Rollout:
         actions[rows] = self._decide(network, self._show(rows))
         if self.teacher:
             seen = games.observation[rows], games.action_mask[rows]
-            luck = self._luck.random(self._size - first)
+            luck = self._rng.random(self._size - first)
             self._actions[first : self._size] = self.teacher.act_batch(*seen, luck)
         link_decisions(first, seats, self._latest, self._successors)
         games.step(actions)
@@ -114,14 +114,14 @@ class Rollout:
         )
 
     def _decide(self, network: Unfolded, shown: tuple[Tensor, ...]) -> Ints:
-        *percept, masks = shown
+        *features, masks = shown
         count = len(masks)
         new = slice(self._size, self._size + count)
         for stored, part in zip(self._shown, shown, strict=True):
             stored[new] = part
-        logits, values = network(Percept.from_parts(percept))
+        logits, values = network(Features.from_parts(features))
         probabilities = masked_probabilities(logits, masks).cpu().numpy()
-        self._actions[new] = actions = sample(probabilities, self._luck.random(count))
+        self._actions[new] = actions = sample(probabilities, self._rng.random(count))
         self._log_probabilities[new] = np.log(probabilities[np.arange(count), actions])
         self._values[new] = values.cpu().numpy()
         self._size, self.decisions = new.stop, self.decisions + count

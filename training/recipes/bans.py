@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from salle.agents.agent import sample
-from salle.agents.neural.features import Percept, Perception, perception_of
+from salle.agents.neural.features import FeatureExtractor, Features, feature_extractor_for
 from salle.agents.neural.network import Network, masked_probabilities
 from salle.envs.batching import Batch
 from salle.envs.core.kernels import NOBODY
@@ -40,8 +40,8 @@ class Handicap:
             return _TabooBatch(self.game, size, seed, first_row, self.side, self.taboo)
         return Batch(self.game, size, seed, first_row)
 
-    def perception(self, network: Network) -> "_Briefed":
-        return _Briefed(self, perception_of(self.game, network.scalars.device), network)
+    def extractor(self, network: Network) -> "_Briefed":
+        return _Briefed(self, feature_extractor_for(self.game, network.scalars.device), network)
 
     def notices(self, network: Network) -> Floats:
         """For each seat, the network's flag inputs. All are 0 if it has not learned this one."""
@@ -56,14 +56,14 @@ class BriefedPlayer:
 
     def __init__(self, network: Network, game: Game):
         self.game, self.network = game, network
-        self._perception = Handicap(game).perception(network)
+        self._extractor = Handicap(game).extractor(network)
         with torch.no_grad():
-            self._unfolded = network.unfold(self._perception)
+            self._unfolded = network.unfold(self._extractor)
 
     @torch.no_grad()
     def act(self, observations: Floats, masks: Mask, notices: Floats, luck: Doubles) -> Ints:
-        percept = self._perception.told(torch.from_numpy(observations), torch.from_numpy(notices))
-        logits, _ = self._unfolded(percept)
+        features = self._extractor.told(torch.from_numpy(observations), torch.from_numpy(notices))
+        logits, _ = self._unfolded(features)
         return sample(masked_probabilities(logits, torch.from_numpy(masks)).numpy() * masks, luck)
 
 
@@ -85,22 +85,22 @@ def _flags_of(network: Network) -> list[str]:
     return [name for name in network.shape.scalars if name.startswith(_flags(""))]
 
 
-class _Briefed(Perception):
-    def __init__(self, handicap: Handicap, plain: Perception, network: Network):
+class _Briefed(FeatureExtractor):
+    def __init__(self, handicap: Handicap, plain: FeatureExtractor, network: Network):
         game, device = handicap.game, plain.catalogue.device
         super().__init__(game, device)
         self.scalars, self.planes = [*_flags_of(network), *plain.scalars], plain.planes
         self._plain, self._seat = plain, game.layout.slices["seat"].start
         self._notices = torch.as_tensor(handicap.notices(network), device=device)
 
-    def __call__(self, observations: Tensor) -> Percept:
+    def __call__(self, observations: Tensor) -> Features:
         return self.told(observations, self._notices[observations[:, self._seat].long()])
 
-    def told(self, observations: Tensor, notices: Tensor) -> Percept:
-        percept = self._plain(observations)
+    def told(self, observations: Tensor, notices: Tensor) -> Features:
+        features = self._plain(observations)
         if not notices.shape[1]:
-            return percept
-        return percept._replace(inputs=torch.cat([notices, percept.inputs], 1))
+            return features
+        return features._replace(inputs=torch.cat([notices, features.inputs], 1))
 
 
 class _TabooBatch(Batch):

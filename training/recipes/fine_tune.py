@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from salle.agents.agent import Agent
-from salle.agents.neural.features import Perception
+from salle.agents.neural.features import FeatureExtractor
 from salle.agents.neural.network import Network
 from salle.envs.batching import Batch
 from salle.training.api import device_named
@@ -50,6 +50,6 @@ class _HandicappedPPO(PPO):
         self._handicaps = handicaps
         super().__init__(run)
 
-    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, Perception]:
+    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, FeatureExtractor]:
         handicap = self._handicaps[index]
-        return handicap.batch(size, seed), handicap.perception(self.network)
+        return handicap.batch(size, seed), handicap.extractor(self.network)

@@ -38,7 +38,7 @@ def make_levels(
     if not 0 < scale < math.inf:
         raise InputError(f"--scale must be above 0, not {scale}.")
     recipe, made = AGENT_FAMILIES[family].levels_recipe(), {}
-    games = recipe.syllabus()
+    games = recipe.training_mix()
     options: dict[str, Any] = {"device": device, "progress": progress}
     for level in levels:
         _logger.info("Making %s", level)
@@ -62,7 +62,9 @@ def _polished(
 ) -> dict[str, Any]:
     options["settings"] = replace(settings, imitation=0.0, **polish.settings)
     folder, steps = Path(policy).parent / "polish", polish.steps * scale
-    return _train(polish.syllabus(), folder, steps, policy, opponent=polish.opponents, **options)
+    return _train(
+        polish.training_mix(), folder, steps, policy, opponent=polish.opponents, **options
+    )
 
 
 def _train(

@@ -11,7 +11,7 @@ from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.training.optimiser import Optimiser
 from salle.training.settings import Settings
-from salle.training.process_group import ALONE, Team
+from salle.training.process_group import ALONE, ProcessGroup
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Run:
     seconds: float = 0.0
     curve: list[dict[str, Any]] = field(default_factory=list)
     episodes: int = 0  # games finished in training
-    team: Team = ALONE  # not kept: a run may be resumed by more processes or fewer
+    processes: ProcessGroup = ALONE  # not kept: a run may be resumed by more processes or fewer
 
     def __post_init__(self) -> None:
         self.optimiser = Optimiser(self.network)

@@ -9,7 +9,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from salle.agents.neural.features import Perception, perception_of
+from salle.agents.neural.features import FeatureExtractor, feature_extractor_for
 from salle.agents.neural.network import Network
 from salle.training.learner import Learner
 from salle.training.sb3.vec_env import VersusVecEnv
@@ -26,13 +26,13 @@ _METRICS = {
 class _Heads(nn.Module):
     """Stands where SB3 expects hidden layers, and gives the logits and the value at once."""
 
-    def __init__(self, network: Network, perception: Perception):
+    def __init__(self, network: Network, extractor: FeatureExtractor):
         super().__init__()
         self.network = network
-        self.perception = perception
+        self.extractor = extractor
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        logits, values = self.network.unfold(self.perception)(self.perception(observations))
+        logits, values = self.network.unfold(self.extractor)(self.extractor(observations))
         return logits, values[:, None]
 
     def forward_actor(self, observations: Tensor) -> Tensor:
@@ -83,7 +83,7 @@ class StockMaskablePPO(Learner):
                 vf_coef=settings.value_weight,
                 max_grad_norm=settings.max_gradient,
                 policy_kwargs={
-                    "heads": _Heads(self.network, perception_of(game, self.device)),
+                    "heads": _Heads(self.network, feature_extractor_for(game, self.device)),
                     "optimiser": self.optimiser,
                 },
                 seed=self.seed_for("games", index),

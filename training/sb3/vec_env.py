@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
-from salle.agents.loading import YARDSTICK, AgentSource, load
+from salle.agents.loading import BASELINE_BOT, AgentSource, load
 from salle.envs.adapters.versus import Versus
 from salle.envs.records import Array, Bools, Floats, Mask
 from salle.envs.registry import GameSource, load_game
@@ -25,7 +25,7 @@ class VersusVecEnv(VecEnv):
         self,
         game: GameSource,
         size: int,
-        opponent: AgentSource | Sequence[AgentSource] = YARDSTICK,
+        opponent: AgentSource | Sequence[AgentSource] = BASELINE_BOT,
         *,
         seed: int | None = None,
         side: int | str | None = None,
@@ -40,15 +40,15 @@ class VersusVecEnv(VecEnv):
         self.render_mode = None
         self._side, self._flat, self._flag_truncation = side, flat, flag_truncation
         self._is_fresh = True
-        self._generator = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(seed)
         super().__init__(size, self.game.observation_space(flat), self.game.action_space())
 
     def reset(self) -> Any:
         seed = self._seeds[0]
         if seed is not None:
-            self._generator = np.random.default_rng(seed)
+            self._rng = np.random.default_rng(seed)
         elif not self._is_fresh:
-            seed = int(self._generator.integers(2**63))
+            seed = int(self._rng.integers(2**63))
         if seed is not None:
             self.games = Versus(self.game, self.num_envs, self.games.opponents, seed, self._side)
         self._is_fresh = False

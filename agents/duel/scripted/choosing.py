@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from salle.agents.duel.scripted.pair_table import Outlook, Style
+from salle.agents.duel.scripted.pair_table import PairTable, Style
 from salle.agents.duel.scripted.scoring import score_tactically
-from salle.agents.duel.scripted.scratch import Reckoning
+from salle.agents.duel.scripted.scratch import Scratch
 from salle.envs.core.kernels import first_legal
 from salle.envs.duel.engine.legal_actions import legal_actions
 from salle.envs.duel.observation.view import see
@@ -17,75 +17,75 @@ _TIED = 1e-4  # scores this close differ only by rounding
 
 
 @inline_rule
-def list_options(mask: Mask, mind: Reckoning) -> None:
+def list_options(mask: Mask, scratch: Scratch) -> None:
     count = 0
     for action in range(len(mask)):
-        mind.actions[count] = action
+        scratch.actions[count] = action
         count += mask[action] != 0
-    mind.options = count
+    scratch.options = count
 
 
 @rule
-def find_options(state: State, rules: Rules, seat: int, mind: Reckoning) -> int:
+def find_options(state: State, rules: Rules, seat: int, scratch: Scratch) -> int:
     """List a seat's legal actions, and count them."""
-    mask = mind.mask[: FIRST_CARD + rules.kinds]
+    mask = scratch.mask[: FIRST_CARD + rules.kinds]
     if legal_actions(state, rules, seat, mask) == 1:
-        mind.options, mind.actions[0] = 1, first_legal(mask)
+        scratch.options, scratch.actions[0] = 1, first_legal(mask)
     else:
-        list_options(mask, mind)
-    return mind.options
+        list_options(mask, scratch)
+    return scratch.options
 
 
 @rule
 def choose(
-    state: State, rules: Rules, seat: int, outlook: Outlook, mind: Reckoning, luck: float
+    state: State, rules: Rules, seat: int, pair_table: PairTable, scratch: Scratch, luck: float
 ) -> int:
     """One of the options found. The state reaches the bot only through `see`."""
-    best = int(mind.options)
-    if outlook.style != Style.RANDOM:
-        see(state, rules, seat, mind.seen)
-        score_options(rules, outlook, mind)
-        best = keep_best_options(mind)
-    return int(mind.actions[int(luck * best)])
+    best = int(scratch.options)
+    if pair_table.style != Style.RANDOM:
+        see(state, rules, seat, scratch.seen)
+        score_options(rules, pair_table, scratch)
+        best = keep_best_options(scratch)
+    return int(scratch.actions[int(luck * best)])
 
 
 @rule
-def score_options(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
-    if outlook.style == Style.TACTICAL:
-        for option in range(mind.options):
-            mind.scores[option] = 0
-        score_tactically(rules, outlook, mind)
+def score_options(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
+    if pair_table.style == Style.TACTICAL:
+        for option in range(scratch.options):
+            scratch.scores[option] = 0
+        score_tactically(rules, pair_table, scratch)
     else:
-        for option in range(mind.options):
-            mind.scores[option] = _greedy_score(rules, mind, mind.actions[option])
+        for option in range(scratch.options):
+            scratch.scores[option] = _greedy_score(rules, scratch, scratch.actions[option])
 
 
 @rule
-def best_score(mind: Reckoning) -> float:
+def best_score(scratch: Scratch) -> float:
     best = -np.inf
-    for option in range(mind.options):
-        best = max(best, mind.scores[option])
+    for option in range(scratch.options):
+        best = max(best, scratch.scores[option])
     return best
 
 
 @rule
-def keep_best_options(mind: Reckoning) -> int:
+def keep_best_options(scratch: Scratch) -> int:
     """Move the best actions to the front, in order, and count them."""
-    least, count = best_score(mind) - _TIED, 0
-    for option in range(mind.options):
-        mind.actions[count] = mind.actions[option]
-        count += mind.scores[option] >= least
+    least, count = best_score(scratch) - _TIED, 0
+    for option in range(scratch.options):
+        scratch.actions[count] = scratch.actions[option]
+        count += scratch.scores[option] >= least
     return count
 
 
 @rule
-def _greedy_score(rules: Rules, mind: Reckoning, action: int) -> float:
+def _greedy_score(rules: Rules, scratch: Scratch, action: int) -> float:
     """The highest attack and the surest guard, with no thought for the next pass."""
     if action == Move.FIRE or action == Move.RELOAD or action == Move.RE_ENGAGE:
         return 1.0
     if action < FIRST_CARD:
         return -2.0 if action == Move.PASS_INITIATIVE else 0.0
-    decision, called = mind.seen.facts.decision, mind.seen.facts.foe.status.called_line
+    decision, called = scratch.seen.facts.decision, scratch.seen.facts.foe.status.called_line
     card = rules.cards[action - FIRST_CARD]
     strength = np.inf if card.effect == Effect.DODGE else 1.0 + card.value
     if decision == Decision.DISCARD:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from salle.agents.duel.scripted.pair_table import Guards, Outlook
-from salle.agents.duel.scripted.scratch import Reckoning, consider, outcomes_of
+from salle.agents.duel.scripted.pair_table import Guards, PairTable
+from salle.agents.duel.scripted.scratch import Scratch, consider, outcomes_of
 from salle.agents.duel.simd import LANES, add_scaled, dot
 from salle.envs.duel.observation.determinize import could_be_face_down
 from salle.envs.duel.observation.view import SeatView, View
@@ -27,31 +27,31 @@ _LONGEST_PLAN = 6  # missile rounds
 
 
 @rule
-def score_tactically(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+def score_tactically(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
     """Score the options, which start at 0."""
-    view = mind.seen
+    view = scratch.seen
     decision, foe = view.facts.decision, view.facts.foe
-    mind.unseen, mind.known = _total(view.unseen), _total(view.known)
-    mind.unknown = foe.hand_size + foe.status.face_down - mind.known
+    scratch.unseen, scratch.known = _total(view.unseen), _total(view.known)
+    scratch.unknown = foe.hand_size + foe.status.face_down - scratch.known
     if decision == Decision.ATTACK:
-        _score_attacks(rules, outlook, mind)
+        _score_attacks(rules, pair_table, scratch)
     elif decision == Decision.DEFEND or decision == Decision.ANSWER:
-        _score_guards(rules, outlook, mind)
+        _score_guards(rules, pair_table, scratch)
     elif decision == Decision.DISCARD:
-        _score_discards(rules, outlook, mind)
+        _score_discards(rules, pair_table, scratch)
     elif decision == Decision.INTUITION:
-        _insist(mind, Move.WAIT, mind.unknown <= 0)
+        _insist(scratch, Move.WAIT, scratch.unknown <= 0)
     elif decision == Decision.DISENGAGE:
-        _insist(mind, Move.FLEE, _should_flee(view, rules, outlook))
+        _insist(scratch, Move.FLEE, _should_flee(view, rules, pair_table))
     elif decision == Decision.MISSILES:
-        _insist(mind, Move.CLOSE, _should_close(view, rules))
+        _insist(scratch, Move.CLOSE, _should_close(view, rules))
 
 
 @rule
-def _insist(mind: Reckoning, action: int, wanted: bool) -> None:
-    for option in range(mind.options):
-        if mind.actions[option] == action:
-            mind.scores[option] = _ALWAYS if wanted else _NEVER
+def _insist(scratch: Scratch, action: int, wanted: bool) -> None:
+    for option in range(scratch.options):
+        if scratch.actions[option] == action:
+            scratch.scores[option] = _ALWAYS if wanted else _NEVER
 
 
 @inline_rule
@@ -69,65 +69,71 @@ def _clear(row: Floats, blocks: int) -> None:
 
 
 @rule
-def _should_flee(view: View, rules: Rules, outlook: Outlook) -> bool:
+def _should_flee(view: View, rules: Rules, pair_table: PairTable) -> bool:
     me, foe = view.facts.me, view.facts.foe
     health = np.sqrt(me.hit_points_left + me.sheet.reserve) - np.sqrt(
         foe.hit_points_left + foe.sheet.reserve
     )
-    logit = outlook.courage + outlook.per_health * health + 0.5 * (me.sheet.skill - foe.sheet.skill)
+    logit = (
+        pair_table.courage
+        + pair_table.per_health * health
+        + 0.5 * (me.sheet.skill - foe.sheet.skill)
+    )
     return bool(np.tanh(logit / 2) < rules.flee_reward)
 
 
 @rule
-def _score_attacks(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
-    view, lines = mind.seen, 0  # a bit for each line in which there is a blow
-    for option in range(mind.options):
-        action = mind.actions[option]
+def _score_attacks(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
+    view, lines = scratch.seen, 0  # a bit for each line in which there is a blow
+    for option in range(scratch.options):
+        action = scratch.actions[option]
         kind = action - FIRST_CARD
         if action < FIRST_CARD:
-            mind.scores[option] = -outlook.initiative if action == Move.PASS_INITIATIVE else 0
+            scratch.scores[option] = -pair_table.initiative if action == Move.PASS_INITIATIVE else 0
         elif rules.cards[kind].line != Line.NONE:
             lines |= 1 << rules.cards[kind].line
         else:
             if rules.cards[kind].effect == Effect.INTUITION:
-                wanted = mind.unknown > 0
+                wanted = scratch.unknown > 0
             else:
                 may_flee = not rules.banned[view.facts.seat, Move.FLEE.value]
-                wanted = may_flee and _should_flee(view, rules, outlook)
-            mind.scores[option] = _ALWAYS if wanted else _NEVER
+                wanted = may_flee and _should_flee(view, rules, pair_table)
+            scratch.scores[option] = _ALWAYS if wanted else _NEVER
     for line in range(Line.LOWER.value, Line.UPPER.value + 1):
         if lines >> line & 1:
-            spent = _foresee_guard(rules, outlook, mind, line, False)
-            for option in range(mind.options):
-                kind = mind.actions[option] - FIRST_CARD
+            spent = _foresee_guard(rules, pair_table, scratch, line, False)
+            for option in range(scratch.options):
+                kind = scratch.actions[option] - FIRST_CARD
                 if kind >= 0 and rules.cards[kind].line == line:
-                    mind.scores[option] = spent + _blow_value(rules, outlook, mind, kind)
+                    scratch.scores[option] = spent + _blow_value(rules, pair_table, scratch, kind)
 
 
 @rule
 def _foresee_guard(
-    rules: Rules, outlook: Outlook, mind: Reckoning, line: int, stop_hit: bool
+    rules: Rules, pair_table: PairTable, scratch: Scratch, line: int, stop_hit: bool
 ) -> float:
     """Fill `odds` with the guard that the foe will put up in a line. Returns that card's worth."""
-    me, foe = mind.seen.facts.me, mind.seen.facts.foe
-    consider(outlook, mind, rules.kinds, True, line, stop_hit)
-    _clear(mind.odds, outlook.blocks)
-    unknown = int(mind.unknown)
+    me, foe = scratch.seen.facts.me, scratch.seen.facts.foe
+    consider(pair_table, scratch, rules.kinds, True, line, stop_hit)
+    _clear(scratch.odds, pair_table.blocks)
+    unknown = int(scratch.unknown)
     if foe.hand_size == 0:
         unknown = foe.sheet.new_draw + max(0, foe.sheet.skill - me.sheet.skill)
-    guards = _guards_of(outlook, foe, line)
+    guards = _guards_of(pair_table, foe, line)
     if _may_be_desperate(rules, foe):
-        bare = _best_held(outlook, mind, guards, guards.sound, unknown)
-        bare = _best_of(outlook, mind, guards, guards.count, _desperate_draw(rules, foe, me), bare)
+        bare = _best_held(pair_table, scratch, guards, guards.sound, unknown)
+        bare = _best_of(
+            pair_table, scratch, guards, guards.count, _desperate_draw(rules, foe, me), bare
+        )
     else:
-        bare = _best_held(outlook, mind, guards, guards.count, unknown)
-    mind.odds[rules.kinds] = bare
-    return dot(mind.odds, outlook.worth, outlook.blocks)
+        bare = _best_held(pair_table, scratch, guards, guards.count, unknown)
+    scratch.odds[rules.kinds] = bare
+    return dot(scratch.odds, pair_table.worth, pair_table.blocks)
 
 
 @rule
-def _guards_of(outlook: Outlook, seat: SeatView, line: int) -> Guards:
-    return outlook.unarmed_guards[line] if seat.status.disarmed else outlook.guards[line]
+def _guards_of(pair_table: PairTable, seat: SeatView, line: int) -> Guards:
+    return pair_table.unarmed_guards[line] if seat.status.disarmed else pair_table.guards[line]
 
 
 @rule
@@ -142,31 +148,31 @@ def _desperate_draw(rules: Rules, seat: SeatView, opponent: SeatView) -> int:
 
 @rule
 def _best_held(
-    outlook: Outlook, mind: Reckoning, guards: Guards, ranks: int, unknown: int
+    pair_table: PairTable, scratch: Scratch, guards: Guards, ranks: int, unknown: int
 ) -> float:
     """As `_best_of` for the foe's hand, in which no guard below a known one is the best."""
-    if mind.known > 0:
+    if scratch.known > 0:
         for rank in range(ranks):
-            if mind.seen.known[guards.kinds[rank]] > 0:
-                none_better = _best_of(outlook, mind, guards, rank, unknown, 1.0)
-                mind.odds[guards.kinds[rank]] += none_better
+            if scratch.seen.known[guards.kinds[rank]] > 0:
+                none_better = _best_of(pair_table, scratch, guards, rank, unknown, 1.0)
+                scratch.odds[guards.kinds[rank]] += none_better
                 return 0.0
-    return _best_of(outlook, mind, guards, ranks, unknown, 1.0)
+    return _best_of(pair_table, scratch, guards, ranks, unknown, 1.0)
 
 
 @rule
 def _best_of(
-    outlook: Outlook, mind: Reckoning, guards: Guards, ranks: int, cards: int, odds: float
+    pair_table: PairTable, scratch: Scratch, guards: Guards, ranks: int, cards: int, odds: float
 ) -> float:
     """Share `odds` among the first `ranks` guards, by which is the best of some unseen `cards`.
 
     Returns the share left over, in which none of them is held.
     """
-    pool = int(mind.unseen)
-    hands_among = outlook.ways[max(0, min(cards, pool))]
+    pool = int(scratch.unseen)
+    hands_among = pair_table.ways[max(0, min(cards, pool))]
     per_hand = np.float32(odds / hands_among[pool])
     lacking = hands_among[pool] * per_hand
-    unseen, shares = mind.seen.unseen, mind.odds
+    unseen, shares = scratch.seen.unseen, scratch.odds
     for rank in range(ranks):
         kind = guards.kinds[rank]
         pool -= unseen[kind]
@@ -177,75 +183,86 @@ def _best_of(
 
 
 @rule
-def _blow_value(rules: Rules, outlook: Outlook, mind: Reckoning, blow: int) -> float:
-    gained = dot(mind.odds, outcomes_of(rules, outlook, mind, blow).gains, outlook.blocks)
-    return float(gained - outlook.worth[blow])
+def _blow_value(rules: Rules, pair_table: PairTable, scratch: Scratch, blow: int) -> float:
+    gained = dot(
+        scratch.odds, outcomes_of(rules, pair_table, scratch, blow).gains, pair_table.blocks
+    )
+    return float(gained - pair_table.worth[blow])
 
 
 @rule
-def _score_guards(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
-    facts = mind.seen.facts
-    _value_guards(rules, outlook, mind)
-    for option in range(mind.options):
-        action = mind.actions[option]
+def _score_guards(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
+    facts = scratch.seen.facts
+    _value_guards(rules, pair_table, scratch)
+    for option in range(scratch.options):
+        action = scratch.actions[option]
         if action >= FIRST_CARD:
-            mind.scores[option] = mind.values[action - FIRST_CARD]
+            scratch.scores[option] = scratch.values[action - FIRST_CARD]
         elif action == Move.DESPERATE_DEFENCE:
-            mind.scores[option] = _desperate_value(rules, outlook, mind)
+            scratch.scores[option] = _desperate_value(rules, pair_table, scratch)
         elif action == Move.TAKE_THE_HIT:
-            mind.scores[option] = mind.values[rules.kinds]
+            scratch.scores[option] = scratch.values[rules.kinds]
     if facts.decision == Decision.DEFEND and not facts.board.stop_hit_spent:
-        _score_stop_hits(rules, outlook, mind)
+        _score_stop_hits(rules, pair_table, scratch)
 
 
 @rule
-def _value_guards(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+def _value_guards(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
     """Fill `values` with the worth of each guard against the cards that the blow could be."""
-    view, foe, blocks = mind.seen, mind.seen.facts.foe, outlook.blocks
+    view, foe, blocks = scratch.seen, scratch.seen.facts.foe, pair_table.blocks
     line = foe.status.called_line
-    consider(outlook, mind, rules.kinds, False, line, view.facts.decision == Decision.ANSWER)
-    losses, total = mind.odds, 1e-12
+    consider(pair_table, scratch, rules.kinds, False, line, view.facts.decision == Decision.ANSWER)
+    losses, total = scratch.odds, 1e-12
     _clear(losses, blocks)
     if foe.table != NO_CARD:
         total += 1
-        add_scaled(losses, 1.0, outcomes_of(rules, outlook, mind, foe.table).gains, blocks)
+        add_scaled(losses, 1.0, outcomes_of(rules, pair_table, scratch, foe.table).gains, blocks)
     else:
-        held = mind.unknown / max(1, mind.unseen)
-        for index in range(outlook.blows[line].count):
-            blow = outlook.blows[line].cards[index]
+        held = scratch.unknown / max(1, scratch.unseen)
+        for index in range(pair_table.blows[line].count):
+            blow = pair_table.blows[line].cards[index]
             if could_be_face_down(view, rules, blow):
-                weight = (view.known[blow] + view.unseen[blow] * held) * outlook.likelihood[blow]
+                weight = (view.known[blow] + view.unseen[blow] * held) * pair_table.likelihood[blow]
                 total += weight
-                add_scaled(losses, weight, outcomes_of(rules, outlook, mind, blow).gains, blocks)
-    _clear(mind.values, blocks)
-    add_scaled(mind.values, -1 / total, losses, blocks)
-    add_scaled(mind.values, -1.0, outlook.worth, blocks)
+                add_scaled(
+                    losses, weight, outcomes_of(rules, pair_table, scratch, blow).gains, blocks
+                )
+    _clear(scratch.values, blocks)
+    add_scaled(scratch.values, -1 / total, losses, blocks)
+    add_scaled(scratch.values, -1.0, pair_table.worth, blocks)
 
 
 @rule
-def _desperate_value(rules: Rules, outlook: Outlook, mind: Reckoning) -> float:
-    view, me, foe = mind.seen, mind.seen.facts.me, mind.seen.facts.foe
-    drawn, guards = _desperate_draw(rules, me, foe), _guards_of(outlook, me, foe.status.called_line)
-    _clear(mind.odds, outlook.blocks)
-    mind.odds[rules.kinds] = _best_of(outlook, mind, guards, guards.count, drawn, 1.0)
-    share = min(drawn, me.max_hand) / max(1, mind.unseen)
-    blocks = min(outlook.blocks, MAX_CARDS // LANES)
-    gained = share * dot(view.unseen, outlook.worth, blocks) - dot(view.hand, outlook.worth, blocks)
-    return gained + dot(mind.odds, mind.values, outlook.blocks)
+def _desperate_value(rules: Rules, pair_table: PairTable, scratch: Scratch) -> float:
+    view, me, foe = scratch.seen, scratch.seen.facts.me, scratch.seen.facts.foe
+    drawn, guards = (
+        _desperate_draw(rules, me, foe),
+        _guards_of(pair_table, me, foe.status.called_line),
+    )
+    _clear(scratch.odds, pair_table.blocks)
+    scratch.odds[rules.kinds] = _best_of(pair_table, scratch, guards, guards.count, drawn, 1.0)
+    share = min(drawn, me.max_hand) / max(1, scratch.unseen)
+    blocks = min(pair_table.blocks, MAX_CARDS // LANES)
+    gained = share * dot(view.unseen, pair_table.worth, blocks) - dot(
+        view.hand, pair_table.worth, blocks
+    )
+    return gained + dot(scratch.odds, scratch.values, pair_table.blocks)
 
 
 @rule
-def _score_stop_hits(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+def _score_stop_hits(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
     """A stop-hit is a free blow, after which the best of the other defences is still to come."""
-    fallback = float(mind.values[rules.kinds])
-    for option in range(mind.options):
-        if not _is_stop_hit(rules, mind.actions[option]):
-            fallback = max(fallback, mind.scores[option])
-    for option in range(mind.options):
-        if _is_stop_hit(rules, mind.actions[option]):
-            kind = mind.actions[option] - FIRST_CARD
-            spent = _foresee_guard(rules, outlook, mind, rules.cards[kind].line, True)
-            mind.scores[option] = fallback + spent + _blow_value(rules, outlook, mind, kind)
+    fallback = float(scratch.values[rules.kinds])
+    for option in range(scratch.options):
+        if not _is_stop_hit(rules, scratch.actions[option]):
+            fallback = max(fallback, scratch.scores[option])
+    for option in range(scratch.options):
+        if _is_stop_hit(rules, scratch.actions[option]):
+            kind = scratch.actions[option] - FIRST_CARD
+            spent = _foresee_guard(rules, pair_table, scratch, rules.cards[kind].line, True)
+            scratch.scores[option] = (
+                fallback + spent + _blow_value(rules, pair_table, scratch, kind)
+            )
 
 
 @rule
@@ -254,14 +271,14 @@ def _is_stop_hit(rules: Rules, action: int) -> bool:
 
 
 @rule
-def _score_discards(rules: Rules, outlook: Outlook, mind: Reckoning) -> None:
+def _score_discards(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None:
     """Let the poorest card go, but not the way out of a lost fight."""
-    for option in range(mind.options):
-        kind = mind.actions[option] - FIRST_CARD
+    for option in range(scratch.options):
+        kind = scratch.actions[option] - FIRST_CARD
         if kind >= 0:
             is_way_out = rules.cards[kind].effect == Effect.DISENGAGE
-            needed = is_way_out and _should_flee(mind.seen, rules, outlook)
-            mind.scores[option] = _NEVER if needed else -float(outlook.worth[kind])
+            needed = is_way_out and _should_flee(scratch.seen, rules, pair_table)
+            scratch.scores[option] = _NEVER if needed else -float(pair_table.worth[kind])
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from salle.agents.duel.scripted.pair_table import GUARDS, HARMS, Outlook, pairs_index, weigh_harms
+from salle.agents.duel.scripted.pair_table import GUARDS, HARMS, PairTable, pairs_index, weigh_harms
 from salle.envs.duel.observation.view import View
 from salle.envs.duel.state import Rules, other, protection_at
 from salle.envs.duel.terms import MAX_ACTIONS
@@ -27,8 +27,8 @@ class Outcomes(Record):
     gains: Annotated[Floats, GUARDS]  # of a blow for its striker, against each guard
 
 
-class Reckoning(Record):
-    """For one thread and one `Outlook`."""
+class Scratch(Record):
+    """For one thread and one `PairTable`."""
 
     seen: View
     # How many cards are unseen, and how many of the foe's, a face-down one too, are known or not.
@@ -51,14 +51,14 @@ class Reckoning(Record):
 
 @inline_rule
 def consider(
-    outlook: Outlook, mind: Reckoning, kinds: int, striking: bool, line: int, stop_hit: bool
+    pair_table: PairTable, scratch: Scratch, kinds: int, striking: bool, line: int, stop_hit: bool
 ) -> None:
     """Say which blows `outcomes_of` will be asked about."""
-    facts, exchange = mind.seen.facts, mind.exchange
+    facts, exchange = scratch.seen.facts, scratch.exchange
     striker, target = (facts.me, facts.foe) if striking else (facts.foe, facts.me)
-    seat = 0 if outlook.mirrored else facts.seat if striking else other(facts.seat)
+    seat = 0 if pair_table.mirrored else facts.seat if striking else other(facts.seat)
     exchange.striking, exchange.line, exchange.pairs = striking, line, pairs_index(seat, stop_hit)
-    health = min(int(target.hit_points_left), 2 * int(outlook.top_value) + 1)  # past one blow
+    health = min(int(target.hit_points_left), 2 * int(pair_table.top_value) + 1)  # past one blow
     key = (health * 4 + int(exchange.pairs)) * 2 + striking
     exchange.first_row = key * int(kinds) % _REMEMBERED
     key = key << 8 | int(protection_at(target.sheet.armour, line))
@@ -67,24 +67,28 @@ def consider(
 
 
 @inline_rule
-def outcomes_of(rules: Rules, outlook: Outlook, mind: Reckoning, blow: int) -> Outcomes:
-    outcomes = mind.outcomes[(mind.exchange.first_row + blow) % _REMEMBERED]
-    key = mind.exchange.key << 8 | int(blow)
+def outcomes_of(rules: Rules, pair_table: PairTable, scratch: Scratch, blow: int) -> Outcomes:
+    outcomes = scratch.outcomes[(scratch.exchange.first_row + blow) % _REMEMBERED]
+    key = scratch.exchange.key << 8 | int(blow)
     if outcomes.key != key:
         outcomes.key = key
-        _work_out(rules, outlook, mind, blow, outcomes.gains)
+        _work_out(rules, pair_table, scratch, blow, outcomes.gains)
     return outcomes
 
 
 @rule
-def _work_out(rules: Rules, outlook: Outlook, mind: Reckoning, blow: int, gains: Floats) -> None:
-    facts, exchange = mind.seen.facts, mind.exchange
-    if mind.harms_key != exchange.key:
-        mind.harms_key = exchange.key
+def _work_out(
+    rules: Rules, pair_table: PairTable, scratch: Scratch, blow: int, gains: Floats
+) -> None:
+    facts, exchange = scratch.seen.facts, scratch.exchange
+    if scratch.harms_key != exchange.key:
+        scratch.harms_key = exchange.key
         striker, target = (facts.me, facts.foe) if exchange.striking else (facts.foe, facts.me)
-        weight = float(outlook.dealt if exchange.striking else outlook.taken)
+        weight = float(pair_table.dealt if exchange.striking else pair_table.taken)
         left = target.hit_points_left
-        weigh_harms(outlook, striker.sheet, target.sheet, left, exchange.line, weight, mind.harms)
-    pairs = outlook.pairs[exchange.pairs]
+        weigh_harms(
+            pair_table, striker.sheet, target.sheet, left, exchange.line, weight, scratch.harms
+        )
+    pairs = pair_table.pairs[exchange.pairs]
     for guard in range(rules.kinds + 1):
-        gains[guard] = mind.harms[pairs.harm[blow, guard]] + pairs.position[blow, guard]
+        gains[guard] = scratch.harms[pairs.harm[blow, guard]] + pairs.position[blow, guard]

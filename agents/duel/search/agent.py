@@ -1,6 +1,6 @@
 """A fencer who redeals what it cannot see, and tries out each of its options.
 
-The tactician plays both seats in each imagined game, which stops after a few passes and is
+The tactician plays both seats in each rollout, which stops after a few passes and is
 appraised. All options are tried on the same deals and luck, and those that fall behind drop out.
 """
 
@@ -16,11 +16,11 @@ from salle.agents.duel.scripted.choosing import (
     list_options,
     score_options,
 )
-from salle.agents.duel.scripted.pair_table import Outlook, build_outlook
-from salle.agents.duel.scripted.scratch import Reckoning
+from salle.agents.duel.scripted.pair_table import PairTable, build_pair_table
+from salle.agents.duel.scripted.scratch import Scratch
 from salle.agents.duel.search.determinize import can_be_played_on, guess
-from salle.agents.duel.search.evaluation import Appraisal, Notes, appraise, build_appraisal
-from salle.agents.scratch_pool import Spares
+from salle.agents.duel.search.evaluation import Evaluation, Notes, build_appraisal, evaluate
+from salle.agents.scratch_pool import ScratchPool
 from salle.agents.search import SearchAgent
 from salle.envs.core.chance import mix
 from salle.envs.core.kernels import RUNNING, first_pending
@@ -35,9 +35,11 @@ from salle.envs.jit.decorators import kernel, rule
 from salle.envs.records import Array, Floats, Ints, Mask, Record, Shorts, assign
 
 # Games run for one pass, and one more from each of these budgets. A longer game relies less on the
-# appraisal, but takes more tries to see through its luck.
+# evaluation, but takes more tries to see through its luck.
 _DEEPER_FROM = (200, 5_000, 50_000)
-_LAST_PASSES = 6  # this near the cut-off, of which an appraisal knows nothing, games are played out
+_LAST_PASSES = (
+    6  # this near the cut-off, of which an evaluation knows nothing, games are played out
+)
 _HEAD_START = 0.7  # reward, added once, for each hit point by which the tactician prefers an option
 _WIDEST_START = 1.5  # hit points
 _DEALS_A_HEAT = 8
@@ -57,7 +59,7 @@ class Race(Record):
     squares: Annotated[Floats, MAX_ACTIONS, MAX_ACTIONS]  # of the differences between two lanes
 
 
-class Study(Record):
+class SearchScratch(Record):
     """One thread's working memory."""
 
     seen: View
@@ -65,7 +67,7 @@ class Study(Record):
     trial: State
     race: Race
     notes: Notes
-    mind: Reckoning
+    scratch: Scratch
     log: Log
 
 
@@ -76,58 +78,58 @@ class Search(SearchAgent):
 
     def __init__(self, name: str, game: Game, seed: int | None = None, budget: int | None = None):
         super().__init__(name, game, seed, budget)
-        self._outlook = build_outlook(game.rules, TACTICIAN)
+        self._outlook = build_pair_table(game.rules, TACTICIAN)
         self._appraisal = build_appraisal(game.rules[0])
-        self._studies = Spares(Study)
+        self._studies = ScratchPool(SearchScratch)
 
     def _search(self, observations: Floats, masks: Mask, seeds: Array, actions: Ints) -> bool:
         fixed = self.game.rules, self._outlook, self._appraisal
-        with self._studies.borrow() as studies:
-            return _search_rows(*fixed, studies, self.budget, observations, masks, seeds, actions)
+        with self._studies.borrow() as works:
+            return _search_rows(*fixed, works, self.budget, observations, masks, seeds, actions)
 
 
 @kernel
 def _search_rows(
     all_rules: Array,
-    outlooks: Array,
-    appraisals: Array,
-    studies: Array,
+    pair_tables: Array,
+    evaluations: Array,
+    works: Array,
     budget: int,
     observations: Floats,
     masks: Mask,
     seeds: Array,
     actions: Ints,
 ) -> bool:
-    rules, study = all_rules[0], studies[0]
-    mind = study.mind
+    rules, work = all_rules[0], works[0]
+    scratch = work.scratch
     for row in range(len(masks)):
-        if not read(observations[row], rules, study.seen):
+        if not read(observations[row], rules, work.seen):
             return False
-        list_options(masks[row], mind)
-        actions[row] = mind.actions[0]
-        if mind.options > 1:
-            if not _line_up(rules, outlooks[0], study, masks[row]):
+        list_options(masks[row], scratch)
+        actions[row] = scratch.actions[0]
+        if scratch.options > 1:
+            if not _line_up(rules, pair_tables[0], work, masks[row]):
                 return False
-            actions[row] = _race(rules, outlooks[0], appraisals[0], study, budget, seeds[row])
+            actions[row] = _race(rules, pair_tables[0], evaluations[0], work, budget, seeds[row])
     return True
 
 
 @rule
-def _line_up(rules: Rules, outlook: Outlook, study: Study, mask: Mask) -> bool:
+def _line_up(rules: Rules, pair_table: PairTable, work: SearchScratch, mask: Mask) -> bool:
     """Enter the options, with a head start for those that the tactician prefers."""
-    mind, race = study.mind, study.race
-    if not can_be_played_on(study.seen, rules, study.world, mind.seen):
+    scratch, race = work.scratch, work.race
+    if not can_be_played_on(work.seen, rules, work.world, scratch.seen):
         return False
-    find_options(study.world, rules, study.seen.facts.seat, mind)
-    list_options(mask, mind)
-    score_options(rules, outlook, mind)
-    best = best_score(mind)
-    race.running = mind.options
+    find_options(work.world, rules, work.seen.facts.seat, scratch)
+    list_options(mask, scratch)
+    score_options(rules, pair_table, scratch)
+    best = best_score(scratch)
+    race.running = scratch.options
     for lane in range(race.running):
-        if not mind.mask[mind.actions[lane]]:
+        if not scratch.mask[scratch.actions[lane]]:
             return False
-        race.lanes[lane], race.actions[lane] = lane, mind.actions[lane]
-        race.totals[lane] = _HEAD_START * max(mind.scores[lane] - best, -_WIDEST_START)
+        race.lanes[lane], race.actions[lane] = lane, scratch.actions[lane]
+        race.totals[lane] = _HEAD_START * max(scratch.scores[lane] - best, -_WIDEST_START)
         for rival in range(race.running):
             race.squares[lane, rival] = _DOUBT
     return True
@@ -135,16 +137,21 @@ def _line_up(rules: Rules, outlook: Outlook, study: Study, mask: Mask) -> bool:
 
 @rule
 def _race(
-    rules: Rules, outlook: Outlook, appraisal: Appraisal, study: Study, budget: int, seed: np.uint64
+    rules: Rules,
+    pair_table: PairTable,
+    evaluation: Evaluation,
+    work: SearchScratch,
+    budget: int,
+    seed: np.uint64,
 ) -> int:
-    race, left, deals = study.race, budget, 0
-    horizon = _horizon(study.seen, rules, budget)
+    race, left, deals = work.race, budget, 0
+    horizon = _horizon(work.seen, rules, budget)
     while 1 < race.running <= left:
-        guess(study.seen, rules, outlook, study.mind, mix(seed, deals), study.world, study.trial)
+        guess(work.seen, rules, pair_table, work.scratch, mix(seed, deals), work.world, work.trial)
         for place in range(race.running):
             lane = race.lanes[place]
             action = race.actions[lane]
-            race.latest[lane] = _try_out(rules, outlook, appraisal, study, action, horizon)
+            race.latest[lane] = _try_out(rules, pair_table, evaluation, work, action, horizon)
         _tally(race)
         left -= race.running
         deals += 1
@@ -158,7 +165,7 @@ def _race(
 
 @rule
 def _horizon(view: View, rules: Rules, budget: int) -> int:
-    """The number of passes at which imagined games stop."""
+    """The number of passes at which rollouts stop."""
     if view.facts.passes_left <= _LAST_PASSES:
         return rules.max_passes
     horizon = view.facts.board.passes + 1
@@ -169,24 +176,29 @@ def _horizon(view: View, rules: Rules, budget: int) -> int:
 
 @rule
 def _try_out(
-    rules: Rules, outlook: Outlook, appraisal: Appraisal, study: Study, action: int, horizon: int
+    rules: Rules,
+    pair_table: PairTable,
+    evaluation: Evaluation,
+    work: SearchScratch,
+    action: int,
+    horizon: int,
 ) -> float:
-    """The searcher's reward in one imagined game that begins with an action."""
-    state, mind, searcher = study.trial, study.mind, int(study.seen.facts.seat)
-    assign(state, study.world)
+    """The searcher's reward in one rollout that begins with an action."""
+    state, scratch, searcher = work.trial, work.scratch, int(work.seen.facts.seat)
+    assign(state, work.world)
     seat = searcher
     while True:
-        apply(state, rules, study.log, seat, action)
+        apply(state, rules, work.log, seat, action)
         if state.result.ending != RUNNING:
             return float(-state.result.reward if searcher else state.result.reward)
         seat = first_pending(state)
         is_far_enough = state.board.passes >= horizon and state.board.stage == Stage.INTUITION
         if is_far_enough and not must_discard(state, rules, seat):
-            return appraise(state, rules, appraisal, study.notes, searcher)
-        if find_options(state, rules, seat, mind) > 1:
-            action = choose(state, rules, seat, outlook, mind, 0.0)
+            return evaluate(state, rules, evaluation, work.notes, searcher)
+        if find_options(state, rules, seat, scratch) > 1:
+            action = choose(state, rules, seat, pair_table, scratch, 0.0)
         else:
-            action = mind.actions[0]
+            action = scratch.actions[0]
 
 
 @rule

@@ -3,8 +3,8 @@
 import numpy as np
 
 from salle.agents.duel.scripted.choosing import best_score, find_options, score_options
-from salle.agents.duel.scripted.pair_table import Outlook
-from salle.agents.duel.scripted.scratch import Reckoning
+from salle.agents.duel.scripted.pair_table import PairTable
+from salle.agents.duel.scripted.scratch import Scratch
 from salle.envs.core.chance import mix
 from salle.envs.duel.engine.flow import ask
 from salle.envs.duel.engine.piles import add
@@ -40,8 +40,8 @@ def redeal(view: View, rules: Rules, seed: np.uint64, world: State) -> None:
 def guess(
     view: View,
     rules: Rules,
-    outlook: Outlook,
-    mind: Reckoning,
+    pair_table: PairTable,
+    scratch: Scratch,
     seed: np.uint64,
     world: State,
     spare: State,
@@ -53,7 +53,9 @@ def guess(
         if not (foe.face_down and foe.has_initiative):
             return
         assign(spare, world)
-        shortfall = _shortfall_of_the_attack(spare, rules, other(view.facts.seat), outlook, mind)
+        shortfall = _shortfall_of_the_attack(
+            spare, rules, other(view.facts.seat), pair_table, scratch
+        )
         luck = (mix(seed, _TRIES + attempt) >> np.uint64(11)) * 2.0**-53
         if luck < np.exp(-shortfall / _SLIP):
             return
@@ -61,7 +63,7 @@ def guess(
 
 @rule
 def _shortfall_of_the_attack(
-    state: State, rules: Rules, seat: int, outlook: Outlook, mind: Reckoning
+    state: State, rules: Rules, seat: int, pair_table: PairTable, scratch: Scratch
 ) -> float:
     """Take the attack back, and see how far it scores below the best. Replies to it stand."""
     attacker, defender = state.fighters[seat], state.fighters[other(seat)]
@@ -72,12 +74,15 @@ def _shortfall_of_the_attack(
         defender.status.desperate_spent = False
     state.board.stage = Stage.ATTACK
     ask(state, rules)
-    see(state, rules, seat, mind.seen)
-    if mind.seen.facts.decision == Decision.ATTACK and find_options(state, rules, seat, mind) > 1:
-        score_options(rules, outlook, mind)
-        for option in range(mind.options):
-            if mind.actions[option] == FIRST_CARD + laid:
-                return float(best_score(mind) - mind.scores[option])
+    see(state, rules, seat, scratch.seen)
+    if (
+        scratch.seen.facts.decision == Decision.ATTACK
+        and find_options(state, rules, seat, scratch) > 1
+    ):
+        score_options(rules, pair_table, scratch)
+        for option in range(scratch.options):
+            if scratch.actions[option] == FIRST_CARD + laid:
+                return float(best_score(scratch) - scratch.scores[option])
     return 0.0
 
 

@@ -88,7 +88,7 @@ _FULL_HAND = 6  # more cards than this count only as a better choice
 _DEFENDERS_ESCAPE = 0.5  # the odds of living to play a Disengage
 
 
-class Appraisal(Record):
+class Evaluation(Record):
     weights: Annotated[Floats, 2, 3, _SIGNS]
     cards: Annotated[Floats, 2, MAX_CARDS, _CARD_BLOCKS * LANES]  # by seat; blank if banned
     per_hit_point: Annotated[Floats, 2 * MAX_MEMBERS]  # the average blows that it takes, by sheet
@@ -103,9 +103,9 @@ class Notes(Record):
 
 
 def build_appraisal(rules: Rules) -> Array:
-    appraisals = zeros(Appraisal)
-    appraisal, kinds = appraisals[0], rules.kinds
-    appraisal.weights[:] = np.array([_WEIGHTS[sign] for sign in Sign]).T.reshape(2, 3, _SIGNS)
+    evaluations = zeros(Evaluation)
+    evaluation, kinds = evaluations[0], rules.kinds
+    evaluation.weights[:] = np.array([_WEIGHTS[sign] for sign in Sign]).T.reshape(2, 3, _SIGNS)
     cards, copies = np.asarray(rules.cards)[:kinds], rules.copies[:kinds]
     lined = cards["line"] != Line.NONE
     blow = max(1.0, (copies * lined) @ cards["value"] / max(1, copies @ lined))
@@ -116,24 +116,24 @@ def build_appraisal(rules: Rules) -> Array:
     for effect in list(Effect)[1:]:
         signs[:, Sign[effect.name]] = (cards["effect"] == effect) * cards["amount"].clip(1, 3)
     for seat, allowed in enumerate(rules.banned == 0):
-        appraisal.cards[seat, :kinds] = signs * allowed[FIRST_CARD : FIRST_CARD + kinds, None]
-        appraisal.cards[seat, :, Sign.DISENGAGE] *= allowed[Move.FLEE]
+        evaluation.cards[seat, :kinds] = signs * allowed[FIRST_CARD : FIRST_CARD + kinds, None]
+        evaluation.cards[seat, :, Sign.DISENGAGE] *= allowed[Move.FLEE]
     for index, protection in enumerate(np.asarray(rules.sheets)["armour"].tolist()):
         holds = copies @ (cards["value"][:, None] <= protection) / copies.sum()
         through = 1 - np.mean(holds**1.5 * np.sign(protection))  # half of all blows get two tries
-        appraisal.per_hit_point[index] = 1 / (blow * max(0.1, through))
-    return appraisals
+        evaluation.per_hit_point[index] = 1 / (blow * max(0.1, through))
+    return evaluations
 
 
 @rule
-def appraise(state: State, rules: Rules, appraisal: Appraisal, notes: Notes, seat: int) -> float:
+def evaluate(state: State, rules: Rules, evaluation: Evaluation, notes: Notes, seat: int) -> float:
     """The reward that a seat can expect."""
     attacker = attacker_of(state)
     for role in range(2):
-        _note(state, rules, appraisal, notes, attacker ^ role, role)
+        _note(state, rules, evaluation, notes, attacker ^ role, role)
     lead = 0.0
     for role in range(2):
-        signs, weights = notes.signs[role], appraisal.weights[role]
+        signs, weights = notes.signs[role], evaluation.weights[role]
         standing = dot(signs, weights[0], _BLOCKS)
         standing += dot(signs, weights[1], _BLOCKS) * notes.frailty[role]
         standing += dot(signs, weights[2], _BLOCKS) * notes.frailty[other(role)]
@@ -148,7 +148,7 @@ def appraise(state: State, rules: Rules, appraisal: Appraisal, notes: Notes, sea
 
 @rule
 def _note(
-    state: State, rules: Rules, appraisal: Appraisal, notes: Notes, seat: int, role: int
+    state: State, rules: Rules, evaluation: Evaluation, notes: Notes, seat: int, role: int
 ) -> None:
     fighter, sheet, signs = state.fighters[seat], sheet_of(state, rules, seat), notes.signs[role]
     for sign in range(_CARD_BLOCKS * LANES):
@@ -158,7 +158,7 @@ def _note(
     share = _FULL_HAND / max(_FULL_HAND, fighter.hand.count)
     for index in range(fighter.hand.count):
         kind = fighter.hand.cards[index]
-        card, line = appraisal.cards[seat, kind], rules.cards[kind].line
+        card, line = evaluation.cards[seat, kind], rules.cards[kind].line
         add_scaled(signs, share, card, _CARD_BLOCKS)
         value = card[Sign.VALUE.value] + card[Sign.LINED.value] - 1  # -1 if it is banned
         notes.best[line] = max(notes.best[line], value)
@@ -178,7 +178,7 @@ def _note(
     signs[Sign.DISARMED.value] = fighter.status.disarmed
     signs[Sign.SKILL.value] = np.sqrt(max(0, skill_gap(state, rules, seat)))
     hit_points = hit_points_left(state, rules, seat) + sheet.reserve
-    health = hit_points * appraisal.per_hit_point[seat * MAX_MEMBERS + fighter.status.fallen]
+    health = hit_points * evaluation.per_hit_point[seat * MAX_MEMBERS + fighter.status.fallen]
     signs[Sign.HEALTH.value] = np.sqrt(health)
     signs[Sign.PRESENCE.value] = 1
     notes.frailty[role] = 1 / (1 + health)

@@ -1,6 +1,6 @@
 """What an attack is worth to a bot."""
 
-from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import has, plus, size_of, within
 from salle.envs.skirmish.engine.actions.legal_attacks import (
@@ -10,7 +10,7 @@ from salle.envs.skirmish.engine.actions.legal_attacks import (
     targets_of,
     weapon_at,
 )
-from salle.envs.skirmish.engine.combat.attack_profile import Blow, blow_of, odds_of
+from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of, odds_of
 from salle.envs.skirmish.engine.derived_stats import is_wet
 from salle.envs.skirmish.engine.sides import side_of
 from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds, stays_aloft
@@ -45,30 +45,30 @@ _IF_STILL_THERE = 0.9
 
 @rule
 def leave_to_allies(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan
 ) -> None:
     """Allies cannot confer, so each assumes that those of lower seats have picked first."""
     for foe in range(rules.count.characters):
-        outlook.spared[foe] = 1
-    if temper.teamwork == 0 or not rules.rulings.damage_cap:
+        plan.spared[foe] = 1
+    if bot_weights.teamwork == 0 or not rules.rulings.damage_cap:
         return
-    for ally in range(outlook.seat):
+    for ally in range(plan.seat):
         row = view.characters[ally]
         if (
             row.ally
             and row.seen
             and not (row.bearing.immobile or row.status.unready or state.board.refund)
         ):
-            _claim_best(state, rules, view, temper, outlook, ally)
-    order = state.characters[outlook.seat].order
+            _claim_best(state, rules, view, bot_weights, plan, ally)
+    order = state.characters[plan.seat].order
     for target in order.targets:
         if NONE < target < FIRST_BARRIER:
-            _claim(temper, outlook, target, view.characters[target].odds / DIE)
+            _claim(bot_weights, plan, target, view.characters[target].odds / DIE)
 
 
 @rule
 def _claim_best(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, ally: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, ally: int
 ) -> None:
     weapon = state.characters[ally].bearing.weapon
     blow = blow_of(state, rules, ally, BASIC_ATTACK, weapon, Move.ATTACK)
@@ -78,21 +78,21 @@ def _claim_best(
     for foe in range(rules.count.characters):
         can_charge = within(foes, foe) and steps[view.characters[foe].status.zone] == 1
         if within(targets, foe) or can_charge:
-            worth = odds_of(state, rules, blow, foe) * _harm(view, temper, outlook, blow, foe)
+            worth = odds_of(state, rules, blow, foe) * _harm(view, bot_weights, plan, blow, foe)
             worth *= 1.0 if within(targets, foe) else _IF_STILL_THERE
             if worth > most:
                 best, most = foe, worth
     if best != NONE:
-        _claim(temper, outlook, best, odds_of(state, rules, blow, best) / DIE)
+        _claim(bot_weights, plan, best, odds_of(state, rules, blow, best) / DIE)
 
 
 @rule
-def _claim(temper: Temper, outlook: Outlook, foe: int, odds: float) -> None:
-    outlook.spared[foe] *= 1 - temper.teamwork * odds
+def _claim(bot_weights: BotWeights, plan: Plan, foe: int, odds: float) -> None:
+    plan.spared[foe] *= 1 - bot_weights.teamwork * odds
 
 
 @rule
-def _harm(view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int) -> float:
+def _harm(view: View, bot_weights: BotWeights, plan: Plan, blow: AttackProfile, foe: int) -> float:
     """The worth of a blow's injuries, if it hits."""
     row = view.characters[foe]
     if not blow.injuries:
@@ -102,10 +102,10 @@ def _harm(view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int) ->
     dealt = blow.injuries
     if has(blow.keywords, TAKES_OUT):
         dealt += 1 if can_block else row.injuries_left
-    worth = min(dealt, left * (1 + row.bearing.fellows)) * (1 + temper.focus / left)
-    worth += temper.kill * (dealt >= left) + _SEVER * has(blow.keywords, Keyword.SEVER)
-    is_prize = temper.duty > 0 and (row.prize or row.bears_prize)
-    return float(worth * outlook.spared[foe] * (PRIZE if is_prize else 1.0))
+    worth = min(dealt, left * (1 + row.bearing.fellows)) * (1 + bot_weights.focus / left)
+    worth += bot_weights.kill * (dealt >= left) + _SEVER * has(blow.keywords, Keyword.SEVER)
+    is_prize = bot_weights.duty > 0 and (row.prize or row.bears_prize)
+    return float(worth * plan.spared[foe] * (PRIZE if is_prize else 1.0))
 
 
 @rule
@@ -149,54 +149,68 @@ def _best_throw(state: State, rules: Rules, seat: int, foe: int) -> float:
 
 @rule
 def _effects(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    blow: AttackProfile,
+    foe: int,
 ) -> float:
     """Hindering a foe pays most when an ally is hitting it anyway."""
     row, me, worth = view.characters[foe], view.characters[blow.seat], 0.0
-    mobbed = (2 - outlook.spared[foe]) / (1 + row.bearing.fellows)
-    mobbed *= PRIZE if temper.duty > 0 and row.bears_prize else 1.0
+    mobbed = (2 - plan.spared[foe]) / (1 + row.bearing.fellows)
+    mobbed *= PRIZE if bot_weights.duty > 0 and row.bears_prize else 1.0
     if has(blow.keywords, Keyword.KNOCK) and not row.bearing.immobile:
         is_aloft = stays_aloft(state, foe, AIRBORNE) or row.status.clinging
         height = ground_under(rules, row.status.zone)[1] * is_aloft
-        worth += temper.knock * (mobbed + 3 * height)
+        worth += bot_weights.knock * (mobbed + 3 * height)
     if has(blow.keywords, Keyword.DISARM) and row.bearing.armed:
         worth += (
-            temper.disarm
+            bot_weights.disarm
             * mobbed
             * (1 + row.bearing.shoots + (row.bearing.power > 1))
             / (1 + row.bearing.spare_weapon)
         )
     if has(blow.keywords, Keyword.GRAB) and not row.bearing.grabbed and me.status.holding == NONE:
-        worth += temper.grab * (mobbed + _best_throw(state, rules, blow.seat, foe))
+        worth += bot_weights.grab * (mobbed + _best_throw(state, rules, blow.seat, foe))
     if has(blow.keywords, Keyword.THROW):
-        worth += _best_throw(state, rules, blow.seat, foe) * (1 + temper.focus / row.injuries_left)
+        worth += _best_throw(state, rules, blow.seat, foe) * (
+            1 + bot_weights.focus / row.injuries_left
+        )
     if has(blow.keywords, Keyword.ESCAPE) and row.status.holding == blow.seat:
         worth += _ESCAPE
     if has(blow.keywords, Keyword.PARRY):
-        worth += mobbed * parry_worth(view, temper, foe)
+        worth += mobbed * parry_worth(view, bot_weights, foe)
     return worth
 
 
 @rule
-def parry_worth(view: View, temper: Temper, foe: int) -> float:
+def parry_worth(view: View, bot_weights: BotWeights, foe: int) -> float:
     row, me = view.characters[foe], view.characters[view.facts.seat]
     is_mortal = row.lethal_threat > 0 and not me.bearing.shirt
     is_stalling = view.facts.mine.holds_out and me.prize
-    stake = (1 + temper.kill * is_mortal + 2 * is_stalling) * row.threat_now / DIE
-    return float(temper.parry * stake * (not row.bearing.immobile) / max(1, me.enemies_near))
+    stake = (1 + bot_weights.kill * is_mortal + 2 * is_stalling) * row.threat_now / DIE
+    return float(bot_weights.parry * stake * (not row.bearing.immobile) / max(1, me.enemies_near))
 
 
 @rule
 def worth_of(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, foe: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    blow: AttackProfile,
+    foe: int,
 ) -> float:
     row, me = view.characters[foe], view.characters[blow.seat]
     if not row.foe:
-        return _worth_of_finishing(state, rules, temper, blow, foe)
-    worth = _harm(view, temper, outlook, blow, foe)
-    worth += _effects(state, rules, view, temper, outlook, blow, foe)
+        return _worth_of_finishing(state, rules, bot_weights, blow, foe)
+    worth = _harm(view, bot_weights, plan, blow, foe)
+    worth += _effects(state, rules, view, bot_weights, plan, blow, foe)
     worth *= odds_of(state, rules, blow, foe) / DIE
-    if outlook.is_undercover and me.status.sneaking and not (row.prize or row.bears_prize):
+    if plan.is_undercover and me.status.sneaking and not (row.prize or row.bears_prize):
         worth *= _BREAKING_COVER
     crowd = (
         1 + row.friends_near
@@ -205,7 +219,7 @@ def worth_of(
     )
     worth *= min(blow.targets, crowd) * (1 + (blow.repeats - 1) / 2)
     if has(blow.keywords, Keyword.LONG_RANGE):
-        return worth * temper.shooting
+        return worth * bot_weights.shooting
     if blow.charging:
         return worth * _IF_STILL_THERE
     is_stuck = me.bearing.immobile and row.status.holding != blow.seat
@@ -214,16 +228,24 @@ def worth_of(
 
 @rule
 def _worth_of_finishing(
-    state: State, rules: Rules, temper: Temper, blow: Blow, other: int
+    state: State, rules: Rules, bot_weights: BotWeights, blow: AttackProfile, other: int
 ) -> float:
     """An ally, or someone won over, is attacked only if it must die."""
-    must_die = temper.duty > 0 and within(rules.sides[side_of(state, blow.seat)].to_kill, other)
+    must_die = bot_weights.duty > 0 and within(
+        rules.sides[side_of(state, blow.seat)].to_kill, other
+    )
     return PRIZE * has(blow.keywords, TAKES_OUT) if must_die else WORTHLESS
 
 
 @rule
 def best_with(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, blow: Blow, zone: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    blow: AttackProfile,
+    zone: int,
 ) -> float:
     """Over the targets of a blow. For a Charge, only those who are in `zone` now."""
     targets, best = targets_of(state, rules, blow, zone), WORTHLESS
@@ -231,22 +253,28 @@ def best_with(
         targets &= state.occupants[zone]
     for foe in range(rules.count.characters):
         if within(targets, foe):
-            best = max(best, worth_of(state, rules, view, temper, outlook, blow, foe))
+            best = max(best, worth_of(state, rules, view, bot_weights, plan, blow, foe))
     return best
 
 
 @rule
 def best_attack(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, attack: int, zone: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    attack: int,
+    zone: int,
 ) -> float:
     """Over all weapons and targets: standing still, or charging into `zone`."""
-    seat, best = outlook.seat, WORTHLESS
+    seat, best = plan.seat, WORTHLESS
     verb = Move.ATTACK if zone == NONE else Move.CHARGE
     for index in range(NONE, state.characters[seat].form.item_count):
         weapon = weapon_at(state, seat, index)
         if can_wield(state, rules, seat, attack, weapon):
             blow = blow_of(state, rules, seat, attack, weapon, verb)
-            worth = best_with(state, rules, view, temper, outlook, blow, zone)
+            worth = best_with(state, rules, view, bot_weights, plan, blow, zone)
             best = max(best, worth - cost_of_drawing(state, rules, weapon))
     return best
 

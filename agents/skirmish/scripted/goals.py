@@ -1,6 +1,6 @@
 """Where a bot wants to be: on a mission, at its post, on patrol or on the hunt."""
 
-from salle.agents.skirmish.scripted.plan import Temper
+from salle.agents.skirmish.scripted.plan import BotWeights
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, lowest, within
@@ -54,7 +54,7 @@ def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
 
 
 @rule
-def post_of(state: State, rules: Rules, view: View, temper: Temper, seat: int) -> Bits:
+def post_of(state: State, rules: Rules, view: View, bot_weights: BotWeights, seat: int) -> Bits:
     """A side that holds out meets the foes it knows of, or else waits where they must come."""
     me = view.characters[seat]
     if me.prize:
@@ -65,14 +65,16 @@ def post_of(state: State, rules: Rules, view: View, temper: Temper, seat: int) -
         is_fair_game = row.foe and (row.alarmed or not rules.sides[me.status.side].peaceful)
         if is_fair_game and row.seen and row.bears_prize:
             return int(bit(row.status.zone))
-        is_lurking = row.alarmed and row.seen_on > 0 and row.staleness <= 1 and temper.vigilance > 0
+        is_lurking = (
+            row.alarmed and row.seen_on > 0 and row.staleness <= 1 and bot_weights.vigilance > 0
+        )
         if is_fair_game and (row.seen or is_lurking) and row.steps <= 1:
             zones |= bit(row.status.zone)
     if zones:
         return int(zones)
     post = _station(state, rules, view, seat)
     if (
-        temper.vigilance > 0
+        bot_weights.vigilance > 0
         and not me.status.alert
         and theirs.carry != NONE
         and not view.facts.theirs.prize_moved

@@ -1,7 +1,7 @@
 """What picking up an item is worth to a bot."""
 
 from salle.agents.skirmish.scripted.attack_value import IDLE, URGENT, WORTHLESS
-from salle.agents.skirmish.scripted.plan import Temper
+from salle.agents.skirmish.scripted.plan import BotWeights
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import has, lowest, within
 from salle.envs.skirmish.engine.actions.legal_attacks import foes_in_sight
@@ -19,7 +19,7 @@ _TURNS_OF_USE = 4  # over which a better weapon pays
 
 @rule
 def score_fetching(
-    state: State, rules: Rules, view: View, temper: Temper, seat: int, item: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, seat: int, item: int
 ) -> float:
     """Picking up the prize, or a weapon when it has none."""
     row, me = view.items[item], view.characters[seat]
@@ -30,7 +30,7 @@ def score_fetching(
     fits_hand = can_place(state, rules, seat, item, Move.TO_HAND)
     if rules.kind_of[item] == rules.sides[side_of(state, seat)].carry:
         fits = fits_hand or can_place(state, rules, seat, item, Move.TO_POCKET)
-        return temper.duty * URGENT if fits and not me.bears_prize else WORTHLESS
+        return bot_weights.duty * URGENT if fits and not me.bears_prize else WORTHLESS
     foes = foes_in_sight(state, rules, seat)
     is_usable = (
         row.weapon
@@ -45,4 +45,4 @@ def score_fetching(
     blow = blow_of(state, rules, seat, BASIC_ATTACK, item, Move.ATTACK)
     gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
     shoots = has(blow.keywords, Keyword.LONG_RANGE)
-    return _TURNS_OF_USE * gain / DIE + 0.5 * temper.shooting * shoots
+    return _TURNS_OF_USE * gain / DIE + 0.5 * bot_weights.shooting * shoots

@@ -6,7 +6,7 @@ from salle.envs.records import Floats, Record
 from salle.envs.skirmish.terms import MAX_CHARACTERS, MAX_ZONES
 
 
-class Temper(NamedTuple):
+class BotWeights(NamedTuple):
     """What a bot thinks things are worth, where an injury to a foe is worth 1."""
 
     kill: float  # on top, for the last injury
@@ -28,7 +28,7 @@ class Temper(NamedTuple):
     vigilance: float = 0.0  # raising the alarm; above 0, it also patrols
 
 
-class Outlook(Record):
+class Plan(Record):
     seat: int
     is_on_mission: bool  # heading for an objective, and not just for a fight
     is_late: bool  # for its mission

@@ -1,7 +1,7 @@
 """How long a bot's goal takes to reach from each zone, and what a move gains."""
 
 from salle.agents.skirmish.scripted.goals import hunting_grounds, mission_of, post_of, way_home
-from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import has, within
@@ -23,34 +23,34 @@ _SLACK = 3  # spare turns below which a mission comes before a fight
 
 
 @rule
-def plan_route(state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook) -> None:
-    side = side_of(state, outlook.seat)
-    mission = mission_of(state, rules, view, outlook.seat) if temper.duty > 0 else 0
+def plan_route(state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan) -> None:
+    side = side_of(state, plan.seat)
+    mission = mission_of(state, rules, view, plan.seat) if bot_weights.duty > 0 else 0
     goal = mission
-    if not goal and temper.duty > 0 and rules.sides[side].hold_out:
-        goal = post_of(state, rules, view, temper, outlook.seat)
-    _count_turns(state, rules, temper, outlook, goal or hunting_grounds(rules, view))
-    turns = outlook.turns_to_goal[state.characters[outlook.seat].status.zone]
+    if not goal and bot_weights.duty > 0 and rules.sides[side].hold_out:
+        goal = post_of(state, rules, view, bot_weights, plan.seat)
+    _count_turns(state, rules, bot_weights, plan, goal or hunting_grounds(rules, view))
+    turns = plan.turns_to_goal[state.characters[plan.seat].status.zone]
     if mission and turns >= NO_WAY:
         mission = 0
-        _count_turns(state, rules, temper, outlook, hunting_grounds(rules, view))
-    outlook.is_on_mission, outlook.is_late, outlook.drive = mission != 0, False, temper.advance
+        _count_turns(state, rules, bot_weights, plan, hunting_grounds(rules, view))
+    plan.is_on_mission, plan.is_late, plan.drive = mission != 0, False, bot_weights.advance
     if mission:
-        spare = view.facts.turns_left - turns - way_home(state, rules, view, outlook.seat)
-        outlook.is_late = spare < 0
-        pace = _HURRY if spare < _SLACK or view.characters[outlook.seat].bears_prize else _STROLL
-        is_last_lap = turns <= 2 and way_home(state, rules, view, outlook.seat) == 0
+        spare = view.facts.turns_left - turns - way_home(state, rules, view, plan.seat)
+        plan.is_late = spare < 0
+        pace = _HURRY if spare < _SLACK or view.characters[plan.seat].bears_prize else _STROLL
+        is_last_lap = turns <= 2 and way_home(state, rules, view, plan.seat) == 0
         is_hunt = rules.sides[side].reach == NONE and rules.sides[side].carry == NONE
-        outlook.drive = temper.duty * (_STROLL if is_hunt else _FINISH if is_last_lap else pace)
+        plan.drive = bot_weights.duty * (_STROLL if is_hunt else _FINISH if is_last_lap else pace)
 
-    outlook.is_undercover = _is_undercover(rules, view, outlook)
+    plan.is_undercover = _is_undercover(rules, view, plan)
 
 
 @rule
-def _is_undercover(rules: Rules, view: View, outlook: Outlook) -> bool:
-    if not outlook.is_on_mission or outlook.is_late:
+def _is_undercover(rules: Rules, view: View, plan: Plan) -> bool:
+    if not plan.is_on_mission or plan.is_late:
         return False
-    me = view.characters[outlook.seat]
+    me = view.characters[plan.seat]
     is_expected = not me.status.sneaking
     for foe in range(rules.count.characters):
         row = view.characters[foe]
@@ -63,8 +63,10 @@ def _is_undercover(rules: Rules, view: View, outlook: Outlook) -> bool:
 
 
 @rule
-def _count_turns(state: State, rules: Rules, temper: Temper, outlook: Outlook, goal: Bits) -> None:
-    turns, seat = outlook.turns_to_goal, outlook.seat
+def _count_turns(
+    state: State, rules: Rules, bot_weights: BotWeights, plan: Plan, goal: Bits
+) -> None:
+    turns, seat = plan.turns_to_goal, plan.seat
     for zone in range(rules.count.zones):
         turns[zone] = 0 if within(goal, zone) else NO_WAY
     for _ in range(rules.count.zones):
@@ -73,11 +75,13 @@ def _count_turns(state: State, rules: Rules, temper: Temper, outlook: Outlook, g
             for zone in range(rules.count.zones):
                 is_next = within(rules.zones[origin].neighbours, zone) and turns[origin] > 1
                 if is_next and can_step(state, rules, seat, origin, zone, Move.MOVE):
-                    onward = turns_after(state, rules, temper, outlook, origin, zone)
-                    onward = min(onward, _leap_across(state, rules, outlook, zone))
+                    onward = turns_after(state, rules, bot_weights, plan, origin, zone)
+                    onward = min(onward, _leap_across(state, rules, plan, zone))
                     if onward + 1 < turns[origin]:
                         total = (
-                            1 + onward + delay(state, rules, temper, seat, origin, zone, Move.MOVE)
+                            1
+                            + onward
+                            + delay(state, rules, bot_weights, seat, origin, zone, Move.MOVE)
                         )
                         improved |= total < turns[origin] - 1e-3
                         turns[origin] = min(turns[origin], total)
@@ -86,8 +90,8 @@ def _count_turns(state: State, rules: Rules, temper: Temper, outlook: Outlook, g
 
 
 @rule
-def _leap_across(state: State, rules: Rules, outlook: Outlook, gap: int) -> float:
-    character, best = state.characters[outlook.seat], NO_WAY
+def _leap_across(state: State, rules: Rules, plan: Plan, gap: int) -> float:
+    character, best = state.characters[plan.seat], NO_WAY
     can_leap = has(character.form.keywords, Keyword.JUMP) and not character.status.run_spent
     if can_leap and rules.zones[gap].terrain == Terrain.AIR:
         for zone in range(rules.count.zones):
@@ -95,41 +99,47 @@ def _leap_across(state: State, rules: Rules, outlook: Outlook, gap: int) -> floa
                 rules.zones[gap].passages[zone].way == Way.LEVEL
                 and rules.zones[zone].terrain != Terrain.AIR
             ):
-                best = min(best, outlook.turns_to_goal[zone])
+                best = min(best, plan.turns_to_goal[zone])
     return best
 
 
 @rule
 def turns_after(
-    state: State, rules: Rules, temper: Temper, outlook: Outlook, origin: int, zone: int
+    state: State, rules: Rules, bot_weights: BotWeights, plan: Plan, origin: int, zone: int
 ) -> float:
     """The turns still to go after ending a move in a zone, and falling or sinking from it."""
-    seat, turns, place = outlook.seat, outlook.turns_to_goal, rules.zones[zone]
+    seat, turns, place = plan.seat, plan.turns_to_goal, rules.zones[zone]
     clings = rules.zones[origin].passages[zone].way == Way.CLIMB
     harm = 0.0
     if place.terrain == Terrain.AIR and not (clings or stays_aloft(state, seat, Keyword.FLY)):
         if stays_aloft(state, seat, Keyword.GLIDE):
             return float(turns[place.below])
         zone, height = ground_under(rules, zone)
-        harm = _fear_of_falling(state, temper, seat, height)
+        harm = _fear_of_falling(state, bot_weights, seat, height)
     sinks = (
         state.characters[seat].form.heavy
         and is_wet(rules, zone)
         and rules.zones[zone].below != NONE
     )
-    return float(turns[zone] + harm + temper.caution * _SINKING * sinks)
+    return float(turns[zone] + harm + bot_weights.caution * _SINKING * sinks)
 
 
 @rule
-def _fear_of_falling(state: State, temper: Temper, seat: int, height: int) -> float:
+def _fear_of_falling(state: State, bot_weights: BotWeights, seat: int, height: int) -> float:
     if has(state.characters[seat].form.keywords, Keyword.FALL_PROOF):
         return 0.0
-    return temper.caution * (_TURNS_AN_INJURY * height + 1) * (height > 0)
+    return bot_weights.caution * (_TURNS_AN_INJURY * height + 1) * (height > 0)
 
 
 @rule
 def delay(
-    state: State, rules: Rules, temper: Temper, seat: int, origin: int, zone: int, verb: int
+    state: State,
+    rules: Rules,
+    bot_weights: BotWeights,
+    seat: int,
+    origin: int,
+    zone: int,
+    verb: int,
 ) -> float:
     """What crossing an edge costs beyond its turn: a barrier, a check, a hazard or a fall."""
     passage, turns = rules.zones[origin].passages[zone], 0.0
@@ -143,22 +153,28 @@ def delay(
     if rules.zones[zone].hazards:
         keywords = move_keywords(state, rules, seat, origin, zone, verb)
         odds = hazard_odds(state, rules, seat, zone, keywords, False)
-        turns += temper.caution * _TURNS_AN_INJURY * odds / DIE
+        turns += bot_weights.caution * _TURNS_AN_INJURY * odds / DIE
     if passage.way == Way.LEAP_DOWN and not stays_aloft(state, seat, AIRBORNE):
-        turns += _fear_of_falling(state, temper, seat, passage.height)
-    return turns + temper.caution * rules.zones[zone].airless
+        turns += _fear_of_falling(state, bot_weights, seat, passage.height)
+    return turns + bot_weights.caution * rules.zones[zone].airless
 
 
 @rule
 def progress(
-    state: State, rules: Rules, temper: Temper, outlook: Outlook, first: int, second: int, verb: int
+    state: State,
+    rules: Rules,
+    bot_weights: BotWeights,
+    plan: Plan,
+    first: int,
+    second: int,
+    verb: int,
 ) -> float:
     """The turns that a move gains. Of a slow edge on the best way, a try gains about one."""
-    seat, here = outlook.seat, state.characters[outlook.seat].status.zone
-    cost = delay(state, rules, temper, seat, here, first, verb)
+    seat, here = plan.seat, state.characters[plan.seat].status.zone
+    cost = delay(state, rules, bot_weights, seat, here, first, verb)
     if second == NONE:
-        cost += turns_after(state, rules, temper, outlook, here, first)
+        cost += turns_after(state, rules, bot_weights, plan, here, first)
     else:
-        cost += delay(state, rules, temper, seat, first, second, verb)
-        cost += turns_after(state, rules, temper, outlook, first, second)
-    return float(min(2.0, outlook.turns_to_goal[here] - cost))
+        cost += delay(state, rules, bot_weights, seat, first, second, verb)
+        cost += turns_after(state, rules, bot_weights, plan, first, second)
+    return float(min(2.0, plan.turns_to_goal[here] - cost))

@@ -12,7 +12,7 @@ from salle.agents.skirmish.scripted.attack_value import (
     worth_of,
 )
 from salle.agents.skirmish.scripted.item_value import score_fetching
-from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.routes import delay, plan_route, progress
 from salle.agents.skirmish.scripted.social_value import best_appeal, best_audience, score_audience
 from salle.agents.skirmish.scripted.stealth_value import (
@@ -71,86 +71,94 @@ def score_actions(
     state: State,
     rules: Rules,
     view: View,
-    temper: Temper,
-    outlook: Outlook,
+    bot_weights: BotWeights,
+    plan: Plan,
     mask: Mask,
     scores: Floats,
 ) -> None:
     decision = view.facts.decision
-    outlook.seat, outlook.is_undercover = view.facts.seat, False
-    leave_to_allies(state, rules, view, temper, outlook)
+    plan.seat, plan.is_undercover = view.facts.seat, False
+    leave_to_allies(state, rules, view, bot_weights, plan)
     if within(_NEED_A_ROUTE, decision):
-        plan_route(state, rules, view, temper, outlook)
+        plan_route(state, rules, view, bot_weights, plan)
     offset = rules.offset
     for action in range(1, len(mask)):
         if not mask[action]:
             continue
         if decision == Decision.AUDIENCE:
-            scores[action] = score_audience(state, rules, view, temper, outlook, action)
+            scores[action] = score_audience(state, rules, view, bot_weights, plan, action)
         elif Move.HIDE <= action < FIRST_ATTACK and action != Move.SNEAK:
-            scores[action] = _score_intrigue(state, rules, view, temper, outlook, action)
+            scores[action] = _score_intrigue(state, rules, view, bot_weights, plan, action)
         elif action == Move.UNARMED or offset.items <= action < offset.barriers:
             item = UNARMED if action == Move.UNARMED else action - offset.items
-            scores[action] = _score_item(state, rules, view, temper, outlook, item)
+            scores[action] = _score_item(state, rules, view, bot_weights, plan, item)
         elif action < FIRST_ATTACK:
-            scores[action] = _score_move(state, rules, view, temper, outlook, action)
+            scores[action] = _score_move(state, rules, view, bot_weights, plan, action)
         elif action < offset.characters:
             scores[action] = _score_attack(
-                state, rules, view, temper, outlook, action - FIRST_ATTACK
+                state, rules, view, bot_weights, plan, action - FIRST_ATTACK
             )
         elif action < offset.zones:
             scores[action] = _score_target(
-                state, rules, view, temper, outlook, action - offset.characters
+                state, rules, view, bot_weights, plan, action - offset.characters
             )
         elif action < offset.items:
-            scores[action] = _score_zone(state, rules, view, temper, outlook, action - offset.zones)
+            scores[action] = _score_zone(
+                state, rules, view, bot_weights, plan, action - offset.zones
+            )
         else:
             scores[action] = 2 * WORTHLESS  # moving through a barrier attacks it for free
 
 
 @rule
 def _score_intrigue(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, verb: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, verb: int
 ) -> float:
     if is_social(verb):
-        return best_appeal(state, rules, view, temper, outlook, verb)
+        return best_appeal(state, rules, view, bot_weights, plan, verb)
     if verb == Move.HIDE:
-        return hiding_worth(rules, view, temper, outlook) or WORTHLESS
+        return hiding_worth(rules, view, bot_weights, plan) or WORTHLESS
     if not is_sleight(verb):
-        return alarm_worth(view, temper, verb)
+        return alarm_worth(view, bot_weights, verb)
     best = WORTHLESS
     for item in range(rules.count.items):
-        best = max(best, _score_sleight(state, rules, view, temper, outlook, verb, item))
+        best = max(best, _score_sleight(state, rules, view, bot_weights, plan, verb, item))
     return best
 
 
 @rule
 def _score_sleight(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, verb: int, item: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    verb: int,
+    item: int,
 ) -> float:
     if verb == Move.CONCEAL:
-        return concealing_worth(state, rules, view, temper, outlook, item) or WORTHLESS
-    worth = theft_worth(state, rules, view, temper, outlook.seat, item)
-    return temper.duty * URGENT * worth or WORTHLESS
+        return concealing_worth(state, rules, view, bot_weights, plan, item) or WORTHLESS
+    worth = theft_worth(state, rules, view, bot_weights, plan.seat, item)
+    return bot_weights.duty * URGENT * worth or WORTHLESS
 
 
 @rule
 def _score_move(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, move: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, move: int
 ) -> float:
-    seat, best = outlook.seat, WORTHLESS
+    seat, best = plan.seat, WORTHLESS
     me, order = view.characters[seat], state.characters[seat].order
     if is_moving(move):
         for zone in range(rules.count.zones):
             if can_step(state, rules, seat, me.status.zone, zone, move):
-                best = max(best, _score_way(state, rules, view, temper, outlook, move, zone))
+                best = max(best, _score_way(state, rules, view, bot_weights, plan, move, zone))
         return best
     if move == Move.EQUIP:
         for item in range(rules.count.items):
-            best = max(best, score_fetching(state, rules, view, temper, seat, item))
+            best = max(best, score_fetching(state, rules, view, bot_weights, seat, item))
         return best
     if move >= Move.BLOCK_INJURY:
-        return _score_block(state, view, temper, seat, move)
+        return _score_block(state, view, bot_weights, seat, move)
     if move >= Move.TO_HAND:
         wanted = Move.TO_HAND if kind_of(rules, order.gear).weapon else Move.TO_POCKET
         return 2.0 if move == wanted else 1.0 if move == Move.TO_HAND else 0.0
@@ -159,97 +167,109 @@ def _score_move(
         is_hurt = relief == Relief.DROWNING_INJURIES and not me.enemies_near
         return WORTHLESS if relief == Relief.NOTHING else _STAND if is_hurt else 2 * IDLE
     if move == Move.GUARD:
-        return _score_guard(view, temper, seat)
+        return _score_guard(view, bot_weights, seat)
     if move == Move.COUP_DE_GRACE:
         for body in range(rules.count.characters):
-            best = max(best, _score_body(state, rules, view, temper, seat, body))
+            best = max(best, _score_body(state, rules, view, bot_weights, seat, body))
         return best
     return _STAND if move == Move.STAND or move == Move.EVERYTHING else WORTHLESS
 
 
 @rule
-def _score_guard(view: View, temper: Temper, seat: int) -> float:
+def _score_guard(view: View, bot_weights: BotWeights, seat: int) -> float:
     here = view.zones[view.characters[seat].status.zone]
     if here.foes:
         is_covering = view.characters[seat].injuries_left > 1 and here.allies > here.foes
-        return temper.guard * is_covering
-    return temper.guard if here.steps_to_foe <= 2 else min(temper.guard, IDLE)
+        return bot_weights.guard * is_covering
+    return bot_weights.guard if here.steps_to_foe <= 2 else min(bot_weights.guard, IDLE)
 
 
 @rule
 def _score_body(
-    state: State, rules: Rules, view: View, temper: Temper, seat: int, body: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, seat: int, body: int
 ) -> float:
     row = view.characters[body]
     is_wanted = within(rules.sides[side_of(state, seat)].to_kill, body) and row.here
     return (
-        temper.duty * URGENT
+        bot_weights.duty * URGENT
         if is_wanted and Fate.STANDING < row.status.fate < Fate.DEAD
         else WORTHLESS
     )
 
 
 @rule
-def _score_block(state: State, view: View, temper: Temper, seat: int, block: int) -> float:
+def _score_block(state: State, view: View, bot_weights: BotWeights, seat: int, block: int) -> float:
     if block != Move.BLOCK_INJURY:
         return 2.0 if block == Move.BLOCK_SEVER else 4.0
     is_last = owed(state.characters[seat].moment, block) == view.characters[seat].injuries_left
-    return 3.0 if is_last else -1.0 if temper.thrift > 0 else 1.0
+    return 3.0 if is_last else -1.0 if bot_weights.thrift > 0 else 1.0
 
 
 @rule
 def _score_way(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, verb: int, zone: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    verb: int,
+    zone: int,
 ) -> float:
-    seat, best = outlook.seat, WORTHLESS
+    seat, best = plan.seat, WORTHLESS
     me = view.characters[seat]
     if verb == Move.RUN:
         ends = ends_of_run(state, rules, seat, zone)
         for end in range(rules.count.zones):
             if within(ends, end):
-                best = max(best, _score_run(state, rules, view, temper, outlook, zone, end))
+                best = max(best, _score_run(state, rules, view, bot_weights, plan, zone, end))
         return best
-    gain = progress(state, rules, temper, outlook, zone, NONE, verb)
+    gain = progress(state, rules, bot_weights, plan, zone, NONE, verb)
     if verb == Move.SNEAK:
-        return sneaking_worth(state, rules, view, temper, outlook, zone, gain)
+        return sneaking_worth(state, rules, view, bot_weights, plan, zone, gain)
     if verb == Move.MOVE:
         slips_away = me.bearing.shoots and me.enemies_near > 0 and not view.zones[zone].foes
         if slips_away and gain > -2:
-            return max(temper.distance, outlook.drive * gain)
-        return outlook.drive * gain * (0.3 if me.bearing.immobile else 1.0)
+            return max(bot_weights.distance, plan.drive * gain)
+        return plan.drive * gain * (0.3 if me.bearing.immobile else 1.0)
     attacks = attacks_open_to(state, rules, seat) if view.zones[zone].foes else 0
     for attack in range(rules.count.attacks):
         if within(attacks, attack):
-            best = max(best, best_attack(state, rules, view, temper, outlook, attack, zone))
+            best = max(best, best_attack(state, rules, view, bot_weights, plan, attack, zone))
     if best == WORTHLESS:
         return best
-    risk = delay(state, rules, temper, seat, me.status.zone, zone, verb)
-    if outlook.is_on_mission or gain < -2:
-        return best / (1 + risk) + outlook.drive * gain * (_BACKTRACKING if gain < 0 else 1.0)
+    risk = delay(state, rules, bot_weights, seat, me.status.zone, zone, verb)
+    if plan.is_on_mission or gain < -2:
+        return best / (1 + risk) + plan.drive * gain * (_BACKTRACKING if gain < 0 else 1.0)
     return best / (1 + risk) - 0.3 * risk
 
 
 @rule
 def _score_run(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, middle: int, end: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    middle: int,
+    end: int,
 ) -> float:
-    gain = progress(state, rules, temper, outlook, middle, end, Move.RUN)
-    if view.facts.mine.peaceful and not view.characters[outlook.seat].status.alert:
+    gain = progress(state, rules, bot_weights, plan, middle, end, Move.RUN)
+    if view.facts.mine.peaceful and not view.characters[plan.seat].status.alert:
         return WORTHLESS  # a patrol walks
-    if not outlook.is_on_mission and view.zones[end].foes:
+    if not plan.is_on_mission and view.zones[end].foes:
         gain = min(gain, 1.0)  # better to stop short, and arrive with a Charge
-    return outlook.drive * (gain - _EFFORT)
+    return plan.drive * (gain - _EFFORT)
 
 
 @rule
 def _score_zone(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, zone: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, zone: int
 ) -> float:
-    order, decision = state.characters[outlook.seat].order, view.facts.decision
+    order, decision = state.characters[plan.seat].order, view.facts.decision
     if decision == Decision.DESTINATION:
-        return _score_way(state, rules, view, temper, outlook, order.verb, zone)
+        return _score_way(state, rules, view, bot_weights, plan, order.verb, zone)
     if decision == Decision.FURTHER:
-        return _score_run(state, rules, view, temper, outlook, order.zone, zone)
+        return _score_run(state, rules, view, bot_weights, plan, order.zone, zone)
     if decision == Decision.LEAD:
         return WORTHLESS
     foe, row = order.targets[0], view.zones[zone]
@@ -260,26 +280,26 @@ def _score_zone(
 
 @rule
 def _score_attack(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, attack: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, attack: int
 ) -> float:
     if view.facts.decision == Decision.CHALLENGE:
         if attack == rules.escape:
-            return 2.0 if outlook.is_on_mission else 0.5
+            return 2.0 if plan.is_on_mission else 0.5
         return 1.0 if attack == BASIC_ATTACK else WORTHLESS
-    order = state.characters[outlook.seat].order
+    order = state.characters[plan.seat].order
     if is_social(order.verb):
-        return best_audience(state, rules, view, temper, outlook, order.verb, attack)
-    return best_attack(state, rules, view, temper, outlook, attack, order.zone)
+        return best_audience(state, rules, view, bot_weights, plan, order.verb, attack)
+    return best_attack(state, rules, view, bot_weights, plan, attack, order.zone)
 
 
 @rule
 def _score_target(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, other: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, other: int
 ) -> float:
-    seat, decision, row = outlook.seat, view.facts.decision, view.characters[other]
+    seat, decision, row = plan.seat, view.facts.decision, view.characters[other]
     order = state.characters[seat].order
     if decision == Decision.BODY:
-        return _score_body(state, rules, view, temper, seat, other)
+        return _score_body(state, rules, view, bot_weights, seat, other)
     if decision == Decision.SHIELD:
         return 0.0
     if decision == Decision.DRIVE:
@@ -295,27 +315,29 @@ def _score_target(
     else:
         blow = blow_of(state, rules, seat, order.attack, order.weapon, order.verb)
     is_elsewhere = blow.charging and row.status.zone != order.zone
-    return WORTHLESS if is_elsewhere else worth_of(state, rules, view, temper, outlook, blow, other)
+    return (
+        WORTHLESS if is_elsewhere else worth_of(state, rules, view, bot_weights, plan, blow, other)
+    )
 
 
 @rule
 def _score_item(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, item: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, item: int
 ) -> float:
-    seat, decision = outlook.seat, view.facts.decision
+    seat, decision = plan.seat, view.facts.decision
     order = state.characters[seat].order
     if decision == Decision.WEAPON or decision == Decision.OFF_HAND_WEAPON:
         attack = order.attack if decision == Decision.WEAPON else BASIC_ATTACK
         blow = blow_of(state, rules, seat, attack, item, order.verb)
-        worth = best_with(state, rules, view, temper, outlook, blow, order.zone)
+        worth = best_with(state, rules, view, bot_weights, plan, blow, order.zone)
         return worth - cost_of_drawing(state, rules, item)
     if item == UNARMED:
         return view.facts.unarmed_odds / DIE
     row = view.items[item]
     if decision == Decision.ITEM:
-        return score_fetching(state, rules, view, temper, seat, item)
+        return score_fetching(state, rules, view, bot_weights, seat, item)
     if decision == Decision.CONCEAL or decision == Decision.LOOT:
-        return _score_sleight(state, rules, view, temper, outlook, order.verb, item)
+        return _score_sleight(state, rules, view, bot_weights, plan, order.verb, item)
     if decision == Decision.READY:
         is_second = row.weapon and has(state.characters[seat].form.keywords, Keyword.OFF_HAND)
         return 1.0 if row.protection > 0 or is_second else WORTHLESS
@@ -324,7 +346,7 @@ def _score_item(
     if decision == Decision.DISARM:
         return 4.0 * row.prize + 2.0 * (row.weapon and row.in_hand) + row.in_hand
     if decision == Decision.DRAW:
-        would_tell = row.placed.concealed and max(temper.stealth, temper.charm) > 0
+        would_tell = row.placed.concealed and max(bot_weights.stealth, bot_weights.charm) > 0
         is_wanted = row.weapon and not (view.characters[seat].bearing.armed or would_tell)
         return 1.0 + row.harm if is_wanted else WORTHLESS
     return 1.0 - row.harm / DIE if decision != Decision.SHIELD else 0.0

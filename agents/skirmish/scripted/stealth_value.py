@@ -1,7 +1,7 @@
 """What stealth, and raising the alarm against it, are worth to a bot."""
 
 from salle.agents.skirmish.scripted.attack_value import PRIZE, WORTHLESS, is_wary
-from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.engine.sides import side_of
 from salle.envs.skirmish.engine.stealth.theft import can_conceal, can_steal
@@ -21,13 +21,13 @@ _TIDINESS = 0.7  # of concealing what would cause alarm
 
 
 @rule
-def ambush_worth(view: View, temper: Temper, foe: int) -> float:
+def ambush_worth(view: View, bot_weights: BotWeights, foe: int) -> float:
     """For each turn spent, of having a foe Unready for an Assassinate."""
     row = view.characters[foe]
     dealt = 2 if row.bearing.shirt and is_wary(view, foe) else row.injuries_left
-    worth = min(dealt, row.injuries_left) * (1 + temper.focus / row.injuries_left)
-    worth += temper.kill * (dealt >= row.injuries_left)
-    is_prize = temper.duty > 0 and (row.prize or row.bears_prize)
+    worth = min(dealt, row.injuries_left) * (1 + bot_weights.focus / row.injuries_left)
+    worth += bot_weights.kill * (dealt >= row.injuries_left)
+    is_prize = bot_weights.duty > 0 and (row.prize or row.bears_prize)
     is_barred = view.facts.mine.peaceful and not row.alarmed
     return float(
         worth * (PRIZE if is_prize else 1.0) * row.odds / DIE / _TURNS_TO_AMBUSH * (not is_barred)
@@ -35,7 +35,7 @@ def ambush_worth(view: View, temper: Temper, foe: int) -> float:
 
 
 @rule
-def _best_ambush(rules: Rules, view: View, temper: Temper, zone: int) -> float:
+def _best_ambush(rules: Rules, view: View, bot_weights: BotWeights, zone: int) -> float:
     """From a zone, on foes who are not yet Unready or not yet in reach."""
     me, best = view.characters[view.facts.seat], 0.0
     for foe in range(rules.count.characters):
@@ -44,76 +44,82 @@ def _best_ambush(rules: Rules, view: View, temper: Temper, zone: int) -> float:
             steps = rules.zones[zone].steps[row.status.zone]
             reach = 1.0 if me.bearing.shoots else 1 / max(1, steps)
             is_at_hand = row.unready and (me.bearing.shoots or row.steps <= 1)
-            best = max(best, 0.0 if is_at_hand else reach * ambush_worth(view, temper, foe))
+            best = max(best, 0.0 if is_at_hand else reach * ambush_worth(view, bot_weights, foe))
     return best
 
 
 @rule
-def hiding_worth(rules: Rules, view: View, temper: Temper, outlook: Outlook) -> float:
-    me = view.characters[outlook.seat]
-    worth = _best_ambush(rules, view, temper, me.status.zone)
+def hiding_worth(rules: Rules, view: View, bot_weights: BotWeights, plan: Plan) -> float:
+    me = view.characters[plan.seat]
+    worth = _best_ambush(rules, view, bot_weights, me.status.zone)
     is_hunted = me.prize and view.facts.mine.holds_out and me.status.alert
-    return temper.stealth * view.facts.hide_odds / DIE * max(worth, _LYING_LOW * is_hunted)
+    return bot_weights.stealth * view.facts.hide_odds / DIE * max(worth, _LYING_LOW * is_hunted)
 
 
 @rule
 def sneaking_worth(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, zone: int, gain: float
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    zone: int,
+    gain: float,
 ) -> float:
     """`gain` is the progress of the same move made openly."""
-    if temper.stealth == 0 or gain <= 0:
+    if bot_weights.stealth == 0 or gain <= 0:
         return WORTHLESS
-    odds = stealth_odds(state, rules, outlook.seat, Move.SNEAK, NONE, zone) / DIE
-    worth = odds * _best_ambush(rules, view, temper, zone)
-    if outlook.is_undercover:
+    odds = stealth_odds(state, rules, plan.seat, Move.SNEAK, NONE, zone) / DIE
+    worth = odds * _best_ambush(rules, view, bot_weights, zone)
+    if plan.is_undercover:
         worth = max(
             worth,
-            odds * (outlook.drive + _COVER) * (1 + view.characters[outlook.seat].status.sneaking),
+            odds * (plan.drive + _COVER) * (1 + view.characters[plan.seat].status.sneaking),
         )
-    return outlook.drive * gain + temper.stealth * worth - _PLAIN_IS_SIMPLER
+    return plan.drive * gain + bot_weights.stealth * worth - _PLAIN_IS_SIMPLER
 
 
 @rule
 def theft_worth(
-    state: State, rules: Rules, view: View, temper: Temper, seat: int, item: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, seat: int, item: int
 ) -> float:
     """As a share of the worth of simply having the prize."""
     row = view.items[item]
     if rules.kind_of[item] != rules.sides[side_of(state, seat)].carry or not row.seen:
         return 0.0
     if (
-        temper.stealth == 0
+        bot_weights.stealth == 0
         or view.characters[seat].bears_prize
         or not can_steal(state, rules, seat, item)
     ):
         return 0.0
     odds = stealth_odds(state, rules, seat, Move.STEAL, item, NONE) / DIE
-    return odds * (1 + temper.stealth * view.characters[seat].status.sneaking)
+    return odds * (1 + bot_weights.stealth * view.characters[seat].status.sneaking)
 
 
 @rule
 def concealing_worth(
-    state: State, rules: Rules, view: View, temper: Temper, outlook: Outlook, item: int
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, item: int
 ) -> float:
     """A weapon that would give it away among the peaceful, while it is not hidden anyway."""
-    row, me = view.items[item], view.characters[outlook.seat]
+    row, me = view.items[item], view.characters[plan.seat]
     is_telling = row.mine and row.weapon and view.facts.theirs.peaceful and not me.bearing.armed
-    if not (is_telling and outlook.is_undercover) or me.status.sneaking:
+    if not (is_telling and plan.is_undercover) or me.status.sneaking:
         return WORTHLESS
-    if not can_conceal(state, rules, outlook.seat, item):
+    if not can_conceal(state, rules, plan.seat, item):
         return WORTHLESS
-    odds = stealth_odds(state, rules, outlook.seat, Move.CONCEAL, item, NONE) / DIE
-    return max(temper.stealth, temper.charm) * _TIDINESS * odds
+    odds = stealth_odds(state, rules, plan.seat, Move.CONCEAL, item, NONE) / DIE
+    return max(bot_weights.stealth, bot_weights.charm) * _TIDINESS * odds
 
 
 @rule
-def alarm_worth(view: View, temper: Temper, verb: int) -> float:
+def alarm_worth(view: View, bot_weights: BotWeights, verb: int) -> float:
     """Only a side that holds out calls for help, and a bell is rung once for an alarm."""
     facts = view.facts
-    if not (temper.vigilance > 0 and facts.mine.holds_out):
+    if not (bot_weights.vigilance > 0 and facts.mine.holds_out):
         return WORTHLESS
     if verb == Move.YELL:
         return _FREE if facts.theirs.in_sight else WORTHLESS
     is_news = facts.mine.standing > facts.mine.in_sight and not facts.bell_alarm
     is_first = view.characters[facts.seat].rank == 0  # of those beside the bell
-    return temper.vigilance * _BELL if is_news and is_first else WORTHLESS
+    return bot_weights.vigilance * _BELL if is_news and is_first else WORTHLESS

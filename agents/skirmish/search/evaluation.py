@@ -19,7 +19,7 @@ _TOO_FAR = 8  # steps
 
 
 @rule
-def appraise(state: State, rules: Rules, side: int) -> float:
+def evaluate(state: State, rules: Rules, side: int) -> float:
     """A guess at a side's reward, from -1 to 1."""
     if state.result.ending != RUNNING:
         return float(state.result.reward * (1 - 2 * side))

@@ -1,9 +1,9 @@
-"""Playing an imagined skirmish on, with the tactician in every seat."""
+"""Playing a determinized skirmish on, with the tactician in every seat."""
 
 from typing import Annotated
 
 from salle.agents.agent import keep_the_best
-from salle.agents.skirmish.scripted.plan import Outlook, Temper
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.scoring import score_actions
 from salle.envs.core.chance import roll
 from salle.envs.core.kernels import NOBODY, RUNNING, WAIT, first_legal, first_pending
@@ -12,7 +12,7 @@ from salle.envs.jit.decorators import rule
 from salle.envs.records import Floats, Mask, Record
 from salle.envs.skirmish.engine.actions.legal_actions import legal_actions
 from salle.envs.skirmish.engine.flow import apply
-from salle.envs.skirmish.observation.features import add_cues
+from salle.envs.skirmish.observation.features import add_features
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.observation.visible_facts import look
 from salle.envs.skirmish.rules_record import Rules
@@ -31,43 +31,49 @@ _MOST_ACTIONS = FIRST_ATTACK + MAX_ATTACKS + MAX_CHARACTERS + MAX_ZONES + MAX_IT
 _TIES = len(Stream)  # a stream of chance that the rules do not use
 
 
-class StandIn(Record):
-    """The working memory of the bot that plays every imagined seat."""
+class RolloutScratch(Record):
+    """The working memory of the bot that plays every seat of a rollout."""
 
     seen: View
-    outlook: Outlook
+    plan: Plan
     log: Log
     mask: Annotated[Mask, _MOST_ACTIONS]
     scores: Annotated[Floats, _MOST_ACTIONS]
 
 
 @rule
-def choose_for_others(state: State, rules: Rules, temper: Temper, bot: StandIn, seat: int) -> None:
+def choose_for_others(
+    state: State, rules: Rules, bot_weights: BotWeights, bot: RolloutScratch, seat: int
+) -> None:
     """Their choices in this stage are secret, so they are the same whatever the seat does."""
     for other in range(rules.count.characters):
         while other != seat and state.pending[other]:
-            apply(state, rules, bot.log, other, _choice(state, rules, temper, bot, other))
+            apply(state, rules, bot.log, other, _choice(state, rules, bot_weights, bot, other))
 
 
 @rule
-def play_until(state: State, rules: Rules, temper: Temper, bot: StandIn, turn: int) -> None:
+def play_until(
+    state: State, rules: Rules, bot_weights: BotWeights, bot: RolloutScratch, turn: int
+) -> None:
     while state.result.ending == RUNNING and state.board.turn < turn:
         seat = first_pending(state)
         if seat == NOBODY:
             return
-        apply(state, rules, bot.log, seat, _choice(state, rules, temper, bot, seat))
+        apply(state, rules, bot.log, seat, _choice(state, rules, bot_weights, bot, seat))
 
 
 @rule
-def _choice(state: State, rules: Rules, temper: Temper, bot: StandIn, seat: int) -> int:
+def _choice(
+    state: State, rules: Rules, bot_weights: BotWeights, bot: RolloutScratch, seat: int
+) -> int:
     actions = rules.offset.barriers + rules.count.barriers
     mask, scores = bot.mask[:actions], bot.scores[:actions]
     if legal_actions(state, rules, seat, mask) <= 1:
         return first_legal(mask)
     look(state, rules, seat, bot.seen)
-    add_cues(state, rules, bot.seen)
+    add_features(state, rules, bot.seen)
     scores[:] = 0
-    score_actions(state, rules, bot.seen, temper, bot.outlook, mask, scores)
+    score_actions(state, rules, bot.seen, bot_weights, bot.plan, mask, scores)
     keep_the_best(mask, scores)
     key = (int(state.board.turn) << 32) | (seat << 16) | state.characters[seat].order.decision
     left = roll(state.chance, _TIES, key, int(scores.sum()))

@@ -10,7 +10,7 @@ from salle.envs.duel.game import Duel
 from salle.envs.duel.observation.encoding import usual_and_unit
 from salle.envs.duel.terms import FIRST_CARD, SEATS, Decision, Effect, Happened, Line, Move, spelled
 from salle.envs.events import Event
-from salle.envs.playbook import Harm, Option, Place, Playbook, Situation, setting
+from salle.envs.playbook import Harm, Place, Playbook, RuleOption, Situation, setting
 from salle.envs.position import Position
 from salle.envs.records import Array, Bools, Floats
 
@@ -30,7 +30,7 @@ class DuelPlaybook(Playbook):
     study_minutes = 3.5
     pupil = "master"
 
-    def _options(self) -> Iterator[Option]:
+    def _options(self) -> Iterator[RuleOption]:
         return options_of(self.game)
 
     @property

@@ -7,7 +7,7 @@ from salle.envs.duel.config.deck import CardRow
 from salle.envs.duel.config.loading import ban_subjects
 from salle.envs.duel.game import Duel
 from salle.envs.duel.terms import FIRST_CARD, SEATS, Decision, Move, spelled
-from salle.envs.playbook import Option, setting
+from salle.envs.playbook import RuleOption, setting
 
 _PLAYING = tuple(int(each) for each in Decision if each not in (Decision.NONE, Decision.DISCARD))
 _DEEDS = {
@@ -19,7 +19,7 @@ _CORE = (Move.FIRE, Move.RELOAD, Move.CLOSE)
 _CARD_BAR, _USUAL_DECK, _PER_COPY, _HIGHEST_BAR = 0.065, 52, 0.65, 0.3
 
 
-def options_of(game: Duel) -> Iterator[Option]:
+def options_of(game: Duel) -> Iterator[RuleOption]:
     deck = game.deck
     size = sum(card.count for card in deck)
     for subject, actions in ban_subjects(deck).items():
@@ -43,7 +43,7 @@ def options_of(game: Duel) -> Iterator[Option]:
         is_card = subject == cards[0].title
         copies = sum(card.count for card in cards)
         strongest = max(cards, key=lambda card: (card.amount, card.value, card.count))
-        yield Option(
+        yield RuleOption(
             kind="card" if is_card else "effect",
             deed=f"play {subject}" if is_card else f"play any {subject} card",
             bar=min(_HIGHEST_BAR, _CARD_BAR * (copies * _USUAL_DECK / size) ** _PER_COPY),
@@ -57,7 +57,7 @@ def options_of(game: Duel) -> Iterator[Option]:
         )
 
 
-def _move(game: Duel, move: Move, common: dict[str, Any]) -> Option:
+def _move(game: Duel, move: Move, common: dict[str, Any]) -> RuleOption:
     rulings, name = game.parsed.rulings, spelled(move)
     weaken = [
         setting(seat, "banned", to=[*own.banned, name])
@@ -73,7 +73,7 @@ def _move(game: Duel, move: Move, common: dict[str, Any]) -> Option:
         reward, definition = rulings.flee_reward, [rulings.flee_reward]
         weaken = [setting("rulings", "flee_reward", to=round((reward - 1) / 2, 2))]
         strengthen = [setting("rulings", "flee_reward", to=round(reward / 2, 2))]
-    return Option(
+    return RuleOption(
         kind="move",
         deed=_DEEDS.get(move, name),
         is_core=move in _CORE,

@@ -13,7 +13,7 @@ from salle.envs.records import Array, zeros
 _AVERAGED = ("new_draw", "fatigue", "skill", "strength", "dexterity", "intuition", "missile_skill")
 
 
-def build_rules(settings: files.Settings, deck: list[CardRow]) -> Array:
+def build_rules(settings: files.DuelSchema, deck: list[CardRow]) -> Array:
     records = zeros(Rules)
     rules: Rules = records[0]
     _set_rulings(rules, settings)
@@ -38,7 +38,7 @@ def build_rules(settings: files.Settings, deck: list[CardRow]) -> Array:
     return records
 
 
-def _set_rulings(rules: Rules, settings: files.Settings) -> None:
+def _set_rulings(rules: Rules, settings: files.DuelSchema) -> None:
     rulings = settings.rulings.model_dump()
     missiles = settings.missiles.model_dump()
     rules.max_passes = settings.max_passes
@@ -50,7 +50,7 @@ def _set_rulings(rules: Rules, settings: files.Settings) -> None:
         setattr(rules.rulings, name, value)
 
 
-def _pool(sheet: Sheet, members: list[files.Member], settings: files.Settings) -> None:
+def _pool(sheet: Sheet, members: list[files.Member], settings: files.DuelSchema) -> None:
     """Several fighters as one: hands summed, the rest averaged, and the front member's gear."""
     front = members[0]
     sheet.members = len(members)

@@ -10,7 +10,7 @@ from salle.envs.errors import InputError
 from salle.envs.files.layers import Layer
 from salle.envs.files.spreadsheet import Columns, read_table
 from salle.envs.files.text import plain
-from salle.envs.files.validation import Name, Table, dotted, find_name, loosely, validate, whole
+from salle.envs.files.validation import Name, TomlTable, dotted, find_name, loosely, validate, whole
 
 LINES = {spelled(line): line for line in Line}
 EFFECTS = {spelled(effect).replace(" ", "-"): effect for effect in Effect}
@@ -26,7 +26,7 @@ _MOVES = {plain(move.name) for move in Move}
 _TITLES = {"none": "", "lock-hilts": "Lock Hilts"}
 
 
-class CardRow(Table):
+class CardRow(TomlTable):
     suit: Name
     line: Annotated[Literal[tuple(LINES)], loosely(*LINES, **{"": "none"})] = "none"  # type: ignore[valid-type]
     value: int = whole(0, 99, default=0)

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from salle.envs.duel.config.deck import EFFECTS, CardRow, change_cards, read_deck, tidy_deck
-from salle.envs.duel.config.schema import NOTHING, Member, Seat, Settings
+from salle.envs.duel.config.schema import NOTHING, DuelSchema, Member, Seat
 from salle.envs.duel.terms import FIRST_CARD, MAX_CARDS, MAX_MEMBERS, SEATS, Move, spelled
 from salle.envs.errors import InputError, RulesWarning, nearest
 from salle.envs.files.layers import FORMAT, Layer, blame, merge
@@ -18,7 +18,7 @@ _OPTIONAL_MOVES = [move for move in Move if move not in (Move.WAIT, Move.TAKE_TH
 
 class Loaded(NamedTuple):
     in_full: dict[str, Any]  # the same rules as one file
-    settings: Settings  # with every name spelt as where it is defined
+    settings: DuelSchema  # with every name spelt as where it is defined
     deck: list[CardRow]
 
 
@@ -30,7 +30,7 @@ def load(layers: list[Layer]) -> Loaded:
         if layer.label != "--set":
             own.setdefault("description", "")
         data = merge(data, own)
-        settings = validate(Settings, data, layer.label, also=_READ_ELSEWHERE)
+        settings = validate(DuelSchema, data, layer.label, also=_READ_ELSEWHERE)
         if len({plain(suit) for suit in settings.suits}) < len(settings.suits):
             raise InputError(f"{layer.label}: suits: each suit needs a name of its own.")
         if "deck" in layer.data:
@@ -65,7 +65,9 @@ def ban_subjects(deck: list[CardRow]) -> dict[str, list[int]]:
     return subjects
 
 
-def _resolve_seat(layers: list[Layer], settings: Settings, deck: list[CardRow], name: str) -> Seat:
+def _resolve_seat(
+    layers: list[Layer], settings: DuelSchema, deck: list[CardRow], name: str
+) -> Seat:
     seat: Seat = getattr(settings, name)
 
     def resolve(member: Member, key: str, what: str, known: list[str], table: str = name) -> Any:
@@ -95,7 +97,7 @@ def _resolve_seat(layers: list[Layer], settings: Settings, deck: list[CardRow], 
     return seat.model_copy(update=resolved)
 
 
-def _check_playable(layers: list[Layer], settings: Settings, deck: list[CardRow]) -> None:
+def _check_playable(layers: list[Layer], settings: DuelSchema, deck: list[CardRow]) -> None:
     def refuse(problem: str, *keys: str) -> InputError:
         tables = ("", "fighter.", "player_0.", "player_1.")
         return InputError(f"{blame(layers, *(t + key for key in keys for t in tables))}: {problem}")
@@ -123,7 +125,7 @@ def _check_playable(layers: list[Layer], settings: Settings, deck: list[CardRow]
             raise refuse(problem, "starts_with")
 
 
-def _warn_of_misspelt_items(layers: list[Layer], settings: Settings) -> None:
+def _warn_of_misspelt_items(layers: list[Layer], settings: DuelSchema) -> None:
     """A misspelt name makes a new item that nobody uses, where an old one was to be changed."""
     members = [member for seat in settings.seats for member in seat.members]
     used = {name for m in members for name in (m.weapon, m.missile_weapon, *m.armour)}

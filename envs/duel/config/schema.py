@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, MAX_SUITS
-from salle.envs.files.validation import Name, Names, Table, loosely, whole
+from salle.envs.files.validation import Name, Names, TomlTable, loosely, whole
 
 NOTHING = "none"
 
 
-class Sheet(Table):
+class Sheet(TomlTable):
     hit_points: int = whole(1, 999)
     max_hand: int = whole(1, MAX_CARDS, "cards dealt, and the most that may be held")
     new_draw: int = whole(1, MAX_CARDS, "cards in a new hand; also the speed of a shot")
@@ -49,17 +49,17 @@ class Seat(Member):
         return [member for member in (self, *self.allies.values()) for _ in range(member.count)]
 
 
-class Weapon(Table):
+class Weapon(TomlTable):
     reach: int = whole(0, 99)
     weight: int = whole(0, 99)
     brawling: bool = False
 
 
-class MissileWeapon(Table):
+class MissileWeapon(TomlTable):
     handiness: int = whole(-20, 20)
 
 
-class Armour(Table):
+class Armour(TomlTable):
     upper: int = whole(0, 99, default=0)
     middle: int = whole(0, 99, default=0)
     lower: int = whole(0, 99, default=0)
@@ -67,7 +67,7 @@ class Armour(Table):
     proved: bool = False
 
 
-class Rulings(Table):
+class Rulings(TomlTable):
     desperate_defence: Annotated[
         Literal["per_pass", "per_initiative", "never"],
         loosely("per_pass", "per_initiative", "never"),
@@ -83,7 +83,7 @@ class Rulings(Table):
     cut_ties: int = whole(0, 10, "tied cuts before a coin decides")
 
 
-class Missiles(Table):
+class Missiles(TomlTable):
     long: int = whole(0, 99, "what 2d6 + dexterity + missile skill must reach at this range")
     medium: int = whole(0, 99)
     short: int = whole(0, 99)
@@ -91,7 +91,7 @@ class Missiles(Table):
     round_passes: int = whole(0, 99, "how many passes a missile round lasts")
 
 
-class Settings(Table):
+class DuelSchema(TomlTable):
     """Everything but the deck."""
 
     description: str

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from salle.envs.display.presenter import EVERYTHING, YOU, Json, Line, Tone, capital, counted
+from salle.envs.display.presenter import EVERYTHING, YOU, Json, StoryLine, Tone, capital, counted
 from salle.envs.duel import terms
 from salle.envs.duel.display import event_text
 from salle.envs.duel.display.named_view import Card
@@ -33,7 +33,7 @@ _VERDICTS = {
 
 def tell(
     events: Sequence[Event], viewer: int, cards: Sequence[Card], players: Sequence[str]
-) -> list[Line]:
+) -> list[StoryLine]:
     witnesses = (0, 1) if viewer == EVERYTHING else (viewer,)
     seats = [_READER if name == YOU else name for name in players]
     names, lines, guard = [card.name for card in cards], [], None
@@ -53,7 +53,7 @@ def tell(
         elif kind == Happened.REVEAL and seat == viewer:
             continue
         tone = _TONES.get(kind, "plain")
-        lines += [Line(tone, _addressed(text.strip("- "))) for text in texts if text]
+        lines += [StoryLine(tone, _addressed(text.strip("- "))) for text in texts if text]
     return lines
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from salle.envs.display.presenter import Json, Line, Presenter, Question
+from salle.envs.display.presenter import Json, Presenter, Question, StoryLine
 from salle.envs.duel.display import narration, scenes
-from salle.envs.duel.display.prompts import Asker
+from salle.envs.duel.display.prompts import Prompter
 from salle.envs.duel.game import Duel
 from salle.envs.duel.observation import determinize, encoding
 from salle.envs.duel.observation.view import View
@@ -27,7 +27,7 @@ class DuelPresenter(Presenter):
         if players[0] == players[1]:
             players = [f"{name} ({side})" for name, side in zip(players, game.sides, strict=True)]
         super().__init__(game, players)
-        self._asker = Asker(game)
+        self._asker = Prompter(game)
 
     def setting(self) -> Json:
         return scenes.setting_of(self.game, self.players)
@@ -35,7 +35,7 @@ class DuelPresenter(Presenter):
     def scene(self, position: Position, viewer: int) -> Json:
         return scenes.scene_of(self.game, position, viewer)
 
-    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[Line]:
+    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
         return narration.tell(events, viewer, self.game.cards, self.players)
 
     def question(self, position: Position, seat: int) -> Question:

@@ -30,7 +30,7 @@ class _Clash(NamedTuple):
     wins_initiative: bool
 
 
-class Asker:
+class Prompter:
     def __init__(self, game: Duel):
         self._game, self._rules = game, game.rules[0]
         self._clash = cache(self._work_out_clash)

@@ -10,7 +10,7 @@ from salle.envs.display.canvas import (
     NORMAL,
     SMALL,
     Box,
-    Pen,
+    Canvas,
     Point,
     around,
 )
@@ -36,21 +36,21 @@ def paint(setting: Json, scene: Json, viewer: int) -> Image.Image:
         table.plate(side, scene["fighters"][side], plate)
         table.hand(scene["fighters"][side], hand)
     table.centre(scene, _HEIGHT / 2)
-    return Image.fromarray(table.pen.pixels())
+    return Image.fromarray(table.canvas.pixels())
 
 
 class _Table:
     def __init__(self, setting: Json):
-        self.setting, self.pen = setting, Pen(_WIDTH, _HEIGHT)
-        self.pen.box((0, 0, _WIDTH, _HEIGHT), 0, _FELT)
+        self.setting, self.canvas = setting, Canvas(_WIDTH, _HEIGHT)
+        self.canvas.box((0, 0, _WIDTH, _HEIGHT), 0, _FELT)
 
     def plate(self, side: int, fighter: Json, top: float) -> None:
-        pen, left = self.pen, 2 * _MARGIN
-        pen.box((_MARGIN, top, _WIDTH - _MARGIN, top + _PLATE), 8, _SHADE)
-        pen.text((left, top + 14), self.setting["sides"][side], INK, LARGE, 2 * _GAUGE)
+        canvas, left = self.canvas, 2 * _MARGIN
+        canvas.box((_MARGIN, top, _WIDTH - _MARGIN, top + _PLATE), 8, _SHADE)
+        canvas.text((left, top + 14), self.setting["sides"][side], INK, LARGE, 2 * _GAUGE)
         notes = [note for note in ("initiative", "disarmed", "loaded") if fighter[note]]
         notes += [f"{fighter['members']} standing"] * (fighter["members"] > 1)
-        pen.text((left, top + 33), ", ".join(notes), GOLD, NORMAL, 2 * _GAUGE)
+        canvas.text((left, top + 33), ", ".join(notes), GOLD, NORMAL, 2 * _GAUGE)
         gauges = (
             ("Hit points", "hit_points", "full_hit_points", "#7fd08a"),
             ("Fatigue", "played", "fatigue", "#e3a857"),
@@ -58,12 +58,12 @@ class _Table:
         )
         for place, (label, amount, most, colour) in enumerate(gauges):
             x = _WIDTH - _MARGIN - (len(gauges) - place) * (_GAUGE + _MARGIN)
-            pen.text((x, top + 16), label, _FAINT, NORMAL)
+            canvas.text((x, top + 16), label, _FAINT, NORMAL)
             figures = f"{fighter[amount]}/{fighter[most]}"
-            pen.text((x + _GAUGE, top + 16), figures, INK, MEDIUM, anchor="rm")
-            pen.box((x, top + 28, x + _GAUGE, top + 35), 3, _FELT)
+            canvas.text((x + _GAUGE, top + 16), figures, INK, MEDIUM, anchor="rm")
+            canvas.box((x, top + 28, x + _GAUGE, top + 35), 3, _FELT)
             if share := min(1, fighter[amount] / fighter[most]):
-                pen.box((x, top + 28, x + _GAUGE * share, top + 35), 3, colour)
+                canvas.box((x, top + 28, x + _GAUGE * share, top + 35), 3, colour)
 
     def hand(self, fighter: Json, y: float) -> None:
         kinds = [*fighter["hand"], *[None] * (fighter["hand_size"] - len(fighter["hand"]))]
@@ -72,45 +72,49 @@ class _Table:
             self.card(kind, (_WIDTH / 2 + pitch * (place - (len(kinds) - 1) / 2), y))
 
     def centre(self, scene: Json, y: float) -> None:
-        pen, right = self.pen, _WIDTH - 2 * _MARGIN
-        pen.text((right, y - 10), scene["heading"], INK, MEDIUM, anchor="rm")
-        pen.text((right, y + 10), f"Deck: {scene['deck']}", _FAINT, NORMAL, anchor="rm")
+        canvas, right = self.canvas, _WIDTH - 2 * _MARGIN
+        canvas.text((right, y - 10), scene["heading"], INK, MEDIUM, anchor="rm")
+        canvas.text((right, y + 10), f"Deck: {scene['deck']}", _FAINT, NORMAL, anchor="rm")
         calls = [fighter for fighter in scene["fighters"] if fighter["called"]]
         for place, fighter in enumerate(calls):
             x = _WIDTH / 2 + (_CARD_WIDTH + _MARGIN) * (place - (len(calls) - 1) / 2)
             self.card(fighter["table"], (x, y))
             call = f"{fighter['called']} {'attack' if fighter['initiative'] else 'stop-hit'}"
-            pen.text((x, y + _CARD_HEIGHT / 2 + 12), call, GOLD, NORMAL, anchor="mm")
+            canvas.text((x, y + _CARD_HEIGHT / 2 + 12), call, GOLD, NORMAL, anchor="mm")
         if exchange := scene["exchange"]:
             x = 2 * _MARGIN + _CARD_WIDTH
-            pen.text((x, y - _CARD_HEIGHT / 2 - 12), "Last exchange", _FAINT, NORMAL, anchor="mm")
+            canvas.text(
+                (x, y - _CARD_HEIGHT / 2 - 12), "Last exchange", _FAINT, NORMAL, anchor="mm"
+            )
             self.card(exchange["blow"], (x - _CARD_WIDTH / 2 - 2, y))
             if exchange["guard"] is not None:
                 self.card(exchange["guard"], (x + _CARD_WIDTH / 2 + 2, y))
-            pen.text((x, y + _CARD_HEIGHT / 2 + 12), exchange["verdict"], INK, MEDIUM, anchor="mm")
+            canvas.text(
+                (x, y + _CARD_HEIGHT / 2 + 12), exchange["verdict"], INK, MEDIUM, anchor="mm"
+            )
 
     def card(self, kind: int | None, centre: Point) -> None:
         box = around(centre, _CARD_WIDTH / 2, _CARD_HEIGHT / 2)
-        self.pen.box(box, 7, _PAPER, _SHADE)
+        self.canvas.box(box, 7, _PAPER, _SHADE)
         if kind is None:
-            self.pen.box(around(centre, _CARD_WIDTH / 2 - 5, _CARD_HEIGHT / 2 - 5), 4, _BACK)
-            self.pen.box(around(centre, 16, 16), 16, None, GOLD, 1.5)
+            self.canvas.box(around(centre, _CARD_WIDTH / 2 - 5, _CARD_HEIGHT / 2 - 5), 4, _BACK)
+            self.canvas.box(around(centre, 16, 16), 16, None, GOLD, 1.5)
         else:
             self._face(self.setting["cards"][kind], centre, box)
 
     def _face(self, card: Json, centre: Point, box: Box) -> None:
-        pen, colour, (x, y) = self.pen, _SUIT_COLOURS[card["suit"]], centre
+        canvas, colour, (x, y) = self.canvas, _SUIT_COLOURS[card["suit"]], centre
         left, top, right, bottom = box
         suit = self.setting["suits"][card["suit"]]
-        pen.text((right - 6, top + 14), suit, colour, SMALL, _CARD_WIDTH * 0.6, "rm")
+        canvas.text((right - 6, top + 14), suit, colour, SMALL, _CARD_WIDTH * 0.6, "rm")
         if card["line"]:
-            pen.text((left + 6, top + 15), str(card["value"]), colour, LARGE + 4)
+            canvas.text((left + 6, top + 15), str(card["value"]), colour, LARGE + 4)
             for line, (width, strokes) in _FENCER.items():
                 for stroke in strokes:
                     points = [(x + across, y - 2 + down) for across, down in stroke]
-                    pen.line(points, colour if line == card["line"] else _PALE, width)
-            pen.text((x, bottom - _RIBBON - 8), card["line"], colour, NORMAL, anchor="mm")
+                    canvas.line(points, colour if line == card["line"] else _PALE, width)
+            canvas.text((x, bottom - _RIBBON - 8), card["line"], colour, NORMAL, anchor="mm")
         if card["effect"]:
             middle = bottom - _RIBBON / 2 - 1 if card["line"] else y
-            pen.box(around((x, middle), _CARD_WIDTH / 2 - 1, _RIBBON / 2), 5, colour)
-            pen.text((x, middle), card["effect"], "white", NORMAL, _CARD_WIDTH - 4, "mm")
+            canvas.box(around((x, middle), _CARD_WIDTH / 2 - 1, _RIBBON / 2), 5, colour)
+            canvas.text((x, middle), card["effect"], "white", NORMAL, _CARD_WIDTH - 4, "mm")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from salle.envs.display.presenter import EVERYTHING, Json, capital, counted
-from salle.envs.duel.config.schema import NOTHING, Member, Settings
+from salle.envs.duel.config.schema import NOTHING, DuelSchema, Member
 from salle.envs.duel.display.help_text import effect_in_words, effect_title, guide
 from salle.envs.duel.display.named_view import Card, DuelView, Fighter
 from salle.envs.duel.display.narration import last_exchange
@@ -19,8 +19,8 @@ def kind_of(card: Card) -> int:
 
 def setting_of(game: Duel, players: Sequence[str]) -> Json:
     rules, suits = game.rules[0], game.settings["suits"]
-    tables = {key: game.settings[key] for key in Settings.model_fields}
-    members = [seat.members for seat in Settings.model_validate(tables).seats]
+    tables = {key: game.settings[key] for key in DuelSchema.model_fields}
+    members = [seat.members for seat in DuelSchema.model_validate(tables).seats]
     has_missiles = any(group[0].missile_weapon != NOTHING for group in members)
     return {
         "sides": list(players),

@@ -37,24 +37,24 @@ def draw(view: DuelView, suits: Sequence[str]) -> Array:
 
 
 class _Table:
-    def __init__(self, pen: ImageDraw.ImageDraw, suits: Sequence[str]):
-        self.pen = pen
+    def __init__(self, canvas: ImageDraw.ImageDraw, suits: Sequence[str]):
+        self.canvas = canvas
         self.suits = suits
 
     def fighter(self, fighter: Fighter, top: int) -> None:
         colour = _GOLD if fighter.has_initiative else _INK
-        self.pen.text((_MARGIN, top), fighter.name, colour, _font(17))
+        self.canvas.text((_MARGIN, top), fighter.name, colour, _font(17))
         left, width = 110, 160
         filled = width * fighter.hit_points // fighter.full_hit_points
-        self.pen.rectangle((left, top + 4, left + width, top + 17), _LOST)
+        self.canvas.rectangle((left, top + 4, left + width, top + 17), _LOST)
         if filled:
-            self.pen.rectangle((left, top + 4, left + filled, top + 17), _HEALTH)
+            self.canvas.rectangle((left, top + 4, left + filled, top + 17), _HEALTH)
         figures = (
             f"{fighter.hit_points}/{fighter.full_hit_points}     Max Hand {fighter.max_hand}     "
             f"fatigue {len(fighter.played)}/{fighter.fatigue}"
         )
-        self.pen.text((left + width + 10, top + 2), figures, _INK, _font(14))
-        self.pen.text((_MARGIN, top + 21), ", ".join(fighter.conditions), _GOLD, _font(13))
+        self.canvas.text((left + width + 10, top + 2), figures, _INK, _font(14))
+        self.canvas.text((_MARGIN, top + 21), ", ".join(fighter.conditions), _GOLD, _font(13))
 
     def hand(self, cards: Sequence[Card | None], top: int, playable: list[int]) -> None:
         room = WIDTH - 2 * _MARGIN - _CARD_WIDTH
@@ -64,33 +64,33 @@ class _Table:
             self.card(card, _MARGIN + index * pitch, top - 8 * raised, raised)
 
     def centre(self, view: DuelView, top: int) -> None:
-        self.pen.text((_MARGIN, top), view.heading, _INK, _font(16))
+        self.canvas.text((_MARGIN, top), view.heading, _INK, _font(16))
         if view.decision:
             moves = [name for name in view.actions if name not in map(str, view.hand)]
             prompt = "\n".join([f"{view.me.name} to choose: {view.decision}", *moves])
-            self.pen.text((_MARGIN, top + 30), prompt, _FAINT, _font(14), spacing=6)
+            self.canvas.text((_MARGIN, top + 30), prompt, _FAINT, _font(14), spacing=6)
         for fighter, left in ((view.foe, 390), (view.me, 550)):
             if fighter.called_line:
                 self.card(fighter.table, left, top, False)
                 call = f"{fighter.name} calls {fighter.called_line}"
-                self.pen.text((left + _CARD_WIDTH // 2, top - 12), call, _GOLD, _font(14), "mm")
+                self.canvas.text((left + _CARD_WIDTH // 2, top - 12), call, _GOLD, _font(14), "mm")
 
     def card(self, card: Card | None, left: int, top: int, raised: bool) -> None:
         box = (left, top, left + _CARD_WIDTH, top + _CARD_HEIGHT)
         outline, width = (_GOLD, 3) if raised else (_LOST, 1)
-        self.pen.rounded_rectangle(box, 7, _BACK if card is None else _PAPER, outline, width)
+        self.canvas.rounded_rectangle(box, 7, _BACK if card is None else _PAPER, outline, width)
         if card is None:
             inner = (left + 7, top + 7, box[2] - 7, box[3] - 7)
-            self.pen.rounded_rectangle(inner, 4, outline=_GOLD)
+            self.canvas.rounded_rectangle(inner, 4, outline=_GOLD)
             return
         colour = _SUIT_COLOURS[self.suits.index(card.suit)]
-        self.pen.text((left + 8, top + 7), card.suit[:11], colour, _font(12))
+        self.canvas.text((left + 8, top + 7), card.suit[:11], colour, _font(12))
         if card.line:
-            self.pen.text((left + 8, top + 26), str(card.value), colour, _font(32))
-            self.pen.text((left + 8, top + 68), card.line, colour, _font(13))
+            self.canvas.text((left + 8, top + 26), str(card.value), colour, _font(32))
+            self.canvas.text((left + 8, top + 68), card.line, colour, _font(13))
             for index, line in enumerate(_LINES):
                 mark = (box[2] - 28, top + 31 + 11 * index, box[2] - 9, top + 37 + 11 * index)
-                self.pen.rectangle(mark, colour if line == card.line else None, colour)
+                self.canvas.rectangle(mark, colour if line == card.line else None, colour)
         if card.effect:
             text = f"{card.effect.capitalize()} {card.amount or ''}"
-            self.pen.text((left + 8, top + (92 if card.line else 50)), text, "black", _font(14))
+            self.canvas.text((left + 8, top + (92 if card.line else 50)), text, "black", _font(14))

@@ -87,7 +87,7 @@ def usual_and_unit(fact: str) -> tuple[int, int]:
 
 
 FACT_NAMES = word_names(Facts)
-# Indices and codes, not amounts. They are there for decoding; a network gets cues in their place.
+# Indices and codes, not amounts. They are there for decoding; a network gets derived features.
 CODES = frozenset(name for name in FACT_NAMES if name.rpartition(".")[2] in _CODE_FIELDS)
 _SCALING = [usual_and_unit(name) for name in FACT_NAMES]
 _USUAL = np.array([usual for usual, _ in _SCALING], np.float32)
@@ -109,25 +109,25 @@ _SUITS = [f"suit={suit}" for suit in range(MAX_SUITS)]
 _scalar_names = list(FACT_NAMES)
 
 
-def _cue(*names: str) -> int:
+def _feature(*names: str) -> int:
     """Add columns that are worked out from the facts, in a form quick to learn. Gives the first."""
     _scalar_names.extend(names)
     return len(_scalar_names) - len(names)
 
 
-_DECISION = _cue(*_one_hot("decision", Decision))
-_MY_LINE = _cue(*_one_hot("me.called", Line))
-_FOE_LINE = _cue(*_one_hot("foe.called", Line))
-_DISTANCE = _cue(*_one_hot("distance", Range))
-_DESPERATION = _cue(*_one_hot("desperate_defence", Desperation))
-_SHOWN_VALUE = _cue("foe.table.value")
-_SHOWN_SUIT = _cue(*(f"foe.table.{suit}" for suit in _SUITS))
-_SHOWN_EFFECT = _cue(*_one_hot("foe.table.effect", Effect)[: Effect.RIP_OFF])
-_MY_FRAILTY = _cue("me.frailty")
-_FOE_FRAILTY = _cue("foe.frailty")
-_URGENCY = _cue("urgency")
-_CLOSING = _cue("range_closes")
-_FLEE_REWARD = _cue("flee_reward")
+_DECISION = _feature(*_one_hot("decision", Decision))
+_MY_LINE = _feature(*_one_hot("me.called", Line))
+_FOE_LINE = _feature(*_one_hot("foe.called", Line))
+_DISTANCE = _feature(*_one_hot("distance", Range))
+_DESPERATION = _feature(*_one_hot("desperate_defence", Desperation))
+_SHOWN_VALUE = _feature("foe.table.value")
+_SHOWN_SUIT = _feature(*(f"foe.table.{suit}" for suit in _SUITS))
+_SHOWN_EFFECT = _feature(*_one_hot("foe.table.effect", Effect)[: Effect.RIP_OFF])
+_MY_FRAILTY = _feature("me.frailty")
+_FOE_FRAILTY = _feature("foe.frailty")
+_URGENCY = _feature("urgency")
+_CLOSING = _feature("range_closes")
+_FLEE_REWARD = _feature("flee_reward")
 SCALAR_NAMES = tuple(_scalar_names)
 _SCALARS = len(SCALAR_NAMES)
 
@@ -138,7 +138,7 @@ def observe(state: State, rules: Rules, view: View, seat: int, row: Floats) -> N
     words = view.facts.words
     for index in range(_FACTS):
         row[index] = (np.float32(words[index]) - _USUAL[index]) * _PER_UNIT[index]
-    _write_cues(view.facts, rules, row)
+    _write_features(view.facts, rules, row)
     kinds, actions = rules.kinds, FIRST_CARD + rules.kinds
     column = _write(row, _SCALARS, view.hand, kinds)
     column = _write(row, column, view.known, kinds)
@@ -186,7 +186,7 @@ def _read(row: Floats, first_column: int, counts: Shorts, size: int) -> int:
 
 
 @inline_rule
-def _write_cues(facts: Facts, rules: Rules, row: Floats) -> None:
+def _write_features(facts: Facts, rules: Rules, row: Floats) -> None:
     for column in range(_FACTS, _SCALARS):
         row[column] = 0
     _flag(row, _DECISION, facts.decision)

@@ -8,10 +8,10 @@ import numpy as np
 
 from salle.envs.errors import RulesWarning
 from salle.envs.events import Event
-from salle.envs.playbook import Harm, Option, Place, Playbook, Situation, setting
+from salle.envs.playbook import Harm, Place, Playbook, RuleOption, Situation, setting
 from salle.envs.position import Position
 from salle.envs.records import Bools, Floats
-from salle.envs.skirmish.balance.tactics import Options
+from salle.envs.skirmish.balance.tactics import RuleOptions
 from salle.envs.skirmish.display.image.map_layout import place
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.terms import SIDES, Decision, Happening
@@ -83,11 +83,11 @@ class SkirmishPlaybook(Playbook):
     pupil = "adept"  # master is set in its ways, and goes on talking beside a far better sword
 
     @cached_property
-    def _source(self) -> Options:
+    def _source(self) -> RuleOptions:
         with warnings.catch_warnings(action="ignore", category=RulesWarning):  # given once already
-            return Options(self.game)
+            return RuleOptions(self.game)
 
-    def _options(self) -> Iterator[Option]:
+    def _options(self) -> Iterator[RuleOption]:
         return iter(self._source)
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from salle.envs.playbook import setting
-from salle.envs.skirmish.config.schema import Rulings, Settings
+from salle.envs.skirmish.config.schema import Rulings, ScenarioSchema
 from salle.envs.skirmish.terms import MANNERS, Move
 
 _STEP = 3  # on a d20
@@ -21,7 +21,7 @@ _ALLOWED = Rulings.model_json_schema()["properties"]
 _NUMBER = re.compile(r"[-+]?\d+")
 
 
-def for_verb(settings: Settings, verb: Move, way: int) -> list[str]:
+def for_verb(settings: ScenarioSchema, verb: Move, way: int) -> list[str]:
     if verb not in _RULINGS:
         return []
     name, sign = _RULINGS[verb]

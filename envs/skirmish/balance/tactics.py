@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from salle.envs.playbook import Changes, Option, setting
+from salle.envs.playbook import Changes, RuleOption, setting
 from salle.envs.skirmish.balance import suggested_fixes
 from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import includes
@@ -39,14 +39,14 @@ def _is_social(attack: dict[str, Any]) -> bool:
     return includes(attack.get("keywords", []), "Social") and attack.get("manners") != []
 
 
-class Options:
+class RuleOptions:
     def __init__(self, game: Skirmish):
         source = Source([game.as_layer()])
         self._game, self._parsed = game, game.parsed
         self._bans = [bans_of(source, side) for side in range(2)]
         self.cast = Cast(source, self._bans)
 
-    def __iter__(self) -> Iterator[Option]:
+    def __iter__(self) -> Iterator[RuleOption]:
         everything = (
             *self._verbs(),
             *self._attacks(),
@@ -67,7 +67,7 @@ class Options:
         sides = zip(SIDES, self._parsed.sides, strict=True)
         return [setting(side, "banned", to=[*own.banned, name]) for side, own in sides]
 
-    def _verbs(self) -> Iterator[Option]:
+    def _verbs(self) -> Iterator[RuleOption]:
         sides = self._parsed.sides
         core = {
             *_CORE_VERBS,
@@ -76,7 +76,7 @@ class Options:
         }
         for verb in map(Move, VERBS):
             name = spelled(verb)
-            yield Option(
+            yield RuleOption(
                 kind="verb",
                 subject=name,
                 deed=f"be {name}" if verb in MANNERS else _DEEDS.get(verb, name),
@@ -89,7 +89,7 @@ class Options:
                 weaken=suggested_fixes.for_verb(self._parsed, verb, -1) or self._outlaw(name),
                 strengthen=suggested_fixes.for_verb(self._parsed, verb, 1),
             )
-        yield Option(
+        yield RuleOption(
             kind="verb",
             subject="torn shirt",
             deed="use Torn Shirt",
@@ -101,11 +101,11 @@ class Options:
             weaken=self._outlaw("torn shirt"),
         )
 
-    def _attacks(self) -> Iterator[Option]:
+    def _attacks(self) -> Iterator[RuleOption]:
         for index, name in enumerate(self._game.names.attacks):
             entry = self._game.settings["attacks"][name]
             is_only_way_out = includes(entry.get("keywords", []), "Escape")
-            yield Option(
+            yield RuleOption(
                 kind="attack",
                 subject=name,
                 deed=f"use {name.title()}",
@@ -121,7 +121,7 @@ class Options:
                 strengthen=suggested_fixes.for_entry("attacks", name, entry, 1),
             )
 
-    def _items(self) -> Iterator[Option]:
+    def _items(self) -> Iterator[RuleOption]:
         names, prizes = self._game.names, {side.carry for side in self._parsed.sides}
         first = int(self._game.rules[0]["offset"]["items"])
         loose = {kind for kind, _ in self.cast.loose}
@@ -138,7 +138,7 @@ class Options:
             is_staple = is_weapon or self.cast.active_slots[name] == [Slot.MAIN]
             rows = [first + row for row, kind in enumerate(names.kinds) if kind == name]
             is_chosen = is_weapon or not holders
-            yield Option(
+            yield RuleOption(
                 kind="armour" if item.kind == "clothing" else item.kind,
                 subject=name,
                 deed=f"use the {name}"
@@ -195,7 +195,7 @@ class Options:
                 characters[member.role] = {key: swapped(kinds) for key, kinds in sheet.items()}
         return {"characters": characters, f"{SIDES[side]}.starts_with": swapped(list(gifts))}
 
-    def _traits(self) -> Iterator[Option]:
+    def _traits(self) -> Iterator[RuleOption]:
         for name in dict.fromkeys(self.cast.traits):
             entry = self._game.settings["traits"][name]
             holders = {
@@ -205,7 +205,7 @@ class Options:
             for side, changes in without.items():
                 gifts = self._parsed.sides[side].starts_with
                 changes[f"{SIDES[side]}.starts_with"] = [gift for gift in gifts if gift != name]
-            yield Option(
+            yield RuleOption(
                 kind="trait",
                 subject=name,
                 deed=f"have the {name} trait",
@@ -215,7 +215,7 @@ class Options:
                 strengthen=suggested_fixes.for_entry("traits", name, entry, 1),
             )
 
-    def _zones(self) -> Iterator[Option]:
+    def _zones(self) -> Iterator[RuleOption]:
         zones, first = self._game.names.zones, int(self._game.rules[0]["offset"]["zones"])
         goals = {name for side in self._parsed.sides for name in (side.reach, side.carry_to)}
         prizes = {side.carry for side in self._parsed.sides}
@@ -227,7 +227,7 @@ class Options:
         for index, name in enumerate(zones):
             entry = self._game.settings["zones"][name]
             hazards = entry.get("hazards", [])
-            yield Option(
+            yield RuleOption(
                 kind="zone",
                 subject=name,
                 deed=f"enter the {name}",

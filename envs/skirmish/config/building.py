@@ -12,7 +12,7 @@ from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import GENDERS, Vocabulary, includes, normal
 from salle.envs.skirmish.config.lint import warn_of_slips
 from salle.envs.skirmish.config.loading import Source
-from salle.envs.skirmish.config.objectives import Aims, bans_of
+from salle.envs.skirmish.config.objectives import Objectives, bans_of
 from salle.envs.skirmish.config.schema import NOTHING
 from salle.envs.skirmish.config.zone_map import Link, Map
 from salle.envs.skirmish.rules_record import Rules
@@ -96,7 +96,7 @@ def build(source: Source) -> tuple[Array, Names]:
     _write_sheets(rules, source, vocabulary, cast, ground, catalogue)
     _write_items(rules, cast, ground, catalogue)
     for side in range(2):
-        Aims(source, side, cast, ground, catalogue).write(rules, bans[side])
+        Objectives(source, side, cast, ground, catalogue).write(rules, bans[side])
     warn_of_slips(source, vocabulary, cast)
     first = FIRST_ATTACK + len(catalogue.attacks)
     for name in ("characters", "zones", "items", "barriers"):

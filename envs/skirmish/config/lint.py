@@ -17,7 +17,7 @@ from salle.envs.skirmish.config.keywords import (
     normal,
 )
 from salle.envs.skirmish.config.loading import Key, Source
-from salle.envs.skirmish.config.schema import NOTHING, Ability, Item, Settings
+from salle.envs.skirmish.config.schema import NOTHING, Ability, Item, ScenarioSchema
 from salle.envs.skirmish.terms import SIDES
 
 Slips = Iterator[tuple[Key, str]]
@@ -40,11 +40,11 @@ def warn_of_slips(source: Source, vocabulary: Vocabulary, cast: Cast) -> None:
         source.warn(key, problem)
 
 
-def _ability_at(settings: Settings, key: Key) -> Ability | None:
+def _ability_at(settings: ScenarioSchema, key: Key) -> Ability | None:
     return getattr(settings, key[0])[key[1]] if key[0] in ("items", "traits") else None
 
 
-def _is_social(settings: Settings, vocabulary: Vocabulary, key: Key) -> bool:
+def _is_social(settings: ScenarioSchema, vocabulary: Vocabulary, key: Key) -> bool:
     """Whether an entry is a social attack, or adds only to those and to stealth."""
     if key[0] == "attacks":
         return settings.attacks[key[1]].is_social
@@ -56,7 +56,7 @@ def _as_a_skill(keyword: str) -> str:
     return f'For a bonus, give a trait or gear needs = ["{keyword}"] and bonus = N.'
 
 
-def _in_keywords(settings: Settings, vocabulary: Vocabulary) -> Slips:
+def _in_keywords(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
     """A keyword that a normal bonus is matched against is the scenario's own, so it may stay."""
     coined = [word for key, word in vocabulary.matched if key[-1] in ("bonus", "defence")]
     coined += [word for key, word in vocabulary.matched if key[-1] == "only_against"]
@@ -94,7 +94,7 @@ def _in_keywords(settings: Settings, vocabulary: Vocabulary) -> Slips:
                 yield key, f"'{keyword}' does nothing in a normal attack. {_as_a_skill(keyword)}"
 
 
-def _in_matchups(settings: Settings, vocabulary: Vocabulary) -> Slips:
+def _in_matchups(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
     """A bonus "vs" a keyword that is never on the other side of that roll."""
     for key, keyword in vocabulary.matched:
         holders = vocabulary.holders(keyword)
@@ -119,7 +119,7 @@ def _in_matchups(settings: Settings, vocabulary: Vocabulary) -> Slips:
             yield key, f"a Social Defence lacks '{keyword}', since bodies and gear add no keywords."
 
 
-def _in_abilities(settings: Settings, vocabulary: Vocabulary) -> Slips:
+def _in_abilities(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
     for table in ("items", "traits"):
         for name, ability in getattr(settings, table).items():
             is_weapon = isinstance(ability, Item) and ability.kind == "weapon"
@@ -144,7 +144,7 @@ def _in_abilities(settings: Settings, vocabulary: Vocabulary) -> Slips:
             yield ("attacks", name, "keywords"), problem
 
 
-def _in_tastes(settings: Settings, vocabulary: Vocabulary, cast: Cast) -> Slips:
+def _in_tastes(settings: ScenarioSchema, vocabulary: Vocabulary, cast: Cast) -> Slips:
     """`prefers`, `counts_as`, `generation` and `species`."""
     sheets = {member.role: member.sheet for member in cast.members}
     had = sorted({word for sheet in sheets.values() for word in cast.keywords_of(sheet)})
@@ -169,7 +169,7 @@ def _in_tastes(settings: Settings, vocabulary: Vocabulary, cast: Cast) -> Slips:
                 known[normal(sheet[key])] = sheet[key]
 
 
-def _in_places(settings: Settings, cast: Cast) -> Slips:
+def _in_places(settings: ScenarioSchema, cast: Cast) -> Slips:
     for name, thing in settings.objects.items():
         seems_a_bell = any(map(_NAME_OF_A_BELL.search, (name, *thing.keywords)))
         if seems_a_bell and "bell" not in thing.model_fields_set:

@@ -9,7 +9,7 @@ from salle.envs.files.layers import FORMAT, Layer, merge
 from salle.envs.files.text import plain
 from salle.envs.files.validation import dotted, find_name, validate
 from salle.envs.skirmish.config import legacy
-from salle.envs.skirmish.config.schema import EVERYONE, NOTHING, STANDARD, Settings
+from salle.envs.skirmish.config.schema import EVERYONE, NOTHING, STANDARD, ScenarioSchema
 
 LIBRARY = "skirmish:library"
 
@@ -69,7 +69,7 @@ class Source:
                     message = f"{layer.label}: {dotted(key)}: {problem}"
                     warnings.warn(message, RulesWarning, stacklevel=2)
             data = _laid_over(data, own)
-            self.settings = validate(Settings, data, layer.label, also=_READ_ELSEWHERE)
+            self.settings = validate(ScenarioSchema, data, layer.label, also=_READ_ELSEWHERE)
         self.in_full = {"format": FORMAT, "extends": LIBRARY, **data}
 
     def _respelt(self, own: dict[str, Any], base: dict[str, Any], label: str) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def as_bits(numbers: Any) -> int:
     return int(np.uint64(sum({1 << int(number) for number in numbers})).view(np.int64))
 
 
-class Aims:
+class Objectives:
     """One side's. The rest of the rules record must be written first."""
 
     def __init__(self, source: Source, side: int, cast: Cast, ground: Map, catalogue: Catalogue):

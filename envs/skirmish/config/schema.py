@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from salle.envs.files.text import plain
-from salle.envs.files.validation import Name, Names, Table, loosely, whole
+from salle.envs.files.validation import Name, Names, TomlTable, loosely, whole
 from salle.envs.skirmish.config.bonuses import parse_all
 from salle.envs.skirmish.terms import MAX_CARRIED, MAX_CHARACTERS, MAX_MATCHUPS, MAX_REPEATS
 
@@ -70,7 +70,7 @@ Defences = Annotated[Any, AfterValidator(partial(_check_bonuses, may_be_named=Tr
 SlotCounts = dict[Name, Annotated[int, Field(ge=0, le=MAX_CARRIED)]]
 
 
-class Boost(Table):
+class Boost(TomlTable):
     """What anything that makes or enhances an attack can have."""
 
     bonus: Bonuses = 0
@@ -82,7 +82,7 @@ class Strike(Boost):
     multi_attack: int = whole(1, MAX_REPEATS, default=1)
 
 
-class Replaceable(Table):
+class Replaceable(TomlTable):
     replace: bool = Field(False, description="it does not merge with an inherited entry")
 
 
@@ -183,7 +183,7 @@ class Character(Profile):
 _TERRAINS = ("floor", "water", "underwater", "air")
 
 
-class Zone(Table):
+class Zone(TomlTable):
     terrain: Annotated[Literal["floor", "water", "underwater", "air"], loosely(*_TERRAINS)] = (
         "floor"
     )
@@ -207,7 +207,7 @@ class Zone(Table):
 _EDGES = ("open", "door", "wall", "climb", "drop", "gap", NOTHING)
 
 
-class Edge(Table):
+class Edge(TomlTable):
     between: list[Name] = Field(min_length=2, max_length=2)
     kind: Annotated[
         Literal["open", "door", "wall", "climb", "drop", "gap", "none"], loosely(*_EDGES)
@@ -221,13 +221,13 @@ class Edge(Table):
     keywords: Keywords | None = None
 
 
-class Barrier(Table):
+class Barrier(TomlTable):
     defence: int = whole(-20, 99)
     max_injuries: int = whole(1, 99)
     keywords: Keywords
 
 
-class Object(Table):
+class Object(TomlTable):
     zone: NameOrNothing
     bell: int = whole(0, 50, default=0)
     defence: int = whole(-20, 99, default=5)
@@ -235,7 +235,7 @@ class Object(Table):
     keywords: Keywords = Field(default_factory=list)
 
 
-class Side(Table):
+class Side(TomlTable):
     defeat: Names = Field(description=f'characters, or "{EVERYONE}"')
     kill: Names = Field(description="characters who must be dead, not merely down")
     reach: NameOrNothing = Field(description=f'a zone, or "{NOTHING}"')
@@ -247,7 +247,7 @@ class Side(Table):
     starts_with: Names = Field(description="items or traits for its first character")
 
 
-class Rulings(Table):
+class Rulings(TomlTable):
     damage_cap: bool = Field(description="a character takes only the worst attack of a turn")
     group_attacks: bool = Field(description="false rolls each trooper's attack by itself")
     group_size: int = whole(2, MAX_CHARACTERS, "the most troopers in one group attack")
@@ -288,7 +288,7 @@ class Rulings(Table):
     most_disguise: int = whole(0, 20, "that clothes and gear can add to a Disguise")
 
 
-class Settings(Table):
+class ScenarioSchema(TomlTable):
     description: Annotated[str, AfterValidator(_check_text)]
     max_turns: int = whole(1, 500, "a skirmish that lasts this long is a draw")
     red: Side

@@ -1,6 +1,6 @@
 """The chance of the roll that a choice leads to, as the one who chooses can work it out."""
 
-from salle.envs.skirmish.display.order_preview import Draft
+from salle.envs.skirmish.display.order_preview import OrderPreview
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
 from salle.envs.skirmish.terms import (
     DIE,
@@ -17,13 +17,13 @@ _ARMING = (Decision.WEAPON, Decision.OFF_HAND_WEAPON, Decision.CHALLENGE_WEAPON)
 _OPENINGS = (Move.CHARGE, Move.SNEAK, Move.CONCEAL, Move.STEAL)
 
 
-def odds_of_choice(draft: Draft, action: int) -> float | None:
+def odds_of_choice(draft: OrderPreview, action: int) -> float | None:
     """Where more choices come before the roll, the best that they can make it."""
     faces = _faces(draft, action)
     return None if faces is None else int(faces) / DIE
 
 
-def _faces(draft: Draft, action: int) -> int | None:
+def _faces(draft: OrderPreview, action: int) -> int | None:
     view, decision, kind = draft.view, draft.decision, draft.game.action_kinds[action]
     offset = draft.game.rules[0]["offset"]
     if action == Move.WAIT:
@@ -52,11 +52,11 @@ def _faces(draft: Draft, action: int) -> int | None:
     return _best(draft.then(action)) if opens or is_attack(draft, action) else None
 
 
-def is_attack(draft: Draft, action: int) -> bool:
+def is_attack(draft: OrderPreview, action: int) -> bool:
     return action >= FIRST_ATTACK and draft.game.action_kinds[action] == "move"
 
 
-def _best(draft: Draft) -> int | None:
+def _best(draft: OrderPreview) -> int | None:
     """Among attacks only the plainest is weighed. A foe in reach comes before other targets."""
     choices = draft.legal
     if draft.decision in (Decision.CHARGE_ATTACK, Decision.SOCIAL_ATTACK):
@@ -67,7 +67,7 @@ def _best(draft: Draft) -> int | None:
     return max(found, default=None)
 
 
-def _is_in_reach(draft: Draft, action: int) -> bool:
+def _is_in_reach(draft: OrderPreview, action: int) -> bool:
     """A Charge may also name someone who is not in that zone, but might go there."""
     if draft.game.action_kinds[action] != "character":
         return False
@@ -76,7 +76,7 @@ def _is_in_reach(draft: Draft, action: int) -> bool:
     return is_there or int(draft.order["verb"]) != Move.CHARGE
 
 
-def _faces_against(draft: Draft, action: int) -> int | None:
+def _faces_against(draft: OrderPreview, action: int) -> int | None:
     rules, order, kind = draft.game.rules[0], draft.order, draft.game.action_kinds[action]
     rows = draft.view["characters"]
     if kind == "character":

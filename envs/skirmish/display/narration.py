@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from salle.envs.display.presenter import Line, Tone, capital
+from salle.envs.display.presenter import StoryLine, Tone, capital
 from salle.envs.events import EVERYONE, Event
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.display import event_text
@@ -51,9 +51,9 @@ def by_role(names: Names) -> Names:
     return replace(names, seats=tuple(titles))
 
 
-def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[Line]:
+def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[StoryLine]:
     """`witnesses` has a bit for each seat, or is EVERYONE for the whole story."""
-    lines: list[Line] = []
+    lines: list[StoryLine] = []
     for event in events:
         if witnesses != EVERYONE and not getattr(event, "audience", EVERYONE) & witnesses:
             continue
@@ -62,9 +62,9 @@ def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[Line]:
             aim = "hit" if event.kind == Happening.ROLL else "succeed"
             text = f"{text[:-1]} ({chances(event.amount, event.detail) / DIE:.0%} to {aim})."
         if event.kind == Happening.ROLL and lines and lines[-1].tone != "heading":
-            lines[-1] = Line("plain", f"{lines[-1].text} Rolls {text}")
+            lines[-1] = StoryLine("plain", f"{lines[-1].text} Rolls {text}")
         else:
-            lines.append(Line(_TONES.get(event.kind, "plain"), text))
+            lines.append(StoryLine(_TONES.get(event.kind, "plain"), text))
     return lines
 
 

@@ -18,7 +18,7 @@ from salle.envs.skirmish.terms import Decision
 _NO_LOG = zeros(Log)  # it is not enabled, so nothing writes to it
 
 
-class Draft:
+class OrderPreview:
     """`view` and `observation` are the character's own, so they give nothing away."""
 
     def __init__(self, game: Skirmish, states: Array, seat: int):

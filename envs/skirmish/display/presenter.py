@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from salle.envs.display.presenter import EVERYTHING, Json, Line, Presenter, Question
+from salle.envs.display.presenter import EVERYTHING, Json, Presenter, Question, StoryLine
 from salle.envs.events import EVERYONE, Event
 from salle.envs.game import Observation
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
 from salle.envs.skirmish.display import narration, scenes
-from salle.envs.skirmish.display.order_preview import Draft
-from salle.envs.skirmish.display.prompts import Asker
+from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.display.prompts import Prompter
 from salle.envs.skirmish.display.side_view import lookouts_of
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.observation import decoding, determinize
@@ -30,7 +30,7 @@ class SkirmishPresenter(Presenter):
     def __init__(self, game: Skirmish, players: Sequence[str]):
         super().__init__(game, players)
         self._names = narration.by_role(game.names)
-        self._scenery, self._asker = scenes.Scenery(game, self._names), Asker(game, self._names)
+        self._scenery, self._asker = scenes.Scenery(game, self._names), Prompter(game, self._names)
 
     def setting(self) -> Json:
         return scenes.setting_of(self.game, self._names)
@@ -38,15 +38,15 @@ class SkirmishPresenter(Presenter):
     def scene(self, position: Position, viewer: int) -> Json:
         return self._scenery.scene(position, viewer)
 
-    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[Line]:
+    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
         lookouts = sum(1 << seat for seat in lookouts_of(before, viewer))
         return narration.tell(events, EVERYONE if viewer == EVERYTHING else lookouts, self._names)
 
     def question(self, position: Position, seat: int) -> Question:
-        return self._asker.question(Draft.of(self.game, position, seat))
+        return self._asker.question(OrderPreview.of(self.game, position, seat))
 
     def move_in_words(self, position: Position, seat: int, actions: Sequence[int]) -> str:
-        return self._asker.move_in_words(Draft.of(self.game, position, seat), actions)
+        return self._asker.move_in_words(OrderPreview.of(self.game, position, seat), actions)
 
     def name_of(self, seat: int) -> str:
         return self._names.seats[seat]
@@ -76,7 +76,7 @@ class SkirmishPresenter(Presenter):
     def next_choice(
         self, position: Position, seat: int, actions: Sequence[int]
     ) -> Observation | None:
-        draft = Draft.of(self.game, position, seat).after(actions)
+        draft = OrderPreview.of(self.game, position, seat).after(actions)
         return None if draft.decision == Decision.NOTHING else draft.observation
 
     def fellows(self, position: Position, seat: int) -> list[int]:

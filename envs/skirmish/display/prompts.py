@@ -9,7 +9,7 @@ from salle.envs.skirmish.display.action_help import DECLINING, MOVES, PROMPTS, a
 from salle.envs.skirmish.display.choice_odds import is_attack, odds_of_choice
 from salle.envs.skirmish.display.help_text import gear_in_words
 from salle.envs.skirmish.display.narration import order_in_words
-from salle.envs.skirmish.display.order_preview import Draft
+from salle.envs.skirmish.display.order_preview import OrderPreview
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Move, Stage, Way
 
@@ -41,7 +41,7 @@ _ANSWERS = {
 }
 
 
-class Asker:
+class Prompter:
     def __init__(self, game: Skirmish, names: Names):
         self._game, self._names, self._rules = game, names, game.rules[0]
         self._first = {kind: int(self._rules["offset"][table]) for kind, table in _TABLES.items()}
@@ -49,7 +49,7 @@ class Asker:
             attack_in_words(a.boost) for a in self._rules.attacks[: len(names.attacks)]
         ]
 
-    def question(self, draft: Draft) -> Question:
+    def question(self, draft: OrderPreview) -> Question:
         options = [self._option(draft, action) for action in draft.legal]
         options.sort(key=_rank)
         if draft.decision == Decision.VERB:
@@ -59,7 +59,7 @@ class Asker:
         notes = self._notes(draft, who)
         return {"prompt": prompt, "options": options, "odds_meaning": _ODDS, "notes": notes}
 
-    def move_in_words(self, draft: Draft, choices: Sequence[int]) -> str:
+    def move_in_words(self, draft: OrderPreview, choices: Sequence[int]) -> str:
         """The order, with whatever was chosen apart from it."""
         is_declaring, parts = int(draft.view["facts"]["stage"]) == Stage.DECLARE, []
         for action in choices:
@@ -71,7 +71,7 @@ class Asker:
             draft = draft.after([action])
         return ". ".join([*parts, *[order_in_words(draft.order, self._names)] * is_declaring])
 
-    def _label(self, draft: Draft, action: int) -> str:
+    def _label(self, draft: OrderPreview, action: int) -> str:
         names, kind = self._names, self._game.action_kinds[action]
         if action == Move.WAIT:
             return DECLINING.get(draft.decision, DECLINING[Decision.VERB])[0]
@@ -83,7 +83,7 @@ class Asker:
         things = {"character": names.seats, "zone": names.zones, "item": names.kinds}
         return capital(things.get(kind, names.barriers)[action - self._first[kind]])
 
-    def _option(self, draft: Draft, action: int) -> Option:
+    def _option(self, draft: OrderPreview, action: int) -> Option:
         kind, target, group = self._game.action_kinds[action], None, ""
         if action == Move.WAIT:
             detail, group = DECLINING.get(draft.decision, DECLINING[Decision.VERB])[1], "Other"
@@ -106,7 +106,7 @@ class Asker:
             "target": target,
         }
 
-    def _about_character(self, draft: Draft, seat: int) -> str:
+    def _about_character(self, draft: OrderPreview, seat: int) -> str:
         row = draft.view.characters[seat]
         left = counted(int(row.injuries_left), "more injury", "more injuries")
         state = f"{left} would fell it" if row.injuries_left else "defeated"
@@ -116,7 +116,7 @@ class Asker:
             plan += " The blow falls only if it goes where you charge."
         return f"In the {self._names.zones[row.status.zone]}; {state}.{plan}"
 
-    def _about_zone(self, draft: Draft, zone: int) -> str:
+    def _about_zone(self, draft: OrderPreview, zone: int) -> str:
         row, order, rules = draft.view.zones[zone], draft.order, self._rules
         if draft.decision == Decision.AUDIENCE:
             return f"All {row.foes} foes there. Each one more makes it harder."
@@ -148,17 +148,17 @@ class Asker:
             parts.append(f"a fall of {counted(int(row.fall), 'zone')}")
         return parts
 
-    def _about_item(self, draft: Draft, item: int) -> str:
+    def _about_item(self, draft: OrderPreview, item: int) -> str:
         holder = draft.view.items[item].placed.holder
         whose = "On the ground" if holder == NONE else f"On {self._names.seats[holder]}"
         about = gear_in_words(self._game.settings["items"][self._names.kinds[item]])
         return f"{capital(about)}." if holder == draft.seat else f"{whose}: {about}."
 
-    def _about_barrier(self, draft: Draft, barrier: int) -> str:
+    def _about_barrier(self, draft: OrderPreview, barrier: int) -> str:
         left = counted(int(draft.view.barriers[barrier].injuries_left), "more hit")
         return f"{capital(left)} would break it."
 
-    def _notes(self, draft: Draft, who: str) -> dict[str, str]:
+    def _notes(self, draft: OrderPreview, who: str) -> dict[str, str]:
         rows, notes = draft.view["characters"][: len(self._names.seats)], {}
         for seat in ((rows["foe"] != 0) & (rows["seen"] != 0)).nonzero()[0].tolist():
             row = rows[seat]
@@ -167,7 +167,7 @@ class Asker:
             notes[f"character:{seat}"] = f"{capital('; '.join(facts).format(who=who))}."
         return notes
 
-    def _quick_moves(self, draft: Draft) -> Iterator[Option]:
+    def _quick_moves(self, draft: OrderPreview) -> Iterator[Option]:
         if Move.MOVE not in draft.legal:
             return
         going = draft.then(Move.MOVE)
@@ -178,10 +178,10 @@ class Asker:
             option["group"] = QUICK
             yield option
 
-    def _quick_attacks(self, draft: Draft) -> list[Option]:
+    def _quick_attacks(self, draft: OrderPreview) -> list[Option]:
         """For each foe, the plain attack or charge that is likeliest to hit."""
         rows = draft.view["characters"]
-        best: dict[object, tuple[int, Draft, int, list[int]]] = {}
+        best: dict[object, tuple[int, OrderPreview, int, list[int]]] = {}
         for aiming, choices in _ways_to_aim(draft, []):
             faces = aiming.view["characters"]["odds_now"]
             for seat in faces.nonzero()[0].tolist():
@@ -208,7 +208,9 @@ def _rank(option: Option) -> tuple[int, bool, bool]:
     return _GROUPS.index(option["group"]), action == Move.WAIT, action < FIRST_ATTACK
 
 
-def _ways_to_aim(draft: Draft, choices: list[int]) -> Iterator[tuple[Draft, list[int]]]:
+def _ways_to_aim(
+    draft: OrderPreview, choices: list[int]
+) -> Iterator[tuple[OrderPreview, list[int]]]:
     """Every way on to the choice of a plain attack's target: weapons before bare hands."""
     if draft.decision == Decision.TARGET:
         yield draft, choices

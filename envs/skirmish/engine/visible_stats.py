@@ -2,7 +2,7 @@
 
 from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.skirmish.bitsets import has, plus, size_of, within
-from salle.envs.skirmish.engine.combat.attack_profile import Blow, blow_of
+from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of
 from salle.envs.skirmish.engine.world.inventory import is_active, kind_of
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -57,13 +57,13 @@ def _note_gear(state: State, rules: Rules, seat: int) -> None:
 
 
 @inline_rule
-def readiest_blow(state: State, seat: int) -> Blow:
+def readiest_blow(state: State, seat: int) -> AttackProfile:
     """Every observation needs one for each foe, so it is kept and not put together each time."""
     character = state.characters[seat]
     kept, weapon = character.readiest, character.bearing.weapon + 0
     injuries, targets, repeats = kept.injuries + 0, kept.targets + 0, kept.repeats + 0
     keywords = plus(kept.keywords, 0)
-    return Blow(
+    return AttackProfile(
         seat,
         BASIC_ATTACK,
         weapon,

@@ -10,7 +10,7 @@ from salle.envs.skirmish.engine.dice import draw_lots
 from salle.envs.skirmish.engine.flow import opening_decision, set_up
 from salle.envs.skirmish.engine.sight import survey
 from salle.envs.skirmish.engine.visible_stats import take_bearings
-from salle.envs.skirmish.observation.determinize_items import imagine_item, place_missing_items
+from salle.envs.skirmish.observation.determinize_items import determinize_item, place_missing_items
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -34,7 +34,7 @@ def sample_one(views: Array, rules: Array, states: Array) -> None:
 @rule
 def sample(view: View, rules: Rules, state: State) -> None:
     """Fill a blank, seeded state. Everyone else is asked afresh whatever this stage asks."""
-    imagine(view, rules, state, True)
+    determinize(view, rules, state, True)
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if seat != view.facts.seat:
@@ -43,7 +43,7 @@ def sample(view: View, rules: Rules, state: State) -> None:
 
 
 @rule
-def imagine(view: View, rules: Rules, state: State, at_random: bool) -> None:
+def determinize(view: View, rules: Rules, state: State, at_random: bool) -> None:
     """Rebuild what is seen. The rest is where it was last known to be, or could have got to."""
     facts, board = view.facts, state.board
     board.turn, board.stage, board.refund, board.broken = facts.turn, facts.stage, facts.refund, 0
@@ -55,12 +55,12 @@ def imagine(view: View, rules: Rules, state: State, at_random: bool) -> None:
     if board.broken:
         survey(state, rules)
     for seat in range(rules.count.characters):
-        _imagine_character(view, rules, state, seat, at_random)
+        _determinize_character(view, rules, state, seat, at_random)
     for seat in range(rules.count.characters):
-        _imagine_ties(view, rules, state, seat)
+        _determinize_ties(view, rules, state, seat)
     is_any_missing = False
     for item in range(rules.count.items):
-        is_any_missing |= not imagine_item(view, rules, state, item)
+        is_any_missing |= not determinize_item(view, rules, state, item)
     refresh(state, rules)
     if is_any_missing:
         place_missing_items(view, rules, state)
@@ -89,7 +89,9 @@ def _restore_memory(view: View, rules: Rules, state: State) -> None:
 
 
 @rule
-def _imagine_character(view: View, rules: Rules, state: State, seat: int, at_random: bool) -> None:
+def _determinize_character(
+    view: View, rules: Rules, state: State, seat: int, at_random: bool
+) -> None:
     row, character = view.characters[seat], state.characters[seat]
     status = character.status
     assign(character.moment, row.moment)
@@ -126,7 +128,7 @@ class _Tie(NamedTuple):
 
 
 @rule
-def _imagine_ties(view: View, rules: Rules, state: State, seat: int) -> None:
+def _determinize_ties(view: View, rules: Rules, state: State, seat: int) -> None:
     memory = state.characters[seat].memory
     memory.unready_towards = memory.overlooks = memory.alarmed = 0
     memory.surprised_by = memory.duped_by = 0

@@ -13,7 +13,7 @@ from salle.envs.skirmish.terms import MAX_CARRIED, NONE, Fate, Intent, Slot, Ter
 
 
 @rule
-def imagine_item(view: View, rules: Rules, state: State, item: int) -> bool:
+def determinize_item(view: View, rules: Rules, state: State, item: int) -> bool:
     """An unseen item is where it started if that is hidden. If not it is missing, and False."""
     placed = state.items[item]
     if view.items[item].seen:

@@ -8,7 +8,7 @@ from salle.envs.core.layout import Layout, Rows
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Floats, Record, dtype_of, word_names
 from salle.envs.skirmish.bitsets import has
-from salle.envs.skirmish.observation.features import add_cues
+from salle.envs.skirmish.observation.features import add_features
 from salle.envs.skirmish.observation.view import BarrierRow, CharacterRow, Facts, View, ZoneRow
 from salle.envs.skirmish.observation.visible_facts import look
 from salle.envs.skirmish.rules_record import ItemRow, Rules
@@ -108,7 +108,7 @@ def layout_of(rules: Rules) -> Layout:
 @rule
 def observe(state: State, rules: Rules, view: View, seat: int, row: Floats) -> None:
     look(state, rules, seat, view)
-    add_cues(state, rules, view)
+    add_features(state, rules, view)
     at = 0
     for part in range(len(_STARTS)):
         start, size = _STARTS[part], _size_of_part(rules, part)

@@ -15,7 +15,7 @@ from salle.envs.skirmish.engine.actions.legal_attacks import (
 )
 from salle.envs.skirmish.engine.actions.legal_moves import check_on, closed_to, move_keywords
 from salle.envs.skirmish.engine.actions.legal_targets import scene_of_attack
-from salle.envs.skirmish.engine.combat.attack_profile import Blow, blow_of, odds_of
+from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of, odds_of
 from salle.envs.skirmish.engine.derived_stats import is_wet
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.engine.sides import side_of
@@ -53,7 +53,7 @@ _ABOUT_WEAPONS = ABOUT_WEAPONS | 1 << Decision.DRAW
 
 
 @rule
-def add_cues(state: State, rules: Rules, view: View) -> None:
+def add_features(state: State, rules: Rules, view: View) -> None:
     for other in range(rules.count.characters):
         _place_character(rules, view, other)
     for other in range(rules.count.characters):
@@ -125,7 +125,7 @@ def _weigh_threat(state: State, rules: Rules, view: View, foe: int) -> None:
 
 
 @rule
-def _is_lethal(view: View, blow: Blow, target: int) -> bool:
+def _is_lethal(view: View, blow: AttackProfile, target: int) -> bool:
     takes_out = (blow.injuries > 0) & has(blow.keywords, TAKES_OUT)
     return bool(takes_out | (blow.injuries >= max(1, view.characters[target].injuries_left)))
 
@@ -187,7 +187,9 @@ def _weigh_own_attacks(state: State, rules: Rules, view: View) -> None:
 
 
 @rule
-def _weigh_blow(state: State, rules: Rules, view: View, blow: Blow, destination: int) -> None:
+def _weigh_blow(
+    state: State, rules: Rules, view: View, blow: AttackProfile, destination: int
+) -> None:
     foes, best = foes_in_sight(state, rules, blow.seat), 0
     targets = targets_of(state, rules, blow, destination)
     if blow.charging:

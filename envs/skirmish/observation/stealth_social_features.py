@@ -1,4 +1,4 @@
-"""The cues for stealth and social attacks: their odds, against those whom the viewer sees."""
+"""The features for stealth and social attacks: their odds, against those whom the viewer sees."""
 
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import bit, lowest, within

@@ -1,6 +1,6 @@
 """What one character knows, as rows of whole numbers.
 
-A row has the facts that it is rebuilt from, and cues: what those facts mean for the viewer. Odds
+A row has the facts that it is rebuilt from, and features: what they mean for the viewer. Odds
 are faces of the die, out of 20.
 """
 

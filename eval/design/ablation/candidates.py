@@ -9,10 +9,10 @@ import numpy as np
 
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
-from salle.envs.playbook import USUAL_BAR, Option
+from salle.envs.playbook import USUAL_BAR, RuleOption
 from salle.envs.records import Bools
 from salle.envs.registry import load_game
-from salle.eval.design.ablation.observed_play import Survey
+from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.intervals import Estimate, estimate
 from salle.training.recipes.bans import Handicap, Taboo
 
@@ -26,7 +26,7 @@ _LEAST_LIFT = 1.5  # how much likelier its first step or its condition must make
 class Candidate:
     """A tactic of one side, or of both if they are alike."""
 
-    option: Option
+    option: RuleOption
     sides: tuple[int, ...]
     chances: int = 0
     uses: int = 0
@@ -77,13 +77,15 @@ class Candidate:
 
 def placebo(game: Game, mirrored: bool) -> Candidate:
     """A ban on nothing, which both sides are told of like any other."""
-    option = Option("placebo", "placebo", "do something that is not in the game", {0: {}, 1: {}})
+    option = RuleOption(
+        "placebo", "placebo", "do something that is not in the game", {0: {}, 1: {}}
+    )
     candidate = Candidate(option, (0, 1) if mirrored else (0,))
     candidate.prepare(game)
     return candidate
 
 
-def nominate(survey: Survey) -> list[Candidate]:
+def nominate(survey: ObservedPlay) -> list[Candidate]:
     """A move that was never on offer is left out, but not a thing that nobody went to get."""
     playbook, found = survey.playbook, []
     for sides in [(0, 1)] if playbook.is_mirrored else [(0,), (1,)]:
@@ -104,12 +106,12 @@ def nominate(survey: Survey) -> list[Candidate]:
     return found
 
 
-def _chances(survey: Survey, option: Option) -> Bools:
+def _chances(survey: ObservedPlay, option: RuleOption) -> Bools:
     offered = survey.offered[:, list(option.actions)].any(axis=1)
     return np.asarray(offered & np.isin(survey.decision, option.decisions))
 
 
-def _counted(survey: Survey, candidate: Candidate, chances: Bools) -> Candidate:
+def _counted(survey: ObservedPlay, candidate: Candidate, chances: Bools) -> Candidate:
     used = chances & np.isin(survey.action, candidate.option.actions)
     shown = (
         used if used.any() else chances if chances.any() else np.isin(survey.side, candidate.sides)
@@ -119,7 +121,7 @@ def _counted(survey: Survey, candidate: Candidate, chances: Bools) -> Candidate:
     return replace(candidate, chances=int(chances.sum()), uses=int(used.sum()), example=example)
 
 
-def _example(survey: Survey, shown: Bools) -> tuple[int, int]:
+def _example(survey: ObservedPlay, shown: Bools) -> tuple[int, int]:
     """A short game in which the winner made much of these decisions, and the first of them."""
     rewards = survey.played.results["reward"][survey.game] * (1 - 2 * survey.side)
     shown = shown & (rewards > 0) if (shown & (rewards > 0)).any() else shown
@@ -132,7 +134,7 @@ def _example(survey: Survey, shown: Bools) -> tuple[int, int]:
     return game, int(np.argmax(shown[survey.starts[game] :]))
 
 
-def _is_frequent(survey: Survey, candidate: Candidate) -> bool:
+def _is_frequent(survey: ObservedPlay, candidate: Candidate) -> bool:
     return candidate.uses >= _LEAST_USES * survey.games
 
 
@@ -156,7 +158,7 @@ def _pattern(step: Candidate, kind: str, subject: str, deed: str, taboo: Taboo) 
 
 
 def _sequences(
-    survey: Survey, steps: Sequence[Candidate], chances: dict[str, Bools]
+    survey: ObservedPlay, steps: Sequence[Candidate], chances: dict[str, Bools]
 ) -> Iterator[Candidate]:
     main = np.isin(survey.decision, survey.playbook.main_decisions)
     for opener, step in product(steps, repeat=2):
@@ -179,7 +181,7 @@ def _sequences(
 
 
 def _conditions(
-    survey: Survey, steps: Sequence[Candidate], chances: dict[str, Bools]
+    survey: ObservedPlay, steps: Sequence[Candidate], chances: dict[str, Bools]
 ) -> Iterator[Candidate]:
     """For each option, the situation that best tells when it is taken."""
     names, situations = list(survey.situations), np.stack(list(survey.situations.values()), 1)

@@ -9,7 +9,7 @@ from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import built_in_games, load_game
 from salle.eval.design.ablation.candidates import UNUSED_RATE, Candidate, nominate
-from salle.eval.design.ablation.observed_play import Survey
+from salle.eval.design.ablation.observed_play import ObservedPlay
 
 _ALIVE_RATE = 3 * UNUSED_RATE
 
@@ -31,7 +31,7 @@ def mark_new(candidates: Sequence[Candidate], game: Game, games: int, seed: int)
     definitions = {(each.kind, each.subject): each.definition for each in playbook.options}
     alive = {
         each.option.subject
-        for each in nominate(Survey.of(playbook, player, games, seed))
+        for each in nominate(ObservedPlay.of(playbook, player, games, seed))
         if (each.rate or 0) >= _ALIVE_RATE and each.uses >= games * _ALIVE_RATE
     }
     for candidate in (each for each in candidates if not each.taboo):

@@ -14,11 +14,17 @@ from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.eval.design.ablation.candidates import Candidate, nominate, placebo
 from salle.eval.design.ablation.edited_tactics import first_level, mark_new
-from salle.eval.design.ablation.effect_intervals import Tallies, Tally
-from salle.eval.design.ablation.observed_play import Survey
-from salle.eval.design.ablation.paired_games import FEWEST_GAMES, Pace, Played, balance_of, joined
+from salle.eval.design.ablation.effect_intervals import Moments, Tallies
+from salle.eval.design.ablation.observed_play import ObservedPlay
+from salle.eval.design.ablation.paired_games import (
+    FEWEST_GAMES,
+    Pace,
+    PairedGames,
+    balance_of,
+    joined,
+)
 from salle.eval.design.ablation.shortlist import STRONG_PLACES, by_promise
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.training.recipes.bans import BriefedPlayer, Handicap
 from salle.training.recipes.fine_tune import adapt
 
@@ -28,7 +34,7 @@ _TRAINING_SHARE = 0.5  # of an adaptation; the rest is for its games
 _BALANCE_SHARE = 0.15  # of those games, for more with no handicap
 _MOST_SURVEYED, _FEWEST_SURVEYED = 4000, 128  # in a small game
 _SURVEY_COST = 5.0  # of a recorded game, as against a plain one
-_LAB = 1 << 44  # a key that keeps these games apart from training's and from a match's
+_SEED_KEY = 1 << 44  # a key that keeps these games apart from training's and from a match's
 
 
 class Adaptation(NamedTuple):
@@ -38,7 +44,7 @@ class Adaptation(NamedTuple):
     balance: Tallies  # with no handicap: "side", "first_mover", "cut_off" and "length"
 
 
-class Lab:
+class Experiments:
     def __init__(self, game: Game, policy: Policy, seed: int, device: str = "auto"):
         self.game, self.policy, self.seed, self.device = game, policy, seed, device
         self.playbook = playbook_of(game)
@@ -51,49 +57,51 @@ class Lab:
         return vars(self) | {"candidates": []}
 
     @classmethod
-    def untrained(cls, game: Game, seed: int, device: str = "auto", level: str = "") -> "Lab":
+    def untrained(
+        cls, game: Game, seed: int, device: str = "auto", level: str = ""
+    ) -> "Experiments":
         """With a shipped level as it is."""
         return cls(game, load_level(level or first_level(game), game), seed, device)
 
     @classmethod
     def trained(
-        cls, game: Game, allowance: Allowance, seed: int, device: str = "auto", level: str = ""
-    ) -> "Lab":
+        cls, game: Game, budget: WorkBudget, seed: int, device: str = "auto", level: str = ""
+    ) -> "Experiments":
         """With a shipped level, fitted to the rules by self-play."""
-        lab = cls.untrained(game, seed, device, level)
-        start, rules = lab.policy.network, [Handicap(game)]
-        run = adapt(start, rules, allowance.budget(), lab.seed_for("fit"), device=device)
-        allowance.charge(steps=run.steps)
-        lab.policy = run.policy("player")
-        return lab
+        experiments = cls.untrained(game, seed, device, level)
+        start, rules = experiments.policy.network, [Handicap(game)]
+        run = adapt(start, rules, budget.for_training(), experiments.seed_for("fit"), device=device)
+        budget.charge(steps=run.steps)
+        experiments.policy = run.policy("player")
+        return experiments
 
     def seed_for(self, purpose: str, index: int = 0) -> int:
         """Apart from every other purpose's, so that no game is both a nomination and a proof."""
-        return int(derive(self.seed, _LAB, zlib.crc32(purpose.encode()), index)) % 2**32
+        return int(derive(self.seed, _SEED_KEY, zlib.crc32(purpose.encode()), index)) % 2**32
 
-    def learn_pace(self, allowance: Allowance) -> None:
+    def learn_pace(self, budget: WorkBudget) -> None:
         if self.pace.cost == np.inf:
             player = BriefedPlayer(self.policy.network, self.game)
-            self.pace = Pace.measured(player, self.seed_for("pace"), allowance)
+            self.pace = Pace.measured(player, self.seed_for("pace"), budget)
 
-    def has_time_for(self, tactics: int, allowance: Allowance) -> bool:
-        return self.pace.affordable(allowance, 2 * tactics + 1) >= FEWEST_GAMES
+    def has_time_for(self, tactics: int, budget: WorkBudget) -> bool:
+        return self.pace.affordable(budget, 2 * tactics + 1) >= FEWEST_GAMES
 
-    def plan_survey(self, allowance: Allowance) -> int:
+    def plan_survey(self, budget: WorkBudget) -> int:
         """The number of games that can be watched."""
-        self.learn_pace(allowance)
+        self.learn_pace(budget)
         effort = effort_of(self.game)
-        affordable = int(self.pace.affordable(allowance) / _SURVEY_COST)
+        affordable = int(self.pace.affordable(budget) / _SURVEY_COST)
         fewest = max(FEWEST_GAMES, _FEWEST_SURVEYED // effort)
         return max(fewest, min(affordable, _MOST_SURVEYED // effort))
 
     def survey(
-        self, allowance: Allowance, games: int | None = None, novelty: bool = True
-    ) -> Survey:
+        self, budget: WorkBudget, games: int | None = None, novelty: bool = True
+    ) -> ObservedPlay:
         """Watch the player, and nominate. The same number of `games` gives the same candidates."""
-        games = games or self.plan_survey(allowance)
-        survey = Survey.of(self.playbook, self.policy, games, self.seed_for("survey"))
-        allowance.charge(decisions=int(survey.played.decisions * _SURVEY_COST))
+        games = games or self.plan_survey(budget)
+        survey = ObservedPlay.of(self.playbook, self.policy, games, self.seed_for("survey"))
+        budget.charge(decisions=int(survey.played.decisions * _SURVEY_COST))
         self.candidates = nominate(survey)
         if novelty:
             mark_new(self.candidates, self.game, max(FEWEST_GAMES, games // 3), survey.seed)
@@ -107,7 +115,7 @@ class Lab:
         side = f" for {self.game.sides[tactic.sides[0]]}" if len(tactic.sides) == 1 else ""
         return tactic.option.subject + side
 
-    def counterpart(self, tactic: Candidate, source: "Lab") -> Candidate | None:
+    def counterpart(self, tactic: Candidate, source: "Experiments") -> Candidate | None:
         """The same tactic under these rules. A card's name may have changed with its value."""
         option, known = tactic.option, source.playbook.subjects
         alike = [
@@ -124,28 +132,30 @@ class Lab:
         ]
         return next(iter(same or renamed), None)
 
-    def screen(self, allowance: Allowance) -> Tallies:
+    def screen(self, budget: WorkBudget) -> Tallies:
         """Take each tactic from the player as it is. The most promising get more games.
 
         One that the player never used is passed over, for a ban on it would change no game.
         """
         used = [each for each in self.candidates if each.rate != 0]
-        if not self.has_time_for(len(used), allowance):
+        if not self.has_time_for(len(used), budget):
             return {}
         running = [each for each in used if each.prepare(self.game)]
         tallies: Tallies = {}
-        parts = allowance.divided(*(weight for _, weight in _HEATS))
+        parts = budget.divided(*(weight for _, weight in _HEATS))
         for heat, ((share, _), part) in enumerate(zip(_HEATS, parts, strict=True)):
             if heat:
                 places = max(STRONG_PLACES + 1, int(share * len(tallies)))
                 running = by_promise(self.candidates, tallies, hope=1.0)[:places]
             seed = self.seed_for("screen", heat)
             effects = self.effects(running, self.policy.network, seed, part)[0] if running else {}
-            tallies |= {key: tallies.get(key, Tally()).joined(new) for key, new in effects.items()}
+            tallies |= {
+                key: tallies.get(key, Moments()).joined(new) for key, new in effects.items()
+            }
         return tallies
 
     def adaptation(
-        self, index: int, tactics: Sequence[Candidate], allowance: Allowance, placebo: bool = True
+        self, index: int, tactics: Sequence[Candidate], budget: WorkBudget, placebo: bool = True
     ) -> Adaptation:
         """Train the player afresh under each handicap and none, then play fresh games of each."""
         tactics = [
@@ -153,28 +163,31 @@ class Lab:
         ]
         # There is little to adapt to in the loss of what is never used.
         taught = [one for each in tactics for one in each.handicaps[: 1 if each.is_unused else 2]]
-        rules, training = [*[Handicap(self.game)] * 2, *taught], allowance.part(_TRAINING_SHARE)
+        rules, training = [*[Handicap(self.game)] * 2, *taught], budget.part(_TRAINING_SHARE)
         seed = self.seed_for("adapt", index)
-        run = adapt(self.policy.network, rules, training.budget(), seed, device=self.device)
+        run = adapt(self.policy.network, rules, training.for_training(), seed, device=self.device)
         training.charge(steps=run.steps)
-        measuring = allowance.part(1 - _BALANCE_SHARE if len(tactics) > 1 else _BALANCE_SHARE)
+        measuring = budget.part(1 - _BALANCE_SHARE if len(tactics) > 1 else _BALANCE_SHARE)
         seed = self.seed_for("measure", index)
         effects, scores, free = self.effects(tactics, run.network, seed, measuring)
         seed = self.seed_for("balance", index)
-        more = self.pace.play_all([Handicap(self.game)], run.network, seed, allowance.part(1))
+        more = self.pace.play_all([Handicap(self.game)], run.network, seed, budget.part(1))
         balance = balance_of(joined([free, *more]))
-        tallies = {name: Tally.of(each) for name, each in balance.items()}
+        tallies = {name: Moments.of(each) for name, each in balance.items()}
         return Adaptation(run.steps, effects, scores, tallies)
 
     def effects(
-        self, tactics: Sequence[Candidate], network: Network, seed: int, allowance: Allowance
-    ) -> tuple[Tallies, Tallies, Played]:
+        self, tactics: Sequence[Candidate], network: Network, seed: int, budget: WorkBudget
+    ) -> tuple[Tallies, Tallies, PairedGames]:
         """What each costs its side, game for game; that side's score; and the unhindered games."""
         handicaps = [Handicap(self.game), *(one for each in tactics for one in each.handicaps)]
-        played = iter(self.pace.play_all(handicaps, network, seed, allowance))
+        played = iter(self.pace.play_all(handicaps, network, seed, budget))
         free, effects, scores = next(played), {}, {}
         for tactic in tactics:
             without = np.mean([next(played).scores(side) for side in tactic.sides], axis=0)
             usual = np.mean([free.scores(side) for side in tactic.sides], axis=0)
-            effects[tactic.key], scores[tactic.key] = Tally.of(usual - without), Tally.of(without)
+            effects[tactic.key], scores[tactic.key] = (
+                Moments.of(usual - without),
+                Moments.of(without),
+            )
         return effects, scores, free

@@ -9,7 +9,7 @@ from salle.agents.neural.policy import Policy
 from salle.envs.batching import Batch
 from salle.envs.playbook import Playbook
 from salle.envs.records import Array, Bools, Floats, Ints
-from salle.eval.design.ablation.paired_games import Played, play
+from salle.eval.design.ablation.paired_games import PairedGames, play
 from salle.training.recipes.bans import BriefedPlayer, Handicap
 
 NO_CHOICE = -1
@@ -17,12 +17,12 @@ _COLUMNS = ("game", "seat", "side", "decision", "action", "offered", "value")
 
 
 @dataclass
-class Survey:
+class ObservedPlay:
     """A row for each decision, game by game and in order."""
 
     playbook: Playbook
     seed: int
-    played: Played
+    played: PairedGames
     game: Ints
     seat: Ints
     side: Ints
@@ -35,7 +35,7 @@ class Survey:
     follows: dict[str, Ints]  # for each rule of thumb: 1 if it agrees, 0 if not, -1 if it is silent
 
     @classmethod
-    def of(cls, playbook: Playbook, policy: Policy, games: int, seed: int) -> "Survey":
+    def of(cls, playbook: Playbook, policy: Policy, games: int, seed: int) -> "ObservedPlay":
         steps: list[tuple[Array, ...]] = []
         game = playbook.game
 

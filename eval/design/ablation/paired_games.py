@@ -1,4 +1,4 @@
-"""One network's games against itself under handicaps, on shared seeds, within an allowance."""
+"""One network's games against itself under handicaps, on shared seeds, within a budget."""
 
 import math
 from collections import defaultdict
@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salle.agents.arena import effort_of, luck_of
-from salle.agents.neural.features import perception_of
+from salle.agents.arena import effort_of, luck_seeds
+from salle.agents.neural.features import feature_extractor_for
 from salle.agents.neural.network import Network
 from salle.agents.threads import spread
 from salle.envs.batching import Batch
 from salle.envs.core.chance import derive, uniform
 from salle.envs.core.kernels import NOBODY, RUNNING
 from salle.envs.records import Array, Doubles, Ints
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.training.recipes.bans import BriefedPlayer, Handicap
 
 Watcher = Callable[[Batch, Ints, Ints], None]  # the games, the rows that are asked, their actions
@@ -25,11 +25,11 @@ Watcher = Callable[[Batch, Ints, Ints], None]  # the games, the rows that are as
 FEWEST_GAMES = 8
 _MOST_GAMES = 20_000  # of one handicap in one go; more would decide nothing new
 _AT_ONCE = 2048
-_MARGIN, _FIRST_ROUND = 0.9, 0.35  # of an allowance
+_MARGIN, _FIRST_ROUND = 0.9, 0.35  # of a budget
 _TRIAL_GAMES = 1536  # to learn the pace from
 
 
-class Played(NamedTuple):
+class PairedGames(NamedTuple):
     results: Array
     decisions: int
 
@@ -43,13 +43,13 @@ def play(
     numbers: range,
     seed: int,
     watch: Watcher | None = None,
-) -> list[Played]:
+) -> list[PairedGames]:
     """Game `n` has the same deal, dice and luck in choosing whatever the handicap.
 
     The player is asked about them all at once, since each asking has a cost of its own.
     """
     batches = [each.batch(len(numbers), seed, numbers.start) for each in handicaps]
-    luck, decisions = luck_of(seed, 0, np.array(numbers)), dict.fromkeys(batches, 0)
+    luck, decisions = luck_seeds(seed, 0, np.array(numbers)), dict.fromkeys(batches, 0)
     running = dict.fromkeys(batches, np.arange(len(numbers)))
     notices = {b: each.notices(player.network) for b, each in zip(batches, handicaps, strict=True)}
     for step in count():
@@ -68,10 +68,10 @@ def play(
             decisions[batch] += len(rows)
             running[batch] = rows[batch.results["ending"][rows] == RUNNING]
         running = {batch: rows for batch, rows in running.items() if len(rows)}
-    return [Played(batch.results, decisions[batch]) for batch in batches]
+    return [PairedGames(batch.results, decisions[batch]) for batch in batches]
 
 
-def balance_of(played: Played) -> dict[str, Doubles]:
+def balance_of(played: PairedGames) -> dict[str, Doubles]:
     """Game by game. "side" is the first side's score."""
     results, first_side = played.results, played.scores(0)
     begun = results["first_side"] != NOBODY
@@ -91,26 +91,26 @@ class Pace:
         self.cost = cost
 
     @classmethod
-    def measured(cls, player: BriefedPlayer, seed: int, allowance: Allowance) -> "Pace":
-        trials = _TRIAL_GAMES if allowance.timed else FEWEST_GAMES  # steps cost alike in any batch
-        games, before = max(2, trials // effort_of(player.game)), allowance.spent
+    def measured(cls, player: BriefedPlayer, seed: int, budget: WorkBudget) -> "Pace":
+        trials = _TRIAL_GAMES if budget.timed else FEWEST_GAMES  # steps cost alike in any batch
+        games, before = max(2, trials // effort_of(player.game)), budget.spent
         [played] = play([Handicap(player.game)], player, range(games), seed)
-        allowance.charge(decisions=played.decisions)
-        return cls((allowance.spent - before) / games)
+        budget.charge(decisions=played.decisions)
+        return cls((budget.spent - before) / games)
 
-    def affordable(self, allowance: Allowance, handicaps: int = 1) -> int:
-        return min(_MOST_GAMES, int(_MARGIN * allowance.left / max(1, handicaps) / self.cost))
+    def affordable(self, budget: WorkBudget, handicaps: int = 1) -> int:
+        return min(_MOST_GAMES, int(_MARGIN * budget.left / max(1, handicaps) / self.cost))
 
     def play_all(
-        self, handicaps: Sequence[Handicap], network: Network, seed: int, allowance: Allowance
-    ) -> list[Played]:
+        self, handicaps: Sequence[Handicap], network: Network, seed: int, budget: WorkBudget
+    ) -> list[PairedGames]:
         """As many games of each as can be afforded. The first of two rounds shows how many."""
         groups = [(group, BriefedPlayer(network, group[0].game)) for group in _alike(handicaps)]
-        played: dict[Handicap, list[Played]] = {each: [] for each in handicaps}
+        played: dict[Handicap, list[PairedGames]] = {each: [] for each in handicaps}
         done = 0
         for share, fewest in ((_FIRST_ROUND, FEWEST_GAMES), (1.0, 0)):
-            games = int(share * self.affordable(allowance, len(handicaps)))
-            games, before = min(max(games, fewest), _MOST_GAMES - done), allowance.spent
+            games = int(share * self.affordable(budget, len(handicaps)))
+            games, before = min(max(games, fewest), _MOST_GAMES - done), budget.spent
             if games < FEWEST_GAMES:
                 break
             jobs = [job for each in groups for job in _jobs(*each, range(done, done + games))]
@@ -118,8 +118,8 @@ class Pace:
             for (group, *_), outcome in zip(jobs, outcomes, strict=True):
                 for handicap, part in zip(group, outcome, strict=True):
                     played[handicap].append(part)
-                    allowance.charge(decisions=part.decisions)
-            self.cost, done = (allowance.spent - before) / (games * len(handicaps)), done + games
+                    budget.charge(decisions=part.decisions)
+            self.cost, done = (budget.spent - before) / (games * len(handicaps)), done + games
         return [joined(played[each]) for each in handicaps]
 
 
@@ -127,7 +127,7 @@ def _alike(handicaps: Sequence[Handicap]) -> Iterable[list[Handicap]]:
     """Groups in which the network is shown the same things. A ban changes no card or odds."""
     groups = defaultdict(list)
     for each in handicaps:
-        shown, layout = perception_of(each.game), each.game.layout
+        shown, layout = feature_extractor_for(each.game), each.game.layout
         tables, catalogue = tuple(layout.tables.items()), layout.catalogue.tobytes()
         groups[*shown.scalars, *shown.planes, tables, catalogue].append(each)
     return groups.values()
@@ -145,6 +145,6 @@ def _jobs(
             yield group[first : first + together], player, numbers[start : start + size]
 
 
-def joined(parts: Sequence[Played]) -> Played:
+def joined(parts: Sequence[PairedGames]) -> PairedGames:
     results = np.concatenate([each.results for each in parts])
-    return Played(results, sum(each.decisions for each in parts))
+    return PairedGames(results, sum(each.decisions for each in parts))

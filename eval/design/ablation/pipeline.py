@@ -9,15 +9,15 @@ from typing import Any
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.effect_intervals import (
     Interval,
+    Moments,
     Tallies,
-    Tally,
     across,
     screened,
     widened,
 )
-from salle.eval.design.ablation.experiments import ADAPTATIONS, Adaptation, Lab
+from salle.eval.design.ablation.experiments import ADAPTATIONS, Adaptation, Experiments
 from salle.eval.design.ablation.verdicts import verdict_on
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.journal import Journal
 from salle.eval.intervals import Estimate
 from salle.eval.workers import HERE, Workers
@@ -26,39 +26,39 @@ _logger = logging.getLogger("salle")
 
 
 @dataclass
-class Inquiry:
-    lab: Lab
+class Pipeline:
+    experiments: Experiments
     journal: Journal = field(default_factory=Journal)
     screening: Tallies = field(default_factory=dict)
     adaptations: list[Adaptation] = field(default_factory=list)
 
-    def screen(self, allowance: Allowance) -> None:
-        _logger.info("Screening %d tactics", len(self.lab.candidates))
-        self.screening = tallies_from(self.journal.stage("screen", allowance, self.lab.screen))
+    def screen(self, budget: WorkBudget) -> None:
+        _logger.info("Screening %d tactics", len(self.experiments.candidates))
+        self.screening = tallies_from(self.journal.stage("screen", budget, self.experiments.screen))
 
     def prove(
-        self, tactics: Sequence[Candidate], allowance: Allowance, workers: Workers = HERE
+        self, tactics: Sequence[Candidate], budget: WorkBudget, workers: Workers = HERE
     ) -> None:
         """All the adaptations, or none: fewer would prove nothing."""
         needed = 2 * ADAPTATIONS * (len(tactics) + 1)
-        has_time = self.lab.has_time_for(needed, allowance)
-        if not self.journal.stage("time to adapt", allowance.part(0), lambda _: has_time):
+        has_time = self.experiments.has_time_for(needed, budget)
+        if not self.journal.stage("time to adapt", budget.part(0), lambda _: has_time):
             return
         _logger.info("Adapting to %d bans, %d times over", len(tactics), ADAPTATIONS)
         works = {
-            f"adaptation {index}": partial(self.lab.adaptation, index, tactics)
+            f"adaptation {index}": partial(self.experiments.adaptation, index, tactics)
             for index in range(ADAPTATIONS)
         }
-        for steps, *kept in self.journal.stages(works, allowance, workers):
+        for steps, *kept in self.journal.stages(works, budget, workers):
             self.adaptations.append(Adaptation(steps, *map(tallies_from, kept)))
 
     @cached_property
-    def _runs(self) -> dict[str, list[Tally]]:
+    def _runs(self) -> dict[str, list[Moments]]:
         """By tactic, the placebo among them: its effect in each adaptation."""
         keys = self.adaptations[0].effects if self.adaptations else ()
         return {key: [each.effects[key] for each in self.adaptations] for key in keys}
 
-    def _others(self, key: str) -> list[list[Tally]]:
+    def _others(self, key: str) -> list[list[Moments]]:
         """Games that a ban never touched say nothing of how much training varies."""
         others = (runs for name, runs in self._runs.items() if name != key)
         return [runs for runs in others if all(each.squares for each in runs)]
@@ -70,7 +70,7 @@ class Inquiry:
 
     @property
     def placebo(self) -> Interval | None:
-        return self._proofs.get(self.lab.placebo.key)
+        return self._proofs.get(self.experiments.placebo.key)
 
     def worth(self, tactic: Candidate) -> Interval | None:
         """After adaptation. Whatever the placebo shows beyond its interval widens this one."""
@@ -107,7 +107,7 @@ class Inquiry:
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each candidate: those that were proved first, and the largest of each first."""
-        rows = list(map(self.row, self.lab.candidates))
+        rows = list(map(self.row, self.experiments.candidates))
         return sorted(
             rows,
             key=lambda row: (
@@ -117,7 +117,7 @@ class Inquiry:
         )
 
     def row(self, tactic: Candidate) -> dict[str, Any]:
-        option, worth, sides = tactic.option, self.worth(tactic), self.lab.game.sides
+        option, worth, sides = tactic.option, self.worth(tactic), self.experiments.game.sides
         runs = self.adaptations if worth else []
         return {
             "kind": option.kind,
@@ -139,7 +139,7 @@ class Inquiry:
 
 
 def tallies_from(kept: dict[str, list[Any]]) -> Tallies:
-    return {key: Tally(*values) for key, values in kept.items()}
+    return {key: Moments(*values) for key, values in kept.items()}
 
 
 def _estimate(name: str, interval: Interval) -> Estimate:

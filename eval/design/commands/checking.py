@@ -11,10 +11,10 @@ from salle.envs.files.output import write_atomically
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
-from salle.eval.design.ablation.experiments import Lab
-from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import by_promise
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.goals import (
     FAIL,
     PASS,
@@ -47,11 +47,11 @@ def check(
 ) -> dict[str, Any]:
     """Each goal of the game's [goals] table, and of `goals`, passes, fails or is undecided."""
     game, seed = with_goals(load_game(game), goals), check_seed(seed)
-    allowance = Allowance.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
+    budget = WorkBudget.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
     if out:
         writable(Path(out))
     with workers_at(scheduler) as workers:
-        result = checked(game, allowance, seed, device, workers) | provenance(game, seed)
+        result = checked(game, budget, seed, device, workers) | provenance(game, seed)
     if out:
         write_atomically(Path(out, "check.json"), json.dumps(result, indent=1))
     return result
@@ -64,25 +64,27 @@ def require_known_subjects(game: Game) -> None:
 
 
 def checked(
-    game: Game, allowance: Allowance, seed: int, device: str, workers: Workers
+    game: Game, budget: WorkBudget, seed: int, device: str, workers: Workers
 ) -> dict[str, Any]:
     require_known_subjects(game)
     goals, most_worth = goals_of(game), game.goals.get("max_worth")
-    parts = allowance.divided(20, 5, 30 if most_worth is not None else 0, 45)
+    parts = budget.divided(20, 5, 30 if most_worth is not None else 0, 45)
     _logger.info("Training a player for %s", game.name)
-    inquiry = Inquiry(lab := Lab.trained(game, next(parts), seed, device))
-    lab.survey(next(parts))
-    tactics = [each for goal in goals if goal.name == "worth" for each in lab.named(goal.subject)]
+    pipeline = Pipeline(experiments := Experiments.trained(game, next(parts), seed, device))
+    experiments.survey(next(parts))
+    tactics = [
+        each for goal in goals if goal.name == "worth" for each in experiments.named(goal.subject)
+    ]
     screening = next(parts)
     if most_worth is not None:
-        hold_to(lab, most_worth)
-        inquiry.screen(screening)
-        tactics += by_promise(lab.candidates, inquiry.screening, hope=3.0)[:_SUSPECTS]
-    inquiry.prove(list(dict.fromkeys(tactics)), next(parts), workers)
-    judged = [judge(goal, inquiry) for goal in goals]
+        hold_to(experiments, most_worth)
+        pipeline.screen(screening)
+        tactics += by_promise(experiments.candidates, pipeline.screening, hope=3.0)[:_SUSPECTS]
+    pipeline.prove(list(dict.fromkeys(tactics)), next(parts), workers)
+    judged = [judge(goal, pipeline) for goal in goals]
     outcomes = {each["outcome"] for each in judged}
     return {
         "outcome": next(each for each in (FAIL, UNDECIDED, PASS) if each in outcomes),
         "goals": judged,
-        **inquiry.summary(),
+        **pipeline.summary(),
     }

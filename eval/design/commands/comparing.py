@@ -14,10 +14,10 @@ from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.edited_tactics import first_level
-from salle.eval.design.ablation.experiments import Lab
-from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.goals import require_subjects
 from salle.eval.intervals import Estimate
 from salle.eval.matches.match import provenance
@@ -52,30 +52,30 @@ def compare(
         raise InputError(f"{games[0].name} and {games[1].name} are not rules of the same game.")
     playbooks = list(map(playbook_of, games))
     require_subjects(tactics, [name for each in playbooks for name in each.subjects], "--tactic")
-    allowance = Allowance.given(steps, minutes, playbooks[0].study_minutes)
+    budget = WorkBudget.given(steps, minutes, playbooks[0].study_minutes)
     if out:
         writable(Path(out))
-    parts, inquiries = allowance.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
+    parts, pipelines = budget.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
     level = first_level(*games)
     with workers_at(scheduler) as workers:
         for which, game in zip(("old", "new"), games, strict=True):
             _logger.info("Training a player for the %s rules", which)
-            inquiries.append(Inquiry(Lab.trained(game, next(parts), seed, device, level)))
-            inquiries[-1].lab.survey(next(parts))
+            pipelines.append(Pipeline(Experiments.trained(game, next(parts), seed, device, level)))
+            pipelines[-1].experiments.survey(next(parts))
             screening = next(parts)
             if not tactics:
-                inquiries[-1].screen(screening)
-        pairs = _paired(inquiries, [_chosen(each, tactics) for each in inquiries])
-        for index, inquiry in enumerate(inquiries):
-            inquiry.prove([each for pair in pairs if (each := pair[index])], next(parts), workers)
-    before, after = inquiries
+                pipelines[-1].screen(screening)
+        pairs = _paired(pipelines, [_chosen(each, tactics) for each in pipelines])
+        for index, pipeline in enumerate(pipelines):
+            pipeline.prove([each for pair in pairs if (each := pair[index])], next(parts), workers)
+    before, after = pipelines
     result = {
         "balance": [
             {"measure": name} | _movement(before.balance.get(name), after.balance.get(name))
             for name in dict.fromkeys([*before.balance, *after.balance])
         ],
-        "tactics": [_worths(inquiries, pair) for pair in pairs],
-        "habits": sorted(_habits(inquiries), key=lambda row: -abs(row["change"]))[:_MOST_HABITS],
+        "tactics": [_worths(pipelines, pair) for pair in pairs],
+        "habits": sorted(_habits(pipelines), key=lambda row: -abs(row["change"]))[:_MOST_HABITS],
         "old": before.summary() | {"game": games[0].name, "rules": games[0].settings},
         "new": after.summary(),
         **provenance(games[1], seed),
@@ -85,29 +85,29 @@ def compare(
     return result
 
 
-def _chosen(inquiry: Inquiry, subjects: Sequence[str]) -> list[Candidate]:
+def _chosen(pipeline: Pipeline, subjects: Sequence[str]) -> list[Candidate]:
     if subjects:
-        return [each for subject in subjects for each in inquiry.lab.named(subject)]
-    return shortlist(inquiry.lab.candidates, inquiry.screening, strong=_PLACES, idle=0)
+        return [each for subject in subjects for each in pipeline.experiments.named(subject)]
+    return shortlist(pipeline.experiments.candidates, pipeline.screening, strong=_PLACES, idle=0)
 
 
-def _paired(inquiries: Sequence[Inquiry], chosen: Sequence[Sequence[Candidate]]) -> list[Pair]:
-    old, new = (each.lab for each in inquiries)
+def _paired(pipelines: Sequence[Pipeline], chosen: Sequence[Sequence[Candidate]]) -> list[Pair]:
+    old, new = (each.experiments for each in pipelines)
     pairs: list[Pair] = [(each, new.counterpart(each, old)) for each in chosen[0]]
     taken = [pair[1] for pair in pairs]
     return pairs + [(old.counterpart(each, new), each) for each in chosen[1] if each not in taken]
 
 
-def _worths(inquiries: Sequence[Inquiry], pair: Pair) -> dict[str, Any]:
-    sides = list(zip(inquiries, pair, strict=True))
-    names = dict.fromkeys(inquiry.lab.name_of(each) for inquiry, each in sides if each)
-    worths = (inquiry.worth_as_score(each) if each else None for inquiry, each in sides)
-    verdicts = [each and inquiry.row(each)["verdict"] for inquiry, each in sides]
+def _worths(pipelines: Sequence[Pipeline], pair: Pair) -> dict[str, Any]:
+    sides = list(zip(pipelines, pair, strict=True))
+    names = dict.fromkeys(pipeline.experiments.name_of(each) for pipeline, each in sides if each)
+    worths = (pipeline.worth_as_score(each) if each else None for pipeline, each in sides)
+    verdicts = [each and pipeline.row(each)["verdict"] for pipeline, each in sides]
     return {"tactic": ", now ".join(names), "verdicts": verdicts} | _movement(*worths)
 
 
-def _habits(inquiries: Sequence[Inquiry]) -> Iterator[dict[str, Any]]:
-    old, new = (each.lab for each in inquiries)
+def _habits(pipelines: Sequence[Pipeline]) -> Iterator[dict[str, Any]]:
+    old, new = (each.experiments for each in pipelines)
     for tactic in (each for each in old.candidates if not each.taboo):
         if counterpart := new.counterpart(tactic, old):
             movement = _movement(tactic.use, counterpart.use)

@@ -9,8 +9,8 @@ from salle.envs.files.layers import Overrides
 from salle.envs.game import Game
 from salle.envs.registry import load_game
 from salle.eval.design.ablation.candidates import Candidate
-from salle.eval.design.ablation.experiments import Lab
-from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.findings import self_play_findings
 from salle.eval.intervals import Estimate
 
@@ -77,15 +77,15 @@ def require_subjects(subjects: Iterable[str], known: Sequence[str], where: str) 
             raise InputError(f"{where}: there is no tactic '{subject}'. {suggest(subject, known)}")
 
 
-def hold_to(lab: Lab, most_worth: float) -> None:
+def hold_to(experiments: Experiments, most_worth: float) -> None:
     """Make one limit the bar for every tactic, so that screening looks for the largest."""
-    for each in lab.candidates:
+    for each in experiments.candidates:
         each.option = replace(each.option, bar=max(most_worth, 1e-3))
 
 
-def judge(goal: Goal, inquiry: Inquiry) -> dict[str, Any]:
+def judge(goal: Goal, pipeline: Pipeline) -> dict[str, Any]:
     """A goal that has several figures, as for a tactic of each side, goes by the worst."""
-    readings = list(_readings(goal, inquiry)) or [("", None)]
+    readings = list(_readings(goal, pipeline)) or [("", None)]
 
     def badness(reading: tuple[str, Estimate | None]) -> tuple[int, float]:
         figure = reading[1]
@@ -103,28 +103,31 @@ def judge(goal: Goal, inquiry: Inquiry) -> dict[str, Any]:
     }
 
 
-def _readings(goal: Goal, inquiry: Inquiry) -> Iterator[tuple[str, Estimate | None]]:
-    lab = inquiry.lab
+def _readings(goal: Goal, pipeline: Pipeline) -> Iterator[tuple[str, Estimate | None]]:
+    experiments = pipeline.experiments
     if goal.name in MEASURES:
-        game = lab.game
+        game = experiments.game
         words = {"first_mover": game.first_mover, "sides": game.sides[0], "length": game.turns}
-        yield words.get(goal.name, "games cut off"), inquiry.balance.get(MEASURES[goal.name])
+        yield words.get(goal.name, "games cut off"), pipeline.balance.get(MEASURES[goal.name])
     elif goal.name == "use":
-        yield from ((lab.name_of(each), each.use) for each in lab.named(goal.subject))
+        yield from (
+            (experiments.name_of(each), each.use) for each in experiments.named(goal.subject)
+        )
     elif goal.name == "worth":
         yield from (
-            (lab.name_of(each), inquiry.worth_as_score(each)) for each in lab.named(goal.subject)
+            (experiments.name_of(each), pipeline.worth_as_score(each))
+            for each in experiments.named(goal.subject)
         )
     else:
-        for each in lab.candidates:
-            if not each.option.is_core and each.rate != 0 and each.prepare(lab.game):
+        for each in experiments.candidates:
+            if not each.option.is_core and each.rate != 0 and each.prepare(experiments.game):
                 yield (
-                    lab.name_of(each),
-                    inquiry.worth_as_score(each) or _ceiling(inquiry, each, goal.most),
+                    experiments.name_of(each),
+                    pipeline.worth_as_score(each) or _ceiling(pipeline, each, goal.most),
                 )
 
 
-def _ceiling(inquiry: Inquiry, tactic: Candidate, limit: float) -> Estimate | None:
+def _ceiling(pipeline: Pipeline, tactic: Candidate, limit: float) -> Estimate | None:
     """Screening can clear a tactic but not condemn it, since adapting lowers most figures."""
-    seen = inquiry.first_sight(tactic)
+    seen = pipeline.first_sight(tactic)
     return seen and {"score": seen["effect"], "low": min(seen["low"], limit), "high": seen["high"]}

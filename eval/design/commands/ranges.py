@@ -10,7 +10,7 @@ from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
 from salle.envs.registry import load_game
 
-Ranges = Mapping[str, Any] | Sequence[str] | str
+SettingRanges = Mapping[str, Any] | Sequence[str] | str
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?|[-+]?\.\d+)\s*"
 _SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}")
@@ -19,7 +19,7 @@ _VALUE = re.compile(r"""(?:"[^"]*"|\[[^\]]*\]|\{[^}]*\}|[^,])+""")
 _MOST_STEPS = 100  # whole numbers in a span that is to be listed
 
 
-class Range(NamedTuple):
+class SettingRange(NamedTuple):
     key: str
     values: Sequence[str] = ()  # each as --set takes it
     span: tuple[float, float] | None = None  # or else all from one number to another
@@ -43,7 +43,7 @@ class Range(NamedTuple):
         return f"{self.key}={value}"
 
 
-def read_ranges(game: Game, given: Ranges) -> list[Range]:
+def read_ranges(game: Game, given: SettingRanges) -> list[SettingRange]:
     """From KEY=a,b,c and KEY=least..most, or a mapping to such texts or to lists of values."""
     if isinstance(given, Mapping):
         ranges = [_range(key, values) for key, values in given.items()]
@@ -68,16 +68,16 @@ def _split(text: str) -> tuple[str, str]:
     return found[1].strip(), found[2]
 
 
-def _range(key: str, values: Any) -> Range:
+def _range(key: str, values: Any) -> SettingRange:
     if not isinstance(values, str):
         listed = [json.dumps(value, default=lambda number: number.item()) for value in values]
     elif found := _SPAN.fullmatch(values):
         least, most = (float(end) if "." in end else int(end) for end in found.groups())
         if least >= most:
             raise InputError(f"{key}: in {values}, the first number must be the smaller.")
-        return Range(key, span=(least, most))
+        return SettingRange(key, span=(least, most))
     else:
         listed = [value.strip() for value in _VALUE.findall(values) if value.strip()]
     if len(set(listed)) < 2:
         raise InputError(f"{key}: give two or more values, as a,b,c or as least..most.")
-    return Range(key, list(dict.fromkeys(listed)))
+    return SettingRange(key, list(dict.fromkeys(listed)))

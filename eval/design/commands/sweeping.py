@@ -15,12 +15,12 @@ from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
-from salle.eval.design.ablation.experiments import Lab
-from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.goals import require_subjects
-from salle.eval.design.commands.ranges import Range, Ranges, changed, read_ranges
+from salle.eval.design.commands.ranges import SettingRange, SettingRanges, changed, read_ranges
 from salle.eval.html import charts
 from salle.eval.html.pages import render_page
 from salle.eval.matches.match import provenance
@@ -33,7 +33,7 @@ _logger = logging.getLogger("salle")
 
 def sweep(
     game: GameSource,
-    setting: Ranges,
+    setting: SettingRanges,
     *,
     tactics: Sequence[str] = (),
     minutes: float | None = None,
@@ -53,11 +53,11 @@ def sweep(
         raise InputError("A sweep varies one setting. To search over several, use tune.")
     values, playbook = varied.listed(), playbook_of(game)
     require_subjects(tactics, playbook.subjects, "--tactic")
-    allowance = Allowance.given(steps, minutes, _SHARE_EACH * len(values) * playbook.study_minutes)
+    budget = WorkBudget.given(steps, minutes, _SHARE_EACH * len(values) * playbook.study_minutes)
     if out:
         writable(Path(out))
     subjects = tactics or _touched(game, varied)
-    parts = allowance.divided(0.1 if subjects else 0.8, len(values))
+    parts = budget.divided(0.1 if subjects else 0.8, len(values))
     with workers_at(scheduler) as workers:
         base, followed = _followed(game, subjects, next(parts), seed, device)
         jobs = [partial(_point, base, followed, varied, value) for value in values]
@@ -69,22 +69,28 @@ def sweep(
 
 
 def _point(
-    base: Lab, followed: Sequence[Candidate], varied: Range, value: str, allowance: Allowance
+    base: Experiments,
+    followed: Sequence[Candidate],
+    varied: SettingRange,
+    value: str,
+    budget: WorkBudget,
 ) -> dict[str, Any]:
     _logger.info("Trying %s", varied.at(value))
-    stages = allowance.divided(25, 6, 69)
+    stages = budget.divided(25, 6, 69)
     game = changed(base.game, [varied.at(value)])
-    lab = Lab.trained(game, next(stages), base.seed, base.device, base.playbook.pupil)
-    lab.survey(next(stages))
-    own = {base.name_of(each): lab.counterpart(each, base) for each in followed}
-    inquiry = Inquiry(lab)
-    inquiry.prove([each for each in own.values() if each], next(stages))
-    worth = {name: each and inquiry.worth_as_score(each) for name, each in own.items()}
+    experiments = Experiments.trained(
+        game, next(stages), base.seed, base.device, base.playbook.pupil
+    )
+    experiments.survey(next(stages))
+    own = {base.name_of(each): experiments.counterpart(each, base) for each in followed}
+    pipeline = Pipeline(experiments)
+    pipeline.prove([each for each in own.values() if each], next(stages))
+    worth = {name: each and pipeline.worth_as_score(each) for name, each in own.items()}
     use = {name: each and each.use for name, each in own.items()}
-    return {"value": value, "worth": worth, "use": use, **inquiry.summary()}
+    return {"value": value, "worth": worth, "use": use, **pipeline.summary()}
 
 
-def _touched(game: Game, varied: Range) -> list[str]:
+def _touched(game: Game, varied: SettingRange) -> list[str]:
     """The subjects whose entries in the rules the setting changes."""
     kept = [
         [
@@ -101,13 +107,15 @@ def _touched(game: Game, varied: Range) -> list[str]:
 
 
 def _followed(
-    game: Game, subjects: Sequence[str], allowance: Allowance, seed: int, device: str
-) -> tuple[Lab, list[Candidate]]:
-    lab = Lab.untrained(game, seed, device, playbook_of(game).pupil)
-    lab.survey(allowance.part(1 if subjects else 0.15))
+    game: Game, subjects: Sequence[str], budget: WorkBudget, seed: int, device: str
+) -> tuple[Experiments, list[Candidate]]:
+    experiments = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
+    experiments.survey(budget.part(1 if subjects else 0.15))
     if subjects:
-        return lab, [each for subject in subjects for each in lab.named(subject)]
-    return lab, shortlist(lab.candidates, lab.screen(allowance.part(1)), strong=1, idle=0)
+        return experiments, [each for subject in subjects for each in experiments.named(subject)]
+    return experiments, shortlist(
+        experiments.candidates, experiments.screen(budget.part(1)), strong=1, idle=0
+    )
 
 
 def curves(game: Game, result: dict[str, Any]) -> dict[str, list[Any]]:

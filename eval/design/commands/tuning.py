@@ -19,12 +19,12 @@ from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
-from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.shortlist import by_promise
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.checking import checked, require_known_subjects
 from salle.eval.design.commands.goals import MEASURES, Goal, goals_of, hold_to, with_goals
-from salle.eval.design.commands.ranges import Range, Ranges, changed, read_ranges
+from salle.eval.design.commands.ranges import SettingRange, SettingRanges, changed, read_ranges
 from salle.eval.matches.match import provenance
 from salle.eval.tournaments.tournament import writable
 from salle.eval.workers import Workers, workers_at
@@ -40,7 +40,7 @@ _logger = logging.getLogger("salle")
 
 def tune(
     game: GameSource,
-    settings: Ranges,
+    settings: SettingRanges,
     goals: Overrides = (),
     *,
     trials: int = DEFAULT_TRIALS,
@@ -60,10 +60,10 @@ def tune(
         raise InputError(f"--trials must be 1 or more, not {trials}.")
     if file.exists() and not overwrite:
         raise InputError(f"{file} already exists. Give --overwrite, or another --out.")
-    allowance = Allowance.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
+    budget = WorkBudget.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
     writable(Path(out))
 
-    parts = allowance.divided(10 if "max_worth" in game.goals else 2, 55, 35)
+    parts = budget.divided(10 if "max_worth" in game.goals else 2, 55, 35)
     with workers_at(scheduler) as workers:
         search = _Search(game, next(parts), seed, device)
         tried = search.run(ranges, trials, next(parts), workers)
@@ -82,19 +82,19 @@ def tune(
 class _Search:
     """A trial is one short adaptation. It is rough, so only the final check is to be believed."""
 
-    def __init__(self, game: Game, allowance: Allowance, seed: int, device: str):
+    def __init__(self, game: Game, budget: WorkBudget, seed: int, device: str):
         self._goals = goals_of(game)
-        self._base = Lab.untrained(game, seed, device, playbook_of(game).pupil)
+        self._base = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
         base, has_limit = self._base, "max_worth" in game.goals
-        base.survey(allowance.part(0.15 if has_limit else 1))
+        base.survey(budget.part(0.15 if has_limit else 1))
         self._watched = {goal: base.named(goal.subject) for goal in self._goals}
         for goal in (each for each in self._goals if each.name == "max_worth"):
             hold_to(base, goal.most)
-            ranked = by_promise(base.candidates, base.screen(allowance.part(1)), hope=0.0)
+            ranked = by_promise(base.candidates, base.screen(budget.part(1)), hope=0.0)
             self._watched[goal] = [each for each in ranked if not each.taboo][:_WATCHED]
 
     def run(
-        self, ranges: Sequence[Range], trials: int, allowance: Allowance, workers: Workers
+        self, ranges: Sequence[SettingRange], trials: int, budget: WorkBudget, workers: Workers
     ) -> list[dict[str, Any]]:
         """In rounds of as many trials as can be done at once."""
         sampler = optuna.samplers.TPESampler(
@@ -106,7 +106,7 @@ class _Search:
         try:
             search = optuna.create_study(sampler=sampler)
             tried: list[dict[str, Any]] = []
-            for size, part in zip(rounds, allowance.divided(*[1] * len(rounds)), strict=True):
+            for size, part in zip(rounds, budget.divided(*[1] * len(rounds)), strict=True):
                 asked = [search.ask() for _ in range(size)]
                 tried += self._try(search, asked, ranges, part, workers)
         finally:
@@ -117,13 +117,13 @@ class _Search:
         self,
         search: optuna.Study,
         asked: Sequence[optuna.Trial],
-        ranges: Sequence[Range],
-        allowance: Allowance,
+        ranges: Sequence[SettingRange],
+        budget: WorkBudget,
         workers: Workers,
     ) -> Iterator[dict[str, Any]]:
         chosen = {trial: [each.at(_suggest(trial, each)) for each in ranges] for trial in asked}
         jobs = [partial(self._measure, chosen[trial], trial.number + 1) for trial in asked]
-        for trial, measured in zip(asked, allowance.share_among(jobs, workers), strict=True):
+        for trial, measured in zip(asked, budget.share_among(jobs, workers), strict=True):
             if not measured:
                 search.tell(trial, state=optuna.trial.TrialState.PRUNED)
                 continue
@@ -134,24 +134,26 @@ class _Search:
             _logger.info("Trial %d, %s: %s", trial.number + 1, " ".join(chosen[trial]), told)
             yield {"settings": chosen[trial], "loss": loss, "measured": figures}
 
-    def _measure(self, settings: list[str], number: int, allowance: Allowance) -> dict[Goal, float]:
+    def _measure(self, settings: list[str], number: int, budget: WorkBudget) -> dict[Goal, float]:
         """Nothing, if these settings cannot be played together or there is no time."""
         base = self._base
         try:
-            lab = Lab(changed(base.game, settings), base.policy, base.seed, base.device)
+            experiments = Experiments(
+                changed(base.game, settings), base.policy, base.seed, base.device
+            )
         except InputError as error:
             _logger.info("Passed over: %s", error)
             return {}
-        lab.policy, lab.pace = base.policy.for_game(lab.game), base.pace
-        lab.survey(allowance.part(0.08), novelty=False)
+        experiments.policy, experiments.pace = base.policy.for_game(experiments.game), base.pace
+        experiments.survey(budget.part(0.08), novelty=False)
         own = {
-            goal: [found for each in tactics if (found := lab.counterpart(each, base))]
+            goal: [found for each in tactics if (found := experiments.counterpart(each, base))]
             for goal, tactics in self._watched.items()
         }
         banned = {each: None for goal in own if goal.name != "use" for each in own[goal]}
-        if not lab.has_time_for(len(banned), allowance):
+        if not experiments.has_time_for(len(banned), budget):
             return {}
-        made = lab.adaptation(number, list(banned), allowance.part(1), placebo=False)
+        made = experiments.adaptation(number, list(banned), budget.part(1), placebo=False)
 
         def figure(goal: Goal, tactic: Candidate) -> float:
             if goal.name == "use":
@@ -166,7 +168,7 @@ class _Search:
         }
 
 
-def _suggest(trial: optuna.Trial, setting: Range) -> Any:
+def _suggest(trial: optuna.Trial, setting: SettingRange) -> Any:
     if not setting.span:
         return trial.suggest_categorical(setting.key, setting.values)
     least, most = setting.span

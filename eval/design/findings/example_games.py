@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from salle.envs.display.presenter import Json
-from salle.eval.design.ablation.experiments import Lab
-from salle.eval.design.ablation.observed_play import Survey
+from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.replays import record_replay, save_replay
 from salle.training.runs.folders import EXAMPLE_FILES
 
@@ -24,10 +24,10 @@ _NOTES = {
 
 
 def add_examples(
-    lab: Lab, survey: Survey, findings: Sequence[dict[str, Any]], folder: Path
+    experiments: Experiments, survey: ObservedPlay, findings: Sequence[dict[str, Any]], folder: Path
 ) -> list[Json]:
     """Save a replay for each finding, and name it there as `example`."""
-    tactics, replays = {each.key: each for each in lab.candidates}, []
+    tactics, replays = {each.key: each for each in experiments.candidates}, []
     for number, finding in enumerate(findings, 1):
         if tactic := tactics.get(finding.get("key", "")):
             row, start = tactic.example
@@ -37,7 +37,9 @@ def add_examples(
             row, start, shows = _lopsided(survey, finding), 0, finding["kind"]
         note = _NOTES[shows].format(subject=finding["subject"])
         actions = survey.actions_of(row)
-        replay = record_replay(lab.game, survey.seed, actions, row=row, judge=lab.policy, note=note)
+        replay = record_replay(
+            experiments.game, survey.seed, actions, row=row, judge=experiments.policy, note=note
+        )
         name = EXAMPLE_FILES.replace("*", str(number))
         save_replay(folder / name, replay)
         finding["example"] = {"file": name, "start": start}
@@ -45,7 +47,7 @@ def add_examples(
     return replays
 
 
-def _lopsided(survey: Survey, finding: dict[str, Any]) -> int:
+def _lopsided(survey: ObservedPlay, finding: dict[str, Any]) -> int:
     """A game of the kind that the finding is about, and shorter than most of them."""
     results = survey.played.results
     if finding["kind"] == "length":

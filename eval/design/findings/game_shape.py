@@ -6,13 +6,13 @@ import numpy as np
 
 from salle.envs.core.chance import derive
 from salle.envs.position import Position
-from salle.eval.design.ablation.observed_play import Survey
+from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.intervals import estimate
 
 BEHIND = 0.25  # an expected score
 
 
-def comebacks(survey: Survey) -> dict[str, Any] | None:
+def comebacks(survey: ObservedPlay) -> dict[str, Any] | None:
     """Among the games that somebody won, by the player's own estimates of the score."""
     rewards = survey.played.results["reward"]
     won = np.flatnonzero((rewards != 0) & (np.diff(survey.starts) > 0))
@@ -29,7 +29,7 @@ def comebacks(survey: Survey) -> dict[str, Any] | None:
     }
 
 
-def battlefield(survey: Survey, games: int) -> dict[str, Any]:
+def battlefield(survey: ObservedPlay, games: int) -> dict[str, Any]:
     """For each place: its share of all the harm, and how much of that the loser suffered."""
     playbook = survey.playbook
     places, links = playbook.places()

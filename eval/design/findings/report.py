@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from salle.agents.loading import YARDSTICK
+from salle.agents.loading import BASELINE_BOT
 from salle.envs.display.presenter import Json
 from salle.envs.files.output import write_atomically
 from salle.envs.files.spreadsheet import write_table
@@ -52,7 +52,7 @@ def render(game: Game, report: dict[str, Any], replays: Sequence[Json] = ()) -> 
         "report.html",
         game,
         report,
-        yardstick=YARDSTICK,
+        baseline_bot=BASELINE_BOT,
         limits=self_play_findings,
         leading=len(leading(report["findings"])),
         viewers=viewers,

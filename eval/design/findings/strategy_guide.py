@@ -8,7 +8,7 @@ from salle.agents.agent import Agent, sample
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.records import Array, Bools, Doubles, Floats, Ints, Mask
-from salle.eval.design.ablation.observed_play import NO_CHOICE, Survey, choice_by
+from salle.eval.design.ablation.observed_play import NO_CHOICE, ObservedPlay, choice_by
 
 # A leaf is {"ways": [...]}: the first that applies. A fork is {"when", "unless", "yes", "no"}.
 Tree = dict[str, Any]
@@ -18,7 +18,7 @@ _MOST_ROWS, _FEWEST_ROWS = 4000, 30
 _FORK_GAIN, _WAY_GAIN = 0.02, 0.015  # of agreement in a kind of decision, to be worth the reading
 
 
-def fit_guide(survey: Survey) -> dict[str, Any]:
+def fit_guide(survey: ObservedPlay) -> dict[str, Any]:
     """Fitted to the even games. Its agreement is with the choices made in the odd ones."""
     lessons, agreed, tested = [], 0.0, survey.game % 2 == 1
     for decision, name in enumerate(survey.playbook.game.decisions):
@@ -35,16 +35,16 @@ def fit_guide(survey: Survey) -> dict[str, Any]:
     return {"agreement": agreed / max(1, tested.sum()), "lessons": lessons}
 
 
-def _by_luck(survey: Survey, rows: Ints) -> Doubles:
+def _hits_by_chance(survey: ObservedPlay, rows: Ints) -> Doubles:
     """How often a random choice agrees. It is made where no rule applies."""
     return np.asarray(1 / survey.offered[rows].sum(axis=1))
 
 
-def _hits(survey: Survey, tree: Tree, rows: Ints) -> float:
+def _hits(survey: ObservedPlay, tree: Tree, rows: Ints) -> float:
     if "when" in tree:
         holds = survey.situations[tree["when"]][rows]
         return _hits(survey, tree["yes"], rows[holds]) + _hits(survey, tree["no"], rows[~holds])
-    hits = _by_luck(survey, rows)
+    hits = _hits_by_chance(survey, rows)
     for way in reversed(tree["ways"]):
         follows = survey.follows[way][rows]
         hits = np.where(follows == NO_CHOICE, hits, follows)
@@ -54,13 +54,13 @@ def _hits(survey: Survey, tree: Tree, rows: Ints) -> float:
 class _Fitter:
     """Greedy, as CART is. Several rules may fit one choice, so no stock classifier will do."""
 
-    def __init__(self, survey: Survey, rows: Ints):
+    def __init__(self, survey: ObservedPlay, rows: Ints):
         self._survey, self._rows = survey, rows
         useful = {way: each[rows] for way, each in survey.follows.items() if 1 in each[rows]}
         self._ways = list(useful)
         follows = np.array(list(useful.values()), np.float32).reshape(len(useful), len(rows)).T
         self._speaks, self._agrees = (follows >= 0).astype(np.float32), np.maximum(follows, 0)
-        self._luck = _by_luck(survey, rows).astype(np.float32)
+        self._chance_hits = _hits_by_chance(survey, rows).astype(np.float32)
 
     def tree(self, among: Bools | None = None, depth: int = _DEPTH) -> Tree:
         among = np.ones(len(self._rows), bool) if among is None else among
@@ -79,7 +79,7 @@ class _Fitter:
 
     def _leaf(self, among: Bools) -> tuple[list[int], float]:
         """Again and again, put in the rule that gains most, at the place where it does."""
-        speaks, agrees, hits = self._speaks[among], self._agrees[among], self._luck[among]
+        speaks, agrees, hits = self._speaks[among], self._agrees[among], self._chance_hits[among]
         ways: list[int] = []
         answered = np.full(len(hits), _MOST_WAYS)  # the place of the rule that each row follows
         while len(ways) < min(_MOST_WAYS, len(self._ways)):
@@ -96,7 +96,7 @@ class _Fitter:
         return ways, float(hits.sum())
 
 
-class Reader(Agent):
+class GuideFollower(Agent):
     """Someone who has read the guide and knows nothing else."""
 
     def __init__(self, game: Game, guide: dict[str, Any]):

@@ -9,7 +9,7 @@ from salle.envs.game import Game
 from salle.envs.registry import load_game
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.effect_intervals import Interval
-from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.verdicts import CORE, FAIR, NEGLIGIBLE, UNTESTED
 from salle.eval.design.findings import self_play_findings as fairness
 from salle.eval.intervals import Estimate
@@ -22,11 +22,11 @@ Row = dict[str, Any]
 
 
 def findings_of(
-    inquiry: Inquiry, balance: dict[str, Estimate], weak: dict[str, Any] | None = None
+    pipeline: Pipeline, balance: dict[str, Estimate], weak: dict[str, Any] | None = None
 ) -> list[Row]:
     """`weak` has the "effects" and "balance" among weak players."""
     weak = weak or {"effects": {}, "balance": {}}
-    found = [*_about_balance(inquiry, balance, weak["balance"]), *_about_tactics(inquiry, weak)]
+    found = [*_about_balance(pipeline, balance, weak["balance"]), *_about_tactics(pipeline, weak)]
     found.sort(key=_weight)
     # A designer should hear what their own edits did before they hear old news.
     own = next((each for each in found if each["is_new"] and each["verdict"] != "undecided"), None)
@@ -52,9 +52,9 @@ def _weight(finding: Row) -> tuple[int, float]:
 
 
 def _about_balance(
-    inquiry: Inquiry, balance: dict[str, Estimate], weak: dict[str, Estimate]
+    pipeline: Pipeline, balance: dict[str, Estimate], weak: dict[str, Estimate]
 ) -> Iterator[Row]:
-    game, playbook = inquiry.lab.game, inquiry.lab.playbook
+    game, playbook = pipeline.experiments.game, pipeline.experiments.playbook
     among_weak = _as_played(game, weak) if weak else None
     played = _as_played(game, balance)
     for finding in fairness.findings(game, played):
@@ -98,10 +98,10 @@ def _measure(played: dict[str, Any], kind: str, subject: str) -> Any:
     return played["cut_off" if kind == "length" else kind]
 
 
-def _about_tactics(inquiry: Inquiry, weak: dict[str, Any]) -> Iterator[Row]:
-    lab = inquiry.lab
-    for tactic in lab.candidates:
-        row = inquiry.row(tactic)
+def _about_tactics(pipeline: Pipeline, weak: dict[str, Any]) -> Iterator[Row]:
+    experiments = pipeline.experiments
+    for tactic in experiments.candidates:
+        row = pipeline.row(tactic)
         if row["verdict"] in (CORE, UNTESTED, FAIR):
             continue
         option, worth = tactic.option, row["worth"]
@@ -109,10 +109,10 @@ def _about_tactics(inquiry: Inquiry, weak: dict[str, Any]) -> Iterator[Row]:
         yield {
             **{key: row[key] for key in ("kind", "subject", "verdict")},
             **worth,
-            "text": _in_words(lab.playbook.player, tactic, row),
+            "text": _in_words(experiments.playbook.player, tactic, row),
             **{key: value for key, value in row.items() if key != "worth"},
             "weak_players": _among_weak(worth["effect"], weak["effects"].get(tactic.key)),
-            "try": _playable(lab.game, option.strengthen if is_idle else option.weaken),
+            "try": _playable(experiments.game, option.strengthen if is_idle else option.weaken),
         }
 
 

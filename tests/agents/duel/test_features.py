@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.envs import InputError, batch, built_in_games, load_game
 
 DUELS = [name for name in built_in_games() if name.startswith("duel")]
@@ -15,7 +15,11 @@ EDITS = [["player_0.banned=[dodge]"], ["player_0.skill=3"], ["cards.Roses lower 
 )
 def test_compiled_card_counting_agrees_with_torch(name, edits):
     game = load_game(name, edits)
-    games, player, perceive = batch(game, 64, 0), agents.load("random", game), perception_of(game)
+    games, player, perceive = (
+        batch(game, 64, 0),
+        agents.load("random", game),
+        feature_extractor_for(game),
+    )
     luck = np.random.default_rng(0)
     for _ in range(60):
         seen = torch.from_numpy(games.observation)
@@ -28,4 +32,4 @@ def test_compiled_card_counting_agrees_with_torch(name, edits):
 
 def test_a_short_row_is_refused_before_compiled_code_reads_it(duel):
     with pytest.raises(InputError, match="numbers"):
-        perception_of(duel)(torch.zeros(1, 5))
+        feature_extractor_for(duel)(torch.zeros(1, 5))

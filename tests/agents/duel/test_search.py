@@ -5,10 +5,10 @@ import pytest
 
 from salle import agents
 from salle.agents.duel.bots import TACTICIAN
-from salle.agents.duel.scripted.pair_table import build_outlook
-from salle.agents.duel.scripted.scratch import Reckoning
+from salle.agents.duel.scripted.pair_table import build_pair_table
+from salle.agents.duel.scripted.scratch import Scratch
 from salle.agents.duel.search.determinize import guess, redeal
-from salle.agents.duel.search.evaluation import Notes, appraise, build_appraisal
+from salle.agents.duel.search.evaluation import Notes, build_appraisal, evaluate
 from salle.envs import InputError, Position, batch, load_game
 from salle.envs.duel.observation.view import View, see
 from salle.envs.duel.state import State
@@ -125,13 +125,13 @@ def test_redeals_favour_the_card_that_a_sensible_foe_would_have_laid():
     duel = melee(hand, [LOW], rules={"player_1.hit_points": 4}).play(HIGH)
     rules, view, (world, spare) = duel.game.rules, zeros(View)[0], zeros(State, 2)
     see(duel.state, rules[0], 1, view)
-    outlook, mind = build_outlook(rules, TACTICIAN)[0], zeros(Reckoning)[0]
+    pair_table, scratch = build_pair_table(rules, TACTICIAN)[0], zeros(Scratch)[0]
     values = []
     with np.errstate(over="ignore"):
         for seed in map(np.uint64, range(40)):
             redeal(view, rules[0], seed, spare)
             blind = duel.game.cards[spare.fighters[0].table].value
-            guess(view, rules[0], outlook, mind, seed, world, spare)
+            guess(view, rules[0], pair_table, scratch, seed, world, spare)
             values.append((blind, duel.game.cards[world.fighters[0].table].value))
     blind, shrewd = np.mean(values, axis=0)
     assert shrewd > blind + 0.7
@@ -141,7 +141,7 @@ def test_the_appraisal_prizes_health_good_cards_and_a_way_out():
     def worth(ann=(), seat=0, **rules):
         duel = melee(ann, [LOW], rules={f"player_0.{key}": rules[key] for key in rules})
         rules = duel.game.rules[0]
-        return appraise(duel.state, rules, build_appraisal(rules)[0], zeros(Notes)[0], seat)
+        return evaluate(duel.state, rules, build_appraisal(rules)[0], zeros(Notes)[0], seat)
 
     assert -1 < worth(hit_points=1) < worth(hit_points=8) < worth() < worth(hit_points=30) < 1
     assert worth(["Roses Disengage"], hit_points=1) == -0.5 > worth(hit_points=1)

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 
 from salle import agents
 from salle.agents.agent import sample
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.agents.neural.network import masked_log_probabilities, masked_probabilities
 from salle.envs import InputError, Position, batch, load_game
 from salle.envs.duel.observation.encoding import always_zero
@@ -73,10 +73,10 @@ def test_a_policy_plays_any_rules_and_skips_only_columns_that_are_zero(trained, 
 
 
 def prospects_of(duel, seat, card):
-    perceive = perception_of(duel.game)
-    percept = perceive(torch.from_numpy(duel.position.observe(seat)["observation"][None]))
-    slot = percept.options[0].tolist().index(duel.game.action_names.index(card))
-    return dict(zip(perceive.prospects, percept.prospects[0, :, slot].tolist(), strict=True))
+    perceive = feature_extractor_for(duel.game)
+    features = perceive(torch.from_numpy(duel.position.observe(seat)["observation"][None]))
+    slot = features.options[0].tolist().index(duel.game.action_names.index(card))
+    return dict(zip(perceive.prospects, features.prospects[0, :, slot].tolist(), strict=True))
 
 
 def test_the_odds_of_a_blow_are_counted_from_the_unseen_cards():

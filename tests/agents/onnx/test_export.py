@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.agents.neural.network import Network, Shape
 from salle.agents.neural.policy import Policy
 from salle.agents.onnx import exporting, graph
@@ -31,7 +31,7 @@ GAMES = {
 def random_policy(game, seed=0):
     """No weight is left at zero, so every input counts."""
     generator = torch.Generator().manual_seed(seed)
-    network = Network(Shape.of(perception_of(game), width=32), generator)
+    network = Network(Shape.of(feature_extractor_for(game), width=32), generator)
     for weights in network.requires_grad_(False).parameters():
         weights += 0.1 * torch.randn(weights.shape, generator=generator)
     network.temperature.fill_(0.5)

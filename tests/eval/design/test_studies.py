@@ -8,7 +8,7 @@ import pytest
 from salle import agents
 from salle.envs import InputError, load_game
 from salle.eval import bench, study
-from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.findings.self_play_findings import findings
 from salle.eval.design.self_play import self_play
 from salle.eval.planted.cases import CASES
@@ -101,15 +101,15 @@ def test_an_interrupted_study_repeats_only_the_stage_that_it_was_in(studied, tmp
     journal = json.loads((tmp_path / "journal.json").read_text())
     del journal["stages"]["adaptation 2"]
     (tmp_path / "journal.json").write_text(json.dumps(journal))
-    adaptation, made = Lab.adaptation, []
+    adaptation, made = Experiments.adaptation, []
 
-    def stopped_once(lab, index, *rest):
+    def stopped_once(experiments, index, *rest):
         made.append(index)
         if len(made) == 1:
             raise KeyboardInterrupt
-        return adaptation(lab, index, *rest)
+        return adaptation(experiments, index, *rest)
 
-    monkeypatch.setattr(Lab, "adaptation", stopped_once)
+    monkeypatch.setattr(Experiments, "adaptation", stopped_once)
     with pytest.raises(KeyboardInterrupt, match="--resume"):
         study(report["rules"], out=tmp_path, games=200, resume=True)
     again = study(report["rules"], out=tmp_path, games=200, resume=True)

@@ -30,7 +30,9 @@ SUDDEN_DEATH = {
 
 def choose(session, label, count=1):
     options = session.state()["question"]["options"]
-    session.sitting.move(next(each for each in options if each["label"] == label)["actions"], count)
+    session.human_game.move(
+        next(each for each in options if each["label"] == label)["actions"], count
+    )
 
 
 def orders(session):
@@ -51,10 +53,10 @@ def guards():
 @pytest.mark.parametrize("name", ["duel:ambush", "duel:pistols", "skirmish:gatehouse"])
 def test_either_side_can_finish_a_game_that_then_plays_again(name, side):
     session = Session(name, "adept", side=side, seed=1)
-    sitting = play_out(session)
+    human_game = play_out(session)
     assert session.state()["story"][-1].tone == "end"
-    assert sitting.score == abs(side - sitting.replay["score"])
-    assert difference_today(sitting.replay) is None
+    assert human_game.score == abs(side - human_game.replay["score"])
+    assert difference_today(human_game.replay) is None
 
 
 def test_a_seed_gives_the_same_game_and_no_seed_a_new_one():
@@ -78,28 +80,28 @@ def test_one_order_goes_to_a_group_with_each_trooper_s_own_gear(guards):
 def test_an_order_can_be_taken_back_until_the_turn_is_played(guards):
     before = guards.state()
     choose(guards, "Move to the stairs", 3)
-    guards.sitting.undo()
+    guards.human_game.undo()
     assert guards.state() | {"stamp": ""} == before | {"stamp": ""}
-    guards.sitting.delegate()
+    guards.human_game.delegate()
     assert len(guards.state()["story"]) > len(before["story"])
     with pytest.raises(InputError, match="nothing to take back"):
-        guards.sitting.undo()
+        guards.human_game.undo()
 
 
 def test_characters_take_their_orders_in_any_sequence(tavern):
     session = Session(tavern, "random", seed=0)
-    session.sitting.select(2)
+    session.human_game.select(2)
     choose(session, "Move to the taproom")
     assert orders(session) == {"Red archer": "Move to the taproom"}
     for seat in (2, 3):  # one has its order, and the other is a foe
         with pytest.raises(InputError, match="no choice to make"):
-            session.sitting.select(seat)
+            session.human_game.select(seat)
 
 
 def test_a_hint_gives_the_master_s_probabilities_and_estimate(duel):
     session, master = Session(duel, "adept", seed=2), agents.load("master", duel)
     for question in questions(session):
-        hint, seen = session.sitting.hint(), session.sitting.played.position.observe(0)
+        hint, seen = session.human_game.hint(), session.human_game.played.position.observe(0)
         chances = master.probabilities(seen)
         offered = [chances[option["actions"][0]] for option in question["options"]]
         assert hint["probabilities"] == pytest.approx(offered)
@@ -110,19 +112,19 @@ def test_a_hint_gives_the_master_s_probabilities_and_estimate(duel):
 def test_a_hint_in_the_skirmish_is_a_whole_order(tavern):
     session = Session(tavern, "adept", seed=2)
     for _ in range(12):
-        asked, moves = session.state()["question"]["seat"], session.sitting.hint()["moves"]
-        chances, played = [move["probability"] for move in moves], session.sitting.played
+        asked, moves = session.state()["question"]["seat"], session.human_game.hint()["moves"]
+        chances, played = [move["probability"] for move in moves], session.human_game.played
         assert chances == sorted(chances, reverse=True)
         assert 0 < sum(chances) < 1.0001
         rounds = len(played.rounds)
-        session.sitting.move(moves[0]["actions"])
+        session.human_game.move(moves[0]["actions"])
         assert len(played.rounds) > rounds or asked not in played.waiting(0)
 
 
 def test_an_adviser_with_no_probabilities_gives_its_pick():
     session = Session("duel", "random", seed=2, adviser=lambda view: max(view.actions.values()))
-    last = np.flatnonzero(session.sitting.played.position.observe(0)["action_mask"])[-1]
-    [move] = session.sitting.hint()["moves"]
+    last = np.flatnonzero(session.human_game.played.position.observe(0)["action_mask"])[-1]
+    [move] = session.human_game.hint()["moves"]
     assert (move["actions"], move["probability"]) == ([last], None)
 
 
@@ -148,7 +150,7 @@ def test_an_opponent_s_error_leaves_the_game_as_it_was_and_shows_no_hand():
     session = Session("duel", fragile, seed=3)
     before, is_broken = session.state(), True
     with pytest.raises(RunError, match=r"failed to choose \(ValueError\). Nothing was played.$"):
-        session.sitting.move(before["question"]["options"][0]["actions"])
+        session.human_game.move(before["question"]["options"][0]["actions"])
     assert session.state() == before
     is_broken = False
     assert play_out(session).over
@@ -158,7 +160,7 @@ def test_each_game_that_was_begun_is_saved_once(tmp_path):
     session = Session("duel", "greedy", seed=1, replays=tmp_path)
     score = play_out(session).score
     session.new_game("random", "player_1")
-    session.sitting.delegate()
+    session.human_game.delegate()
     session.new_game("novice", 0)
     finished, abandoned = session.close()["games"]
     assert sorted(map(str, tmp_path.iterdir())) == [finished["replay"], abandoned["replay"]]
@@ -171,4 +173,4 @@ def test_a_game_that_is_decided_before_the_person_s_first_move_is_still_shown():
     rules = load_game(SUDDEN_DEATH, {"player_1.banned": ["Roses upper 3", "desperate defence"]})
     session = Session(rules, lambda view: view.actions["lunge"], side=1, seed=0)
     assert (session.state()["question"], session.state()["score"]) == (None, 0)
-    assert session.sitting.review == []
+    assert session.human_game.review == []

@@ -47,7 +47,7 @@ def by_keyboard(page, number):
 
 def finish(page, session, choose=by_keyboard):
     for number in count():
-        if session.sitting.over:
+        if session.human_game.over:
             break
         act(page, choose, page, number)
     page.wait_for_selector(".review:not([aria-busy])", timeout=600_000)  # the first one compiles
@@ -62,22 +62,22 @@ def is_too_wide(page):
 def test_a_whole_game(page, sit, name, choose):
     session = sit(name)
     finish(page, session, choose)
-    sitting = session.sitting
-    expect(page.locator(".result")).to_contain_text(f"You score {sitting.score:.0%}")
+    human_game = session.human_game
+    expect(page.locator(".result")).to_contain_text(f"You score {human_game.score:.0%}")
     expect(page.locator("#story li")).to_have_text([line.text for line in session.state()["story"]])
-    assert sitting.review
+    assert human_game.review
     expect(page.locator(".costly small")).to_have_text(
-        [f"Better: {move['better']}" for move in sitting.review]
+        [f"Better: {move['better']}" for move in human_game.review]
     )
     page.locator(".costly").first.press("Enter")
-    expect(page.locator(".viewer .next")).to_contain_text(sitting.review[0]["played"])
+    expect(page.locator(".viewer .next")).to_contain_text(human_game.review[0]["played"])
     page.keyboard.press("Escape")
     expect(page.locator(".result")).to_be_visible()
 
 
 def test_the_duel_shows_one_s_own_cards_and_the_called_line(page, sit):
     session = sit("duel", side=1)
-    view = session.game.view(session.sitting.played.position.observe(1))
+    view = session.game.view(session.human_game.played.position.observe(1))
     shown = page.locator(".hand.near .card").evaluate_all("cards => cards.map(c => c.ariaLabel)")
     assert sorted(shown) == sorted(card.name for card in view.hand)
     expect(page.locator(".hand.far .card.back")).to_have_count(view.foe.hand_size)
@@ -88,11 +88,11 @@ def test_the_duel_shows_one_s_own_cards_and_the_called_line(page, sit):
 
 def test_a_hint_can_be_played(page, sit):
     session = sit("duel")
-    hint = session.sitting.hint()
+    hint = session.human_game.hint()
     page.keyboard.press("h")
     expect(page.locator(".hint")).to_contain_text(f"estimated score is {hint['score']:.0%}")
     act(page, page.locator(".suggestion").first.click)
-    assert [session.sitting.played.choices[0].action] == hint["moves"][0]["actions"]
+    assert [session.human_game.played.choices[0].action] == hint["moves"][0]["actions"]
 
 
 def test_troopers_are_sent_across_the_map_together(page, sit):
@@ -112,11 +112,11 @@ def test_a_reload_keeps_the_game_and_a_stale_tab_catches_up(page, sit):
     page.reload()
     expect(page.locator("#table")).to_have_text(table)
     expect(page.get_by_role("dialog")).to_be_hidden()
-    session.sitting.delegate()  # as another tab would
-    decisions = session.sitting.played.decisions
+    session.human_game.delegate()  # as another tab would
+    decisions = session.human_game.played.decisions
     act(page, page.keyboard.press, "1")
     expect(page.get_by_role("alert")).to_contain_text("has moved on")
-    assert session.sitting.played.decisions == decisions
+    assert session.human_game.played.decisions == decisions
 
 
 def test_a_game_is_saved_and_another_opponent_chosen(page, sit):
@@ -124,12 +124,12 @@ def test_a_game_is_saved_and_another_opponent_chosen(page, sit):
     finish(page, session)
     with page.expect_download() as download:
         page.get_by_role("link", name="Save replay").click()
-    assert load_replay(download.value.path()) == session.sitting.replay
+    assert load_replay(download.value.path()) == session.human_game.replay
     page.get_by_role("button", name="Play again").click()
     page.select_option("[name=opponent]", "novice")
     page.select_option("[name=side]", "1")
     act(page, page.get_by_role("button", name="Start").click)
-    assert (session.sitting.opponent.name, session.sitting.side) == ("novice", 1)
+    assert (session.human_game.opponent.name, session.human_game.side) == ("novice", 1)
 
 
 def test_a_replay_can_be_watched_from_its_server(page, serve):

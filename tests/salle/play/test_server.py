@@ -35,7 +35,7 @@ class Visitor(httpx.Client):
         return self.get("/api/state").json()
 
     def command(self, name, headers=None, **entries):
-        command = {"stamp": self.session.sitting.stamp} | entries
+        command = {"stamp": self.session.human_game.stamp} | entries
         return self.post(f"/api/{name}", json=command, headers=headers)
 
     def play_first(self, **options):
@@ -56,7 +56,7 @@ def visitor(serve, duel):
 def test_no_answer_depends_on_the_other_hand_or_the_deck(visitor):
     session, redealt = visitor.session, 0
     for seed, _ in enumerate(questions(session)):
-        position = session.sitting.played.position
+        position = session.human_game.played.position
         true, learnt = position.state["words"].copy(), visitor.learns()
         other = Position.sample(session.game, position.observe(0), seed)
         redealt += (other.observe(1)["observation"] != position.observe(1)["observation"]).any()
@@ -69,7 +69,7 @@ def test_no_answer_depends_on_the_other_hand_or_the_deck(visitor):
 def test_the_story_names_no_card_that_the_opponent_hides(visitor):
     session, checked = visitor.session, 0
     for _ in questions(session):
-        position, state = session.sitting.played.position, visitor.state
+        position, state = session.human_game.played.position, visitor.state
         own, other = (session.game.view(position.observe(seat)) for seat in range(2))
         # A card that was cut goes back into the deck.
         story = " ".join(text for _, text in state["story"] if " cut" not in text)
@@ -94,7 +94,9 @@ def test_no_answer_depends_on_what_a_foe_does_out_of_sight(serve):
         while visitor.state["question"]:
             learnt.append(visitor.learns())
             visitor.command("move", actions=[visitor.session.game.action_names.index("wait")])
-            zones.add(int(visitor.session.sitting.played.position.state.characters[1].status.zone))
+            zones.add(
+                int(visitor.session.human_game.played.position.state.characters[1].status.zone)
+            )
         return learnt, zones
 
     (still, stayed), (roaming, visited) = game_against("wait"), game_against("move")
@@ -195,7 +197,7 @@ def test_a_command_must_be_json(visitor):
             "/api/delegate", content=content, headers={"Content-Type": media_type}
         )
         assert (answer.status_code, *answer.json()) == (status, "error")
-    assert not visitor.session.sitting.has_moved
+    assert not visitor.session.human_game.has_moved
 
 
 def test_only_the_page_s_own_files_are_served(visitor):

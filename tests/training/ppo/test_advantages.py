@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.neural.features import perception_of
+from salle.agents.neural.features import feature_extractor_for
 from salle.envs import batch, load_game
 from salle.training.ppo.advantages import OPEN, estimate_advantages, link_decisions, link_endings
 from salle.training.ppo.rollout import Rollout
@@ -45,9 +45,9 @@ def test_each_of_64_seats_gets_its_sides_reward_though_it_stopped_deciding_long_
 
 
 def collect(trained, game, rounds, horizon):
-    perception = perception_of(game)
-    network = agents.load(trained, game).network.unfold(perception)
-    rollout = Rollout(batch(game, 8, seed=0), perception, horizon, seed=0)
+    extractor = feature_extractor_for(game)
+    network = agents.load(trained, game).network.unfold(extractor)
+    rollout = Rollout(batch(game, 8, seed=0), extractor, horizon, seed=0)
     with torch.no_grad():
         return [rollout.collect(network, 1.0, 1)[0] for _ in range(rounds)]
 

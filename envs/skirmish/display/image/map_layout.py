@@ -125,7 +125,7 @@ class _Search:
         self.first = np.array([link.first for link in links], int)
         self.second = np.array([link.second for link in links], int)
         self.is_vertical = np.array([link.kind in _VERTICAL for link in links], bool)
-        self.luck = np.random.default_rng(0)
+        self.rng = np.random.default_rng(0)
 
     def best(self) -> Array:
         hops = self._hops()
@@ -152,7 +152,7 @@ class _Search:
         """Stress majorization, in which distances come to match hops."""
         weights = np.maximum(hops, 1) ** -2.0
         upper, lower = self.first[self.is_vertical], self.second[self.is_vertical]
-        points = self.start + self.luck.normal(size=self.start.shape)
+        points = self.start + self.rng.normal(size=self.start.shape)
         for _ in range(_RELAXATIONS):
             apart = points[:, None] - points
             stretch = hops / np.maximum(np.linalg.norm(apart, axis=-1), _TINY)
@@ -166,8 +166,8 @@ class _Search:
 
     def _nudged(self, centres: Array) -> Array | None:
         """One zone moved next to any other, changing places with whichever is there."""
-        zone = self.luck.choice(np.flatnonzero(~self.is_fixed))
-        target = np.round(self.luck.choice(centres)) + self.luck.integers(-1, 2, size=2)
+        zone = self.rng.choice(np.flatnonzero(~self.is_fixed))
+        target = np.round(self.rng.choice(centres)) + self.rng.integers(-1, 2, size=2)
         is_in_the_way = np.abs(centres - target).max(1) < 1
         if (is_in_the_way & self.is_fixed).any():
             return None

@@ -16,7 +16,7 @@ from salle.envs.display.canvas import (
     PALE_COLOURS,
     SMALL,
     Box,
-    Pen,
+    Canvas,
     around,
     dimmed,
     tally,
@@ -78,8 +78,8 @@ def _notes(group: _Group) -> str:
 
 
 class Tokens:
-    def __init__(self, pen: Pen, me: Character):
-        self.pen, self.me = pen, me
+    def __init__(self, canvas: Canvas, me: Character):
+        self.canvas, self.me = canvas, me
 
     def occupants(self, present: _Group, box: Box) -> None:
         """In rows if they fit, or else as bare tokens, grouped more coarsely as need be."""
@@ -117,10 +117,10 @@ class Tokens:
             if len(group) == 1 and (one := group[0]).standing:
                 brief = f"{one.injuries}/{one.max_injuries}" * bool(one.injuries)
                 brief += "!" * bool(one.conditions)
-                self.pen.text((x, y + TALL_ROW / 2), brief, DANGER, SMALL - 1, anchor="mm")
+                self.canvas.text((x, y + TALL_ROW / 2), brief, DANGER, SMALL - 1, anchor="mm")
 
     def _row(self, group: _Group, box: Box) -> None:
-        pen, first, notes = self.pen, group[0], _notes(group)
+        canvas, first, notes = self.canvas, group[0], _notes(group)
         left, top, right, bottom = box
         y, is_tall = (top + bottom) / 2, bottom - top >= TALL_ROW
         self._token(group, (left + _CROWD_HALF_WIDTH - 1, y))
@@ -128,7 +128,7 @@ class Tokens:
         is_active = first.seen and first.standing
         ink, note_ink = (INK, DANGER) if is_active else (FAINT, FAINT)
         if notes and is_tall:
-            pen.text((left, y + NORMAL / 2 + 1), notes, note_ink, SMALL, right - left)
+            canvas.text((left, y + NORMAL / 2 + 1), notes, note_ink, SMALL, right - left)
             y -= NORMAL / 2
         if len(group) == 1 and first.standing:
             right -= self._injuries(first, (right, y)) + PADDING / 2
@@ -136,58 +136,58 @@ class Tokens:
         ink = GOLD if first.name == self.me.name else ink
         shares_line = bool(notes) and not is_tall
         room = (right - left) / (1 + shares_line)
-        left += pen.text((left, y), role, ink, NORMAL - shares_line, room) + PADDING / 2
+        left += canvas.text((left, y), role, ink, NORMAL - shares_line, room) + PADDING / 2
         if shares_line:
-            pen.text((left, y), notes, note_ink, SMALL, right - left)
+            canvas.text((left, y), notes, note_ink, SMALL, right - left)
 
     def _injuries(self, character: Character, end: Point) -> float:
         """Drawn leftwards from `end`. Returns the width taken."""
         most = character.max_injuries
         if most > _MOST_PIPS:
-            return self.pen.text(end, f"{character.injuries}/{most}", INK, SMALL, anchor="rm")
+            return self.canvas.text(end, f"{character.injuries}/{most}", INK, SMALL, anchor="rm")
         for pip in range(most):
             self.pip((end[0] - (most - pip - 0.5) * _PIP_PITCH, end[1]), pip < character.injuries)
         return most * _PIP_PITCH
 
     def pip(self, centre: Point, is_injury: bool) -> None:
         fill, rim = (DANGER, DANGER) if is_injury else (None, FAINT)
-        self.pen.box(around(centre, _PIP_RADIUS, _PIP_RADIUS), _PIP_RADIUS, fill, rim)
+        self.canvas.box(around(centre, _PIP_RADIUS, _PIP_RADIUS), _PIP_RADIUS, fill, rim)
 
     def _token(self, group: _Group, centre: Point) -> None:
         first, is_crowd = group[0], len(group) > 1
         if first.name == self.me.name:
             halo = TOKEN_RADIUS + 3
-            self.pen.box(around(centre, halo, halo), halo, GOLD)
+            self.canvas.box(around(centre, halo, halo), halo, GOLD)
         looks = set.intersection(*map(_looks, group))
         self.disc(centre, first.side, looks, _CROWD_HALF_WIDTH if is_crowd else TOKEN_RADIUS)
         label = f"x{len(group)}" if is_crowd else first.name.rpartition("_")[2]
         ink = "white" if first.seen and first.standing else PALE_COLOURS[first.side]
-        self.pen.text(centre, label, NIGHT if "swayed" in looks else ink, SMALL + 1, anchor="mm")
+        self.canvas.text(centre, label, NIGHT if "swayed" in looks else ink, SMALL + 1, anchor="mm")
 
     def disc(self, at: Point, side: str, looks: set[str], half_width: float = TOKEN_RADIUS) -> None:
-        pen, colour, pale = self.pen, COLOURS[side], PALE_COLOURS[side]
+        canvas, colour, pale = self.canvas, COLOURS[side], PALE_COLOURS[side]
         left, top, right, bottom = box = around(at, half_width, TOKEN_RADIUS)
         if "defeated" in looks:
-            pen.box(box, 0, _FALLEN)
-            pen.line([(left, top), (right, bottom)], colour, 1.5)
-            pen.line([(left, bottom), (right, top)], colour, 1.5)
-            pen.box(around(at, half_width - _CROSS_GAP / 2, _CROSS_GAP), 0, _FALLEN)
+            canvas.box(box, 0, _FALLEN)
+            canvas.line([(left, top), (right, bottom)], colour, 1.5)
+            canvas.line([(left, bottom), (right, top)], colour, 1.5)
+            canvas.box(around(at, half_width - _CROSS_GAP / 2, _CROSS_GAP), 0, _FALLEN)
         elif "swayed" in looks:
-            pen.box(box, 0, INK, colour, 2)
+            canvas.box(box, 0, INK, colour, 2)
         elif "remembered" in looks:
-            pen.box(box, TOKEN_RADIUS, NIGHT, colour, 1.5)
+            canvas.box(box, TOKEN_RADIUS, NIGHT, colour, 1.5)
         elif "sneaking" in looks:
-            pen.box(box, TOKEN_RADIUS, dimmed(colour))
+            canvas.box(box, TOKEN_RADIUS, dimmed(colour))
             for dot in range(_DOTS):
                 x, y = cos(tau * dot / _DOTS), sin(tau * dot / _DOTS)
                 centre = at[0] + x * (half_width - 1), at[1] + y * (TOKEN_RADIUS - 1)
-                pen.box(around(centre, 1, 1), 1, pale)
+                canvas.box(around(centre, 1, 1), 1, pale)
         else:
-            pen.box(box, TOKEN_RADIUS, colour, pale)
+            canvas.box(box, TOKEN_RADIUS, colour, pale)
         if "turned" in looks:
             former = COLOURS[SIDES[1 - SIDES.index(side)]]
-            pen.box(around((left + 1, top + 2), 4.5, 4.5), 4.5, former, INK)
+            canvas.box(around((left + 1, top + 2), 4.5, 4.5), 4.5, former, INK)
         if "off guard" in looks:
-            symbols.doze(pen, (right, top + 2))
+            symbols.doze(canvas, (right, top + 2))
         if "cannot see you" in looks:
-            symbols.shut_eye(pen, (right, bottom - 2))
+            symbols.shut_eye(canvas, (right, bottom - 2))

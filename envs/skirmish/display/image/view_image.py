@@ -26,7 +26,7 @@ from salle.envs.display.canvas import (
     STONE,
     WOOD,
     Box,
-    Pen,
+    Canvas,
     around,
     dimmed,
     printable,
@@ -66,7 +66,7 @@ def draw(
     picture.header(f"Turn {view.turn} ({stage})", f"as {view.me.name} ({view.me.role}) knows it")
     picture.map(links)
     picture.footer()
-    return picture.pen.pixels()
+    return picture.canvas.pixels()
 
 
 def draw_overview(
@@ -76,7 +76,7 @@ def draw_overview(
     picture = _Picture(view, centres, footer=0)
     picture.header(title)
     picture.map(links)
-    return picture.pen.pixels()
+    return picture.canvas.pixels()
 
 
 class _Picture:
@@ -88,13 +88,13 @@ class _Picture:
         self.zone_height = _ZONE_TITLE + rows * TALL_ROW + _ZONE_GROUND + _LINE * bool(self.objects)
         self.cell = _ZONE_WIDTH + _GAP_ACROSS, self.zone_height + _GAP_DOWN
         span_across, span_down = (np.max(centres, axis=0) * self.cell).tolist()
-        self.pen = Pen(
+        self.canvas = Canvas(
             max(span_across + _ZONE_WIDTH + 2 * (_MARGIN + PADDING), _LEAST_WIDTH),
             _HEADER + span_down + self.cell[1] + 2 * _LEGEND_ROW + footer,
         )
-        self.tokens = Tokens(self.pen, view.me)
-        self.room = self.pen.width - 2 * _MARGIN
-        self.origin = (self.pen.width - span_across) / 2, _HEADER + self.cell[1] / 2
+        self.tokens = Tokens(self.canvas, view.me)
+        self.room = self.canvas.width - 2 * _MARGIN
+        self.origin = (self.canvas.width - span_across) / 2, _HEADER + self.cell[1] / 2
         self.boxes = [
             around(self._in_pixels(centre), _ZONE_WIDTH / 2, self.zone_height / 2)
             for centre in centres
@@ -114,14 +114,14 @@ class _Picture:
         return re.sub(names, lambda found: self.aliases[found[0]], text) if names else text
 
     def header(self, title: str, viewer: str = "") -> None:
-        view, pen, y = self.view, self.pen, _MARGIN
-        pen.box((0, 0, pen.width, _HEADER), 0, PANEL)
-        taken = pen.text((_MARGIN, y), title, INK, LARGE) + _MARGIN
-        pen.text((_MARGIN + taken, y), viewer, GOLD, MEDIUM, self.room - taken)
+        view, canvas, y = self.view, self.canvas, _MARGIN
+        canvas.box((0, 0, canvas.width, _HEADER), 0, PANEL)
+        taken = canvas.text((_MARGIN, y), title, INK, LARGE) + _MARGIN
+        canvas.text((_MARGIN + taken, y), viewer, GOLD, MEDIUM, self.room - taken)
         for row, (side, aims) in enumerate(view.objectives.items(), 1):
             goal = self._with_aliases(f"{side.capitalize()} must {', or '.join(aims)}")
             at = _MARGIN, y + PADDING + row * _LINE
-            pen.text(at, goal, PALE_COLOURS[side], NORMAL, self.room)
+            canvas.text(at, goal, PALE_COLOURS[side], NORMAL, self.room)
 
     def map(self, links: Sequence[Link]) -> None:
         self.edges(tuple(links))
@@ -130,8 +130,8 @@ class _Picture:
         self.legend(links)
 
     def footer(self) -> None:
-        view, me, top = self.view, self.view.me, self.pen.height - _FOOTER
-        self.pen.box((0, top, self.pen.width, self.pen.height), 0, PANEL)
+        view, me, top = self.view, self.view.me, self.canvas.height - _FOOTER
+        self.canvas.box((0, top, self.canvas.width, self.canvas.height), 0, PANEL)
         state = [f"{me.injuries}/{me.max_injuries} injuries" if me.standing else me.fate]
         state += [f"defence {me.defence}", f"energy {me.energy}"] * (me.energy is not None)
         state += [*me.conditions, *[f"order: {me.order}"] * bool(me.order)]
@@ -142,16 +142,16 @@ class _Picture:
             lines += [(", ".join(view.actions), GOLD)]
         for row, (text, colour) in enumerate(lines, 1):
             at = _MARGIN, top + row * _LINE
-            self.pen.text(at, self._with_aliases(text), colour, NORMAL, self.room)
+            self.canvas.text(at, self._with_aliases(text), colour, NORMAL, self.room)
 
     def legend(self, links: Sequence[Link]) -> None:
         """A row for the characters, and one for the map."""
-        pen, zones = self.pen, self.view.zones.values()
-        x, y = float(_MARGIN), pen.height - self.footer_height - 1.5 * _LEGEND_ROW
+        canvas, zones = self.canvas, self.view.zones.values()
+        x, y = float(_MARGIN), canvas.height - self.footer_height - 1.5 * _LEGEND_ROW
 
         def label(text: str, after: float) -> float:
             left = x + after + PADDING / 2
-            return left + pen.text((left, y), text, FAINT, SMALL) + 2 * PADDING
+            return left + canvas.text((left, y), text, FAINT, SMALL) + 2 * PADDING
 
         for look in ("in sight", *LOOKS):
             self.tokens.disc((x + TOKEN_RADIUS, y), self.view.me.side, {look})
@@ -166,14 +166,14 @@ class _Picture:
                 self._mark(kind, (x + _SAMPLE / 2, y), ends[1], is_broken=False)
             x = label(_EDGE_KEYS.get(kind, kind), _SAMPLE)
         if any(zone.off_limits or zone.off_limits_to_foes for zone in zones):
-            symbols.tape(pen, (x, y - _TAPE / 2, x + _SAMPLE, y + _TAPE / 2))
+            symbols.tape(canvas, (x, y - _TAPE / 2, x + _SAMPLE, y + _TAPE / 2))
             x = label("off limits", _SAMPLE)
         for level, name in ((1, "lit"), (-1, "dark")):
             if any(zone.light * level > 0 for zone in zones):
-                symbols.light(pen, (x + symbols.REACH, y), level, NIGHT)
+                symbols.light(canvas, (x + symbols.REACH, y), level, NIGHT)
                 x = label(name, 2 * symbols.REACH)
         for is_bell in sorted({thing.bell for thing in self.objects}):
-            symbols.fixture(pen, (x + symbols.REACH, y), is_bell, is_broken=False)
+            symbols.fixture(canvas, (x + symbols.REACH, y), is_bell, is_broken=False)
             x = label("bell" if is_bell else "object", 2 * symbols.REACH)
 
     def edges(self, links: tuple[Link, ...]) -> None:
@@ -196,25 +196,25 @@ class _Picture:
             self._edge_label(link.name, barrier, marks[-1], (start, end), is_detour=len(path) > 2)
 
     def _stroke(self, kind: str, path: Sequence[Point]) -> None:
-        pen, colour = self.pen, _EDGE_COLOURS.get(kind, PATH)
+        canvas, colour = self.canvas, _EDGE_COLOURS.get(kind, PATH)
         if kind not in _EDGE_COLOURS:
-            pen.line(path, colour, 1 if kind == "wall" else 3)
+            canvas.line(path, colour, 1 if kind == "wall" else 3)
             return
         tip, before = path[-1], path[-2]
         for start, end in pairwise([*path[:-1], step(tip, before, _ARROW)]):
             length = int(dist(start, end))
             if kind == "climb":
                 for rail in (-_DASH, _DASH):
-                    pen.line([step(start, end, d, rail) for d in (0, length)], colour, 1)
+                    canvas.line([step(start, end, d, rail) for d in (0, length)], colour, 1)
                 for d in range(_RUNG_PITCH // 2, length, _RUNG_PITCH):
-                    pen.line([step(start, end, d, rail) for rail in (-_DASH, _DASH)], colour, 1)
+                    canvas.line([step(start, end, d, rail) for rail in (-_DASH, _DASH)], colour, 1)
             elif kind == "below":
                 for d in range(0, length, 2 * _DASH):
-                    pen.line([step(start, end, d), step(start, end, d + _DASH)], colour, 2)
+                    canvas.line([step(start, end, d), step(start, end, d + _DASH)], colour, 2)
             else:
-                pen.line([start, end], colour, 3)
+                canvas.line([start, end], colour, 3)
         barbs = [step(tip, before, _MARK_REACH, side) for side in (-_ARROW, _ARROW)]
-        pen.polygon([tip, *barbs], colour)
+        canvas.polygon([tip, *barbs], colour)
 
     def _mark(self, kind: str, at: Point, facing: Point, is_broken: bool) -> None:
         if kind == "gap":
@@ -222,16 +222,16 @@ class _Picture:
                 [step(at, facing, forward, side) for side in (-_ARROW, _ARROW)]
                 for forward in (-_ARROW, _ARROW)
             ]
-            self.pen.polygon([*banks[0], *reversed(banks[1])], NIGHT)
+            self.canvas.polygon([*banks[0], *reversed(banks[1])], NIGHT)
             for bank in banks:
-                self.pen.line(bank, DANGER, 2)
+                self.canvas.line(bank, DANGER, 2)
             return
         colour, thickness = (WOOD, 7) if kind == "door" else (STONE, 10)
         stumps = [(-_MARK_REACH, -_DASH), (_DASH, _MARK_REACH)]
         for piece in stumps if is_broken else [(-_MARK_REACH, _MARK_REACH)]:
-            self.pen.line([step(at, facing, 0, side) for side in piece], colour, thickness)
+            self.canvas.line([step(at, facing, 0, side) for side in piece], colour, thickness)
         if kind == "door" and not is_broken:
-            self.pen.box(around(step(at, facing, 0, _DASH), 1.5, 1.5), 1.5, NIGHT)
+            self.canvas.box(around(step(at, facing, 0, _DASH), 1.5, 1.5), 1.5, NIGHT)
 
     def _edge_label(
         self, name: str, barrier: Barrier | None, at: Point, ends: Sequence[Point], is_detour: bool
@@ -259,25 +259,25 @@ class _Picture:
     def _tag(self, at: Point, text: str, colour: str, room: float, anchor: str) -> None:
         """Text on a patch that hides the lines beneath it."""
         if text:
-            half = min(self.pen.measure(text, SMALL), room) / 2
+            half = min(self.canvas.measure(text, SMALL), room) / 2
             centre = at[0] + {"lm": half, "mm": 0, "rm": -half}[anchor], at[1]
-            self.pen.box(around(centre, half + 1, SMALL / 2 + 1), 0, NIGHT)
-            self.pen.text(at, text, colour, SMALL, room, anchor)
+            self.canvas.box(around(centre, half + 1, SMALL / 2 + 1), 0, NIGHT)
+            self.canvas.text(at, text, colour, SMALL, room, anchor)
 
     def zone(self, zone: Zone, box: Box) -> None:
-        pen, is_mine = self.pen, zone.name == self.view.me.zone
+        canvas, is_mine = self.canvas, zone.name == self.view.me.zone
         fill = _TERRAINS[zone.terrain] if zone.seen else dimmed(_TERRAINS[zone.terrain])
         rim = GOLD if is_mine else PATH if zone.seen else dimmed(PATH)
-        pen.box(box, PADDING, fill, rim, 1 + is_mine)
+        canvas.box(box, PADDING, fill, rim, 1 + is_mine)
         left, right, room = box[0] + PADDING, box[2] - PADDING, _ZONE_WIDTH - 2 * PADDING
         if zone.off_limits or zone.off_limits_to_foes:
-            symbols.tape(pen, (left, box[1] - _TAPE / 2, right, box[1] + _TAPE / 2))
+            symbols.tape(canvas, (left, box[1] - _TAPE / 2, right, box[1] + _TAPE / 2))
         self._title(zone, left, right, box[1] + _ZONE_TITLE / 2 + 1, fill)
         y, hazards = box[3] - _ZONE_GROUND / 2 - 1, ", ".join(zone.hazards)
         items = tally(item.kind for item in zone.items)
-        share = max(room / 2, room - pen.measure(items, SMALL) - PADDING)
-        taken = pen.text((left, y), hazards and f"! {hazards}", DANGER, SMALL, share)
-        pen.text((right, y), items, ROPE, SMALL, room - taken - PADDING / 2, "rm")
+        share = max(room / 2, room - canvas.measure(items, SMALL) - PADDING)
+        taken = canvas.text((left, y), hazards and f"! {hazards}", DANGER, SMALL, share)
+        canvas.text((right, y), items, ROPE, SMALL, room - taken - PADDING / 2, "rm")
         bottom = box[3] - _ZONE_GROUND
         if objects := [thing for thing in self.objects if thing.between == (zone.name,)]:
             bottom -= _LINE
@@ -286,15 +286,19 @@ class _Picture:
         self.tokens.occupants(present, (left, box[1] + _ZONE_TITLE, right, bottom))
 
     def _title(self, zone: Zone, left: float, right: float, y: float, fill: str) -> None:
-        pen, name = self.pen, self.aliases.get(zone.name, zone.name)
+        canvas, name = self.canvas, self.aliases.get(zone.name, zone.name)
         if zone.light:
-            right -= pen.text((right, y), f"{zone.light:+}", FAINT, SMALL, anchor="rm") + 3
-            symbols.light(pen, (right - symbols.REACH, y), zone.light, fill)
+            right -= canvas.text((right, y), f"{zone.light:+}", FAINT, SMALL, anchor="rm") + 3
+            symbols.light(canvas, (right - symbols.REACH, y), zone.light, fill)
             right -= 2 * symbols.REACH + PADDING / 2
-        spare = right - left - pen.measure(name, MEDIUM) - PADDING
-        if zone.terrain != "floor" and pen.measure(zone.terrain, SMALL) <= spare:
-            pen.text((right, y), zone.terrain, FAINT, SMALL, anchor="rm")  # the colour tells it too
-        pen.text((left, y), name, INK if zone.seen else FAINT, MEDIUM, right - left - PADDING / 2)
+        spare = right - left - canvas.measure(name, MEDIUM) - PADDING
+        if zone.terrain != "floor" and canvas.measure(zone.terrain, SMALL) <= spare:
+            canvas.text(
+                (right, y), zone.terrain, FAINT, SMALL, anchor="rm"
+            )  # the colour tells it too
+        canvas.text(
+            (left, y), name, INK if zone.seen else FAINT, MEDIUM, right - left - PADDING / 2
+        )
 
     def _objects(self, objects: Sequence[Barrier], left: float, right: float, y: float) -> None:
         """Side by side, and as bare signs where there is no room for names."""
@@ -302,9 +306,9 @@ class _Picture:
         room = pitch - 2 * symbols.REACH - PADDING
         for index, thing in enumerate(objects):
             x = left + index * pitch + symbols.REACH
-            symbols.fixture(self.pen, (x, y), thing.bell, thing.broken)
+            symbols.fixture(self.canvas, (x, y), thing.bell, thing.broken)
             damage = f" {thing.damage}/{thing.max_injuries} damage" * bool(thing.damage)
             text = thing.name + (" broken" if thing.broken else damage)
             if room > _SAMPLE:
                 ink = DANGER if thing.broken or thing.damage else FAINT
-                self.pen.text((x + symbols.REACH + PADDING / 2, y), text, ink, SMALL, room)
+                self.canvas.text((x + symbols.REACH + PADDING / 2, y), text, ink, SMALL, room)

@@ -4,7 +4,7 @@ from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, has, is_empty, meet, within
 from salle.envs.skirmish.engine.combat.attack_profile import (
-    Blow,
+    AttackProfile,
     blow_of,
     cover_of,
     odds_of,
@@ -96,7 +96,7 @@ def converts_of(state: State, rules: Rules, seat: int) -> Bits:
 
 
 @inline_rule
-def targets_of(state: State, rules: Rules, blow: Blow, destination: int) -> Bits:
+def targets_of(state: State, rules: Rules, blow: AttackProfile, destination: int) -> Bits:
     """The characters that a blow can be aimed at. `destination` matters only to a Charge."""
     seat, attack = blow.seat, blow.attack
     character, foes = state.characters[seat], _open_to(state, rules, seat, attack)
@@ -155,7 +155,7 @@ def _suits_barriers(rules: Rules, attack: int) -> bool:
 
 
 @rule
-def barriers_of(state: State, rules: Rules, blow: Blow) -> Bits:
+def barriers_of(state: State, rules: Rules, blow: AttackProfile) -> Bits:
     """The doors and walls that a blow can be aimed at."""
     seat, barriers = blow.seat, 0
     can_damage = blow.injuries > 0 and _suits_barriers(rules, blow.attack)
@@ -214,7 +214,7 @@ def can_attack(state: State, rules: Rules, seat: int, attack: int, zone: int) ->
 
 
 @rule
-def can_strike_with(state: State, rules: Rules, blow: Blow) -> bool:
+def can_strike_with(state: State, rules: Rules, blow: AttackProfile) -> bool:
     """For the attacks that come with a move or a fall, which draw nothing."""
     if not is_in_hand(state, rules, blow.seat, blow.weapon):
         return False

@@ -4,7 +4,7 @@ from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, is_empty, lowest, meet, plus, within
 from salle.envs.skirmish.engine.actions.legal_attacks import foes_in_sight, is_of
-from salle.envs.skirmish.engine.combat.attack_profile import Blow
+from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile
 from salle.envs.skirmish.engine.sides import allies_of, side_of
 from salle.envs.skirmish.engine.sight import is_unready, seen_by
 from salle.envs.skirmish.engine.social.modifiers import social_cover
@@ -86,7 +86,9 @@ def crowd_of(state: State, rules: Rules, seat: int, attack: int, manner: int) ->
 
 
 @rule
-def audience_of(state: State, rules: Rules, blow: Blow, target: int, audience: int) -> Bits:
+def audience_of(
+    state: State, rules: Rules, blow: AttackProfile, target: int, audience: int
+) -> Bits:
     """One target if `audience` is NONE, and otherwise a zone's crowd or all of it."""
     if audience == NONE:
         return int(bit(target))

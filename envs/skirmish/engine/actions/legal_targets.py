@@ -16,7 +16,7 @@ from salle.envs.skirmish.engine.actions.legal_attacks import (
 )
 from salle.envs.skirmish.engine.actions.legal_moves import can_set_out, can_step, ends_of_run
 from salle.envs.skirmish.engine.actions.legal_social import hearers_of
-from salle.envs.skirmish.engine.combat.attack_profile import Blow, blow_of
+from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of
 from salle.envs.skirmish.engine.combat.guards import guards_against
 from salle.envs.skirmish.engine.sides import allies_of
 from salle.envs.skirmish.engine.sight import seen_by
@@ -73,7 +73,7 @@ def attacks_for(state: State, rules: Rules, seat: int, decision: int) -> Bits:
 
 
 @rule
-def declared_blow(state: State, rules: Rules, seat: int, off_hand: bool) -> Blow:
+def declared_blow(state: State, rules: Rules, seat: int, off_hand: bool) -> AttackProfile:
     order = state.characters[seat].order
     if off_hand:
         return blow_of(state, rules, seat, BASIC_ATTACK, order.off_hand_weapon, order.verb)

@@ -35,7 +35,7 @@ from salle.envs.skirmish.terms import (
 from salle.envs.skirmish.verbs import is_social
 
 
-class Blow(NamedTuple):
+class AttackProfile(NamedTuple):
     """A character's attack with a weapon, and all that its traits and items add."""
 
     seat: int
@@ -57,7 +57,9 @@ def weapon_kind(rules: Rules, weapon: int) -> int:
 
 
 @inline_rule
-def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, verb: int) -> Blow:
+def blow_of(
+    state: State, rules: Rules, seat: int, attack: int, weapon: int, verb: int
+) -> AttackProfile:
     """`verb` is the action that the attack is part of."""
     form = state.characters[seat].form
     style, arm = rules.attacks[attack].boost, rules.kinds[weapon_kind(rules, weapon)].boost
@@ -88,7 +90,7 @@ def blow_of(state: State, rules: Rules, seat: int, attack: int, weapon: int, ver
     charging = verb == Move.CHARGE
     always_close = charging or has(style.keywords, WRESTLING)
     keywords = _with_its_shape(keywords, always_close, injuries, targets, repeats)
-    return Blow(
+    return AttackProfile(
         seat, attack, weapon, charging, keywords, boosts, injuries, targets, repeats, manner
     )
 
@@ -138,7 +140,7 @@ def bonus_against(bonuses: Bonuses, cover: Keywords) -> int:
 
 
 @inline_rule
-def attack_bonus(state: State, rules: Rules, blow: Blow, target: int) -> int:
+def attack_bonus(state: State, rules: Rules, blow: AttackProfile, target: int) -> int:
     """All that the attacker adds to the die, but for the numbers on each side and an off hand."""
     seat, character = blow.seat, state.characters[blow.seat]
     if blow.manner:
@@ -203,14 +205,14 @@ def _wards_against(rules: Rules, form: Form, attack: Keywords, social: bool) -> 
 
 
 @inline_rule
-def defence_from(state: State, rules: Rules, blow: Blow, target: int) -> int:
+def defence_from(state: State, rules: Rules, blow: AttackProfile, target: int) -> int:
     if blow.manner:
         return social_defence_against(state, rules, target, blow.keywords)
     return defence_against(state, rules, target, blow.keywords)
 
 
 @inline_rule
-def odds_of(state: State, rules: Rules, blow: Blow, target: int) -> int:
+def odds_of(state: State, rules: Rules, blow: AttackProfile, target: int) -> int:
     """How many faces of the die hit."""
     defence = defence_from(state, rules, blow, target)
     return chances(attack_bonus(state, rules, blow, target), defence)

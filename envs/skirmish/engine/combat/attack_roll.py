@@ -10,7 +10,11 @@ from salle.envs.skirmish.engine.actions.legal_attacks import (
     landings_from,
     targets_of,
 )
-from salle.envs.skirmish.engine.combat.attack_profile import Blow, attack_bonus, defence_from
+from salle.envs.skirmish.engine.combat.attack_profile import (
+    AttackProfile,
+    attack_bonus,
+    defence_from,
+)
 from salle.envs.skirmish.engine.combat.troopers import group_facing, untouched_in_group
 from salle.envs.skirmish.engine.combat.wounds import wound
 from salle.envs.skirmish.engine.derived_stats import injuries_left, uncover
@@ -35,7 +39,13 @@ from salle.envs.skirmish.terms import (
 
 @rule
 def roll_to_hit(
-    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, target: int, modifier: int
+    state: State,
+    rules: Rules,
+    log: Log,
+    blow: AttackProfile,
+    band: Bits,
+    target: int,
+    modifier: int,
 ) -> int:
     """The margin of success, which is below 0 for a miss. `band` are the attackers."""
     seat, attackers = blow.seat, size_of(band)
@@ -57,7 +67,7 @@ def roll_to_hit(
 
 @rule
 def _come_into_the_open(
-    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, target: int
+    state: State, rules: Rules, log: Log, blow: AttackProfile, band: Bits, target: int
 ) -> None:
     """An attack shows both parties to all, and makes a noise."""
     while band:
@@ -74,7 +84,13 @@ def _come_into_the_open(
 
 @rule
 def strike(
-    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, victims: Bits, modifier: int
+    state: State,
+    rules: Rules,
+    log: Log,
+    blow: AttackProfile,
+    band: Bits,
+    victims: Bits,
+    modifier: int,
 ) -> Bits:
     """Roll one die for each group of identical victims. Returns those that it hit."""
     hit, attackers = 0, size_of(band)
@@ -98,7 +114,7 @@ def strike(
 
 
 @rule
-def note_attempt(state: State, blow: Blow, band: Bits, victim: int) -> None:
+def note_attempt(state: State, blow: AttackProfile, band: Bits, victim: int) -> None:
     character = state.characters[victim]
     character.moment.assailed = True
     if blow.charging or character.status.zone == state.characters[blow.seat].status.zone:
@@ -107,7 +123,13 @@ def note_attempt(state: State, blow: Blow, band: Bits, victim: int) -> None:
 
 @rule
 def strike_barrier(
-    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, target: int, modifier: int
+    state: State,
+    rules: Rules,
+    log: Log,
+    blow: AttackProfile,
+    band: Bits,
+    target: int,
+    modifier: int,
 ) -> None:
     """Doors and walls have neither a block nor a damage cap. They give way as the step ends."""
     if roll_to_hit(state, rules, log, blow, band, target, modifier) >= 0 and blow.injuries:
@@ -118,7 +140,7 @@ def strike_barrier(
 
 
 @rule
-def spread(state: State, rules: Rules, blow: Blow, target: int, spared: Bits) -> Bits:
+def spread(state: State, rules: Rules, blow: AttackProfile, target: int, spared: Bits) -> Bits:
     """A Multi-Target attack takes in the target's group, its zone, then the zones nearest it."""
     victims, wanted = bit(target), blow.targets - 1
     if not wanted:
@@ -151,7 +173,7 @@ def _any_of(state: State, seat: int, seats: Bits) -> int:
 
 
 @rule
-def _overflow(state: State, rules: Rules, blow: Blow, target: int, injuries: int) -> None:
+def _overflow(state: State, rules: Rules, blow: AttackProfile, target: int, injuries: int) -> None:
     """Fill one of a group at a time. What is left when the group runs out stays with the last."""
     keywords = blow.keywords.core
     specials = keywords & SPECIAL_INJURIES if injuries and not blow.manner else 0
@@ -188,7 +210,7 @@ def _is_helpless(state: State, rules: Rules, victim: int, attacker: int) -> bool
 
 
 @rule
-def note_effects(state: State, rules: Rules, blow: Blow, victim: int, target: int) -> None:
+def note_effects(state: State, rules: Rules, blow: AttackProfile, victim: int, target: int) -> None:
     attacker, struck = state.characters[blow.seat], state.characters[victim]
     if has(blow.keywords, Keyword.KNOCK):
         struck.flux.knocked = True
@@ -206,7 +228,7 @@ def note_effects(state: State, rules: Rules, blow: Blow, victim: int, target: in
 
 
 @rule
-def _tug(state: State, rules: Rules, blow: Blow, victim: int) -> None:
+def _tug(state: State, rules: Rules, blow: AttackProfile, victim: int) -> None:
     order, zone = state.characters[blow.seat].order, state.characters[victim].status.zone
     is_declared = blow.attack == order.attack and is_of(rules, blow.attack, Keyword.DISARM)
     item = _item_to_take(state, rules, victim, order.gear if is_declared else NONE)

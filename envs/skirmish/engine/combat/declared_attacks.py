@@ -5,7 +5,7 @@ from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, has, lowest, within
 from salle.envs.skirmish.engine.actions.legal_attacks import can_strike_with, is_of
-from salle.envs.skirmish.engine.combat.attack_profile import Blow, blow_of, range_to
+from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of, range_to
 from salle.envs.skirmish.engine.combat.attack_roll import spread, strike, strike_barrier
 from salle.envs.skirmish.engine.combat.guards import intercept, intercept_one_of
 from salle.envs.skirmish.engine.combat.troopers import next_band
@@ -49,7 +49,7 @@ def note_approaches(state: State, rules: Rules) -> None:
 
 
 @rule
-def is_within_reach(state: State, blow: Blow, target: int) -> bool:
+def is_within_reach(state: State, blow: AttackProfile, target: int) -> bool:
     """The Immobile strike at close range only an ally, a grabber or an assailant."""
     character = state.characters[blow.seat]
     if target >= FIRST_BARRIER:
@@ -128,7 +128,7 @@ def _attack_as_ordered(state: State, rules: Rules, log: Log, band: Bits) -> None
 
 @rule
 def _aim(
-    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, named: int, modifier: int
+    state: State, rules: Rules, log: Log, blow: AttackProfile, band: Bits, named: int, modifier: int
 ) -> None:
     is_grappling = is_of(rules, blow.attack, Keyword.ESCAPE | Keyword.THROW)
     has_left = blow.charging and range_to(state, rules, blow.seat, named) != 0

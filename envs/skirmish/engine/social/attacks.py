@@ -6,7 +6,7 @@ from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, has, lowest, size_of, within
 from salle.envs.skirmish.engine.actions.legal_social import audience_of, can_be_calmed
 from salle.envs.skirmish.engine.combat.attack_profile import (
-    Blow,
+    AttackProfile,
     attack_bonus,
     blow_of,
     defence_from,
@@ -42,7 +42,9 @@ def make_appeals(state: State, rules: Rules, log: Log) -> None:
 
 
 @rule
-def _address(state: State, rules: Rules, log: Log, blow: Blow, band: Bits, named: Bits) -> None:
+def _address(
+    state: State, rules: Rules, log: Log, blow: AttackProfile, band: Bits, named: Bits
+) -> None:
     modifier = -crowd_penalty(rules, blow.targets, named)
     victims = intercept_one_of(state, rules, log, blow.seat, named)
     if has(blow.keywords, Keyword.PREVENT_ALARM):
@@ -54,14 +56,16 @@ def _address(state: State, rules: Rules, log: Log, blow: Blow, band: Bits, named
 
 
 @rule
-def _needed(state: State, rules: Rules, blow: Blow, band: Bits, target: int, modifier: int) -> int:
+def _needed(
+    state: State, rules: Rules, blow: AttackProfile, band: Bits, target: int, modifier: int
+) -> int:
     bonus = attack_bonus(state, rules, blow, target) + size_of(band) // 2 + modifier
     return max(1, defence_from(state, rules, blow, target) - bonus)
 
 
 @rule
 def _keep_calm(
-    state: State, rules: Rules, blow: Blow, band: Bits, victims: Bits, modifier: int
+    state: State, rules: Rules, blow: AttackProfile, band: Bits, victims: Bits, modifier: int
 ) -> Bits:
     """Those whom an earlier Prevent Alarm goes on holding, since it has got no harder."""
     held = 0
@@ -78,7 +82,13 @@ def _keep_calm(
 
 @rule
 def _take_effect(
-    state: State, rules: Rules, log: Log, blow: Blow, band: Bits, victim: int, modifier: int
+    state: State,
+    rules: Rules,
+    log: Log,
+    blow: AttackProfile,
+    band: Bits,
+    victim: int,
+    modifier: int,
 ) -> None:
     character, seat = state.characters[victim], blow.seat
     status, moment, memory = character.status, character.moment, character.memory

@@ -9,23 +9,23 @@ from salle import agents
 from salle.agents.arena import play_pairs, scores_of
 from salle.envs import built_in_games, load_game
 from salle.envs.playbook import playbook_of
-from salle.eval.design.ablation.experiments import Lab
+from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.paired_games import Pace, play
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.findings.game_shape import battlefield, comebacks
-from salle.eval.design.findings.strategy_guide import Reader, fit_guide
+from salle.eval.design.findings.strategy_guide import GuideFollower, fit_guide
 from salle.training.recipes.bans import BriefedPlayer, Handicap, Taboo
 from salle.training.recipes.fine_tune import adapt
 from salle.training.runs.run import Budget
 
 
 def plenty():
-    return Allowance(1e9, timed=False)
+    return WorkBudget(1e9, timed=False)
 
 
 def watched(game, games):
-    lab = Lab.untrained(game, seed=0)
-    return lab, lab.survey(plenty(), games)
+    experiments = Experiments.untrained(game, seed=0)
+    return experiments, experiments.survey(plenty(), games)
 
 
 @pytest.fixture(scope="module")
@@ -77,14 +77,16 @@ def test_a_designers_own_things_are_candidates():
 
 
 def test_only_the_edited_card_is_new_and_conditions_come_from_play(edited):
-    lab, _ = edited
-    assert [each.option.subject for each in lab.candidates if each.is_new] == ["Roses middle 14"]
+    experiments, _ = edited
+    assert [each.option.subject for each in experiments.candidates if each.is_new] == [
+        "Roses middle 14"
+    ]
     [condition] = [
         each
-        for each in lab.candidates
+        for each in experiments.candidates
         if each.parent == "desperate defence" and each.option.kind == "condition"
     ]
-    assert condition.rate > 1.2 * lab.named("desperate defence")[0].rate
+    assert condition.rate > 1.2 * experiments.named("desperate defence")[0].rate
 
 
 def test_a_renamed_card_has_its_counterpart(duel, edited):
@@ -94,9 +96,11 @@ def test_a_renamed_card_has_its_counterpart(duel, edited):
 
 
 def test_the_step_before_an_assassination_is_nominated_with_it():
-    lab = Lab(game := load_game("skirmish"), agents.load("master", game), seed=0)
-    lab.survey(plenty(), 100)
-    sequences = [each.option.subject for each in lab.candidates if each.option.kind == "sequence"]
+    experiments = Experiments(game := load_game("skirmish"), agents.load("master", game), seed=0)
+    experiments.survey(plenty(), 100)
+    sequences = [
+        each.option.subject for each in experiments.candidates if each.option.kind == "sequence"
+    ]
     assert any(subject.endswith("then assassinate") for subject in sequences), sequences
 
 
@@ -125,7 +129,7 @@ def test_a_sequence_is_barred_only_after_its_first_step_and_for_one_side(duel):
 def test_games_are_the_same_whether_handicaps_are_played_together_or_apart(duel):
     network = agents.load("master", duel).network
     bans = [Handicap(duel), *(Handicap(duel.intervene(0, ban), 0) for ban in ("dodge", "flee"))]
-    together = Pace(1.0).play_all(bans, network, 0, Allowance(300, timed=False))
+    together = Pace(1.0).play_all(bans, network, 0, WorkBudget(300, timed=False))
     for handicap, played in zip(bans, together, strict=True):
         [alone] = play(
             [handicap], BriefedPlayer(network, handicap.game), range(len(played.results)), 0
@@ -135,23 +139,23 @@ def test_games_are_the_same_whether_handicaps_are_played_together_or_apart(duel)
 
 
 def test_adapting_teaches_both_sides_of_a_ban_and_leaves_the_first_player_alone(edited):
-    lab, _ = edited
-    [tactic] = lab.named("dodge")
-    tactic.prepare(lab.game)
-    before = lab.policy.network.second.clone()
-    network = adapt(lab.policy.network, tactic.handicaps, Budget(steps=1), seed=0).network
-    flags = network.scalars[len(lab.policy.network.scalars) :]
+    experiments, _ = edited
+    [tactic] = experiments.named("dodge")
+    tactic.prepare(experiments.game)
+    before = experiments.policy.network.second.clone()
+    network = adapt(experiments.policy.network, tactic.handicaps, Budget(steps=1), seed=0).network
+    flags = network.scalars[len(experiments.policy.network.scalars) :]
     assert flags.abs().sum(1).gt(0).tolist() == [True, True]
     assert tactic.handicaps[0].notices(network).tolist() == [[1, 0], [0, 1]]
-    assert lab.policy.network.second.equal(before)
+    assert experiments.policy.network.second.equal(before)
 
 
 def test_the_guide_agrees_with_the_player_and_beats_a_weak_bot(edited):
-    lab, survey = edited
+    experiments, survey = edited
     guide = fit_guide(survey)
     assert guide["agreement"] > 0.6
-    players = Reader(lab.game, guide), agents.load("greedy", lab.game)
-    assert scores_of(play_pairs(lab.game, players, 300, 0)).mean() > 0.55
+    players = GuideFollower(experiments.game, guide), agents.load("greedy", experiments.game)
+    assert scores_of(play_pairs(experiments.game, players, 300, 0)).mean() > 0.55
 
 
 def test_the_map_shows_where_the_harm_fell():
@@ -173,7 +177,7 @@ def test_there_are_fewer_comebacks_in_a_lopsided_game(edited):
 
 
 def test_a_social_attacks_chances_are_the_turns_on_which_one_could_talk():
-    lab = Lab(game := load_game("skirmish"), agents.load("adept", game), seed=0)
-    lab.survey(plenty(), games=40)
-    [talk], [manner] = lab.named("social attack"), lab.named("deceptive")
+    experiments = Experiments(game := load_game("skirmish"), agents.load("adept", game), seed=0)
+    experiments.survey(plenty(), games=40)
+    [talk], [manner] = experiments.named("social attack"), experiments.named("deceptive")
     assert talk.chances >= manner.chances > talk.uses > 0

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from salle.envs.playbook import Option
+from salle.envs.playbook import RuleOption
 from salle.eval.design.ablation.candidates import Candidate
-from salle.eval.design.ablation.effect_intervals import Tally, across, screened
-from salle.eval.design.ablation.experiments import Adaptation, Lab
-from salle.eval.design.ablation.pipeline import Inquiry
+from salle.eval.design.ablation.effect_intervals import Moments, across, screened
+from salle.eval.design.ablation.experiments import Adaptation, Experiments
+from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.verdicts import verdict_on
-from salle.eval.design.budget import Allowance
+from salle.eval.design.budget import WorkBudget
 
 
 def tally(luck, truth, games=400):
-    return Tally.of(truth + luck.normal(0, 0.35, games))
+    return Moments.of(truth + luck.normal(0, 0.35, games))
 
 
 @pytest.mark.parametrize("training_spread", [0.0, 0.02, 0.06])
@@ -58,28 +58,34 @@ def test_screening_many_worthless_tactics_seldom_raises_one():
     ],
 )
 def test_a_verdict_follows_from_worth_and_use(traits, uses, worth, verdict):
-    tactic = Candidate(Option("move", "x", "x", {}, [1], **traits), (0,), chances=100, uses=uses)
+    tactic = Candidate(
+        RuleOption("move", "x", "x", {}, [1], **traits), (0,), chances=100, uses=uses
+    )
     effect, reach = worth or (0, 0)
     interval = worth and {"effect": effect, "low": effect - reach, "high": effect + reach}
     assert verdict_on(tactic, interval) == verdict
 
 
 def test_a_placebo_that_seems_to_work_widens_every_interval(duel):
-    lab, luck = Lab.untrained(duel, 0), np.random.default_rng(0)
-    tactic = Candidate(lab.playbook.options[0], (0, 1))
+    experiments, luck = Experiments.untrained(duel, 0), np.random.default_rng(0)
+    tactic = Candidate(experiments.playbook.options[0], (0, 1))
     own = [tally(luck, 0.2, 5000) for _ in range(3)]
 
     def low(placebo):
-        effects = [{tactic.key: each, lab.placebo.key: tally(luck, placebo, 5000)} for each in own]
-        inquiry = Inquiry(lab, adaptations=[Adaptation(0, each, {}, {}) for each in effects])
-        return inquiry.worth(tactic)["low"]
+        effects = [
+            {tactic.key: each, experiments.placebo.key: tally(luck, placebo, 5000)} for each in own
+        ]
+        pipeline = Pipeline(
+            experiments, adaptations=[Adaptation(0, each, {}, {}) for each in effects]
+        )
+        return pipeline.worth(tactic)["low"]
 
     assert low(0.0) > 0.17
     assert low(0.1) < 0.12
 
 
 def test_a_stage_that_runs_over_is_paid_for_by_the_later_ones():
-    whole = Allowance(100, timed=False)
+    whole = WorkBudget(100, timed=False)
     parts = whole.divided(1, 0, 1, 2)
     next(parts).charge(steps=40)
     assert [next(parts).amount, next(parts).amount, whole.left] == [0, 20, 60]

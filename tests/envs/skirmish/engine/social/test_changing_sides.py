@@ -75,15 +75,15 @@ def test_a_gymnasium_learner_takes_over_its_convert(recruiting):
 def test_training_credits_each_decision_to_the_side_that_it_was_made_for(recruiting):
     import torch
 
-    from salle.agents.neural.features import perception_of
+    from salle.agents.neural.features import feature_extractor_for
     from salle.agents.neural.network import Network, Shape
     from salle.training.ppo.rollout import Rollout
 
-    perception = perception_of(recruiting, torch.device("cpu"))
-    network = Network(Shape.of(perception), torch.Generator().manual_seed(0)).unfold(perception)
+    extractor = feature_extractor_for(recruiting, torch.device("cpu"))
+    network = Network(Shape.of(extractor), torch.Generator().manual_seed(0)).unfold(extractor)
     with torch.no_grad():
-        (samples,) = Rollout(batch(recruiting, 64, 0), perception, 64, 0).collect(network, 1.0, 1)
-    holds_out = samples.percept.inputs[:, perception.scalars.index("mine.holds_out")].numpy()
+        (samples,) = Rollout(batch(recruiting, 64, 0), extractor, 64, 0).collect(network, 1.0, 1)
+    holds_out = samples.features.inputs[:, extractor.scalars.index("mine.holds_out")].numpy()
     returns = samples.returns.numpy().round(3)
     is_final = np.abs(returns) == 1
     assert is_final.sum() > 1000
