@@ -27,7 +27,7 @@ def tiny():
     """Settings under which a round of training is 256 steps."""
     from salle.training import Settings
 
-    return Settings(games=32, horizon=8, minibatch=128, width=32)
+    return Settings(num_envs=32, num_steps=8, minibatch=128, width=32)
 
 
 @pytest.fixture(scope="session")

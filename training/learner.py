@@ -31,8 +31,12 @@ class Learner(ABC):
 
     def share_of(self, game: Game, rule_sets: int) -> int:
         """How many of these games to play at once, in a round of so many rule sets."""
-        affordable = _MOST_CELLS // (game.layout.size * (self.settings.horizon + len(game.seats)))
-        games = min(self.settings.games, affordable) if effort_of(game) > 1 else self.settings.games
+        affordable = _MOST_CELLS // (game.layout.size * (self.settings.num_steps + len(game.seats)))
+        games = (
+            min(self.settings.num_envs, affordable)
+            if effort_of(game) > 1
+            else self.settings.num_envs
+        )
         return max(2, games // rule_sets)
 
     @abstractmethod

@@ -11,22 +11,27 @@ _WARM_TEMPERATURE, _WARM_RATE, _COLDEST = 0.4, 0.25, 0.04
 
 @dataclass(frozen=True)
 class Settings:
-    games: int = 1024  # played at once, shared among the rule sets of a round
-    horizon: int = 16  # decisions in each game between updates
-    minibatch: int = 4096
+    """The hyperparameters of `train`. The defaults here are the duel's; see `for_game`.
+
+    A round plays `num_steps` decisions in each of `num_envs` games, and learns from them once.
+    """
+
+    num_envs: int = 1024  # games played at once, shared among the rule sets of a round
+    num_steps: int = 16  # decisions in each game between updates
+    minibatch: int = 4096  # decisions for each update, counted before `sparring` and `kept` apply
     learning_rate: float = 5e-3  # falls to 0 over the run
-    entropy: float = 0.12  # the weight of the entropy bonus, times the temperature
-    last_temperature: float = 0.1
-    trace_decay: float = 0.5  # the lambda of GAE; rewards are not discounted
-    clip: float = 0.2
-    value_weight: float = 4.0
-    max_gradient: float = 0.5
-    width: int = 128
+    ent_coef: float = 0.12  # the weight of the entropy bonus, times the temperature
+    last_temperature: float = 0.1  # divides the logits at the end of the run
+    gae_lambda: float = 0.5  # rewards are not discounted
+    clip: float = 0.2  # PPO's limit on the ratio of new to old probability
+    vf_coef: float = 4.0  # the weight of the value loss
+    max_grad_norm: float = 0.5  # gradients are clipped to this norm
+    width: int = 128  # of the two hidden layers
     low_precision: bool | None = None  # bfloat16 hidden layers; None: where the hardware has them
-    checkpoint_seconds: float = 10.0
+    checkpoint_seconds: float = 10.0  # between saves of the run
     imitation: float = 0.0  # the share of a run, at its start, spent copying the best bot
     sparring: float = 0.0  # the share of self-play games in which a bot takes one side
-    first_temperature: float = 1.0
+    first_temperature: float = 1.0  # divides the logits at the start of the run
     anchor: float = 0.5  # the weight of the KL from the policy to a copy that trails it
     anchor_rate: float = 0.05  # how far that copy moves towards the policy in each round
     anchor_games: int = 1_000_000  # played before that weight is in full; until then it grows
@@ -46,7 +51,7 @@ class Settings:
             learning_rate=self.learning_rate * _WARM_RATE,
             imitation=0.0,
             # Its values can be trusted by now, and noise would only undo it.
-            trace_decay=min(self.trace_decay, Settings.trace_decay),
+            gae_lambda=min(self.gae_lambda, Settings.gae_lambda),
             minibatch=max(self.minibatch, Settings.minibatch),
             kept=1.0,
         )
@@ -72,5 +77,5 @@ class Settings:
         share = min(1.0, games / max(1, self.anchor_games))
         return self.anchor * share**2 if share >= _FAINTEST_ANCHOR else 0.0
 
-    def entropy_at(self, progress: float) -> float:
-        return self.entropy * self.temperature_at(progress)
+    def ent_coef_at(self, progress: float) -> float:
+        return self.ent_coef * self.temperature_at(progress)

@@ -85,7 +85,7 @@ _PUPIL = {"imitation": 1.0, "sparring": 0.0, "rule_sets": 3}
 _GENTLE = {
     "learning_rate": 8e-4,
     "first_temperature": 0.4,
-    "trace_decay": 0.5,
+    "gae_lambda": 0.5,
     "kept": 1.0,
     "rule_sets": 2,
     "anchor": 0.0,

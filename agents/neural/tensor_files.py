@@ -25,6 +25,7 @@ def write_tensors(
 
 
 def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """A file of any format up to `version`. Bringing an earlier one up to date is the caller's."""
     try:
         with safe_open(path, "pt") as file:
             about = json.loads((file.metadata() or {}).get(_KEY, "{}"))
@@ -39,10 +40,10 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor]
     found = about.get("kind") if isinstance(about, dict) else None
     if found != kind:
         raise InputError(f"{path}: {f'a {found}, ' if found else ''}not a Salle {kind}.")
-    if about.get("format") != version:
+    if about.get("format") not in range(1, version + 1):
         raise InputError(
             f"{path}: has format {about.get('format')!r}, from Salle {about.get('version')}. "
-            f"Salle {VERSION} reads format {version}."
+            f"Salle {VERSION} reads up to format {version}."
         )
     if not all((tensor.double().abs() < _HUGE).all() for tensor in tensors.values()):
         raise InputError(f"{path}: damaged: some of its weights are not numbers.")

@@ -29,13 +29,13 @@ class SkirmishFeatureExtractor(FeatureExtractor):
     all_planes = PLANES
     prospects = ()
     tuning: ClassVar[dict[str, Any]] = {
-        "games": 512,
-        "horizon": 32,
+        "num_envs": 512,
+        "num_steps": 32,
         "minibatch": 2048,
         "learning_rate": 3e-3,
-        "entropy": 0.03,
-        "trace_decay": 0.8,
-        "value_weight": 2.0,
+        "ent_coef": 0.03,
+        "gae_lambda": 0.8,
+        "vf_coef": 2.0,
         "imitation": 0.08,
         "sparring": 0.6,
         "kept": 0.4,

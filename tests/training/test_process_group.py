@@ -28,7 +28,7 @@ def watched(learner, progress):
     return outcome
 
 PPO.improve = watched
-tiny = Settings(games=32, horizon=8, minibatch=128, width=32, rule_sets=1)
+tiny = Settings(num_envs=32, num_steps=8, minibatch=128, width=32, rule_sets=1)
 run = train(sys.argv[1:], minutes=0.02, settings=tiny, device="cpu", distributed=True)
 pathlib.Path(f"{os.environ['RANK']}.json").write_text(json.dumps(seen | {"run": run}))
 """

@@ -13,14 +13,14 @@ from salle.training import Settings, train
 from salle.training.ppo.opponent_pool import OpponentPool
 from tests.helpers import SCENARIOS, random_actions
 
-SMALL = replace(Settings.for_game("skirmish"), games=16, horizon=16, minibatch=128, width=32)
+SMALL = replace(Settings.for_game("skirmish"), num_envs=16, num_steps=16, minibatch=128, width=32)
 
 
 @pytest.fixture(scope="module")
 def pupil(tmp_path_factory):
     """A short run that only copies the tactician."""
     folder = tmp_path_factory.mktemp("pupil")
-    settings = replace(SMALL, games=128, minibatch=512, width=64, imitation=1.0, sparring=0.0)
+    settings = replace(SMALL, num_envs=128, minibatch=512, width=64, imitation=1.0, sparring=0.0)
     train("skirmish", steps=150_000, out=folder, settings=settings)
     return folder
 
@@ -96,7 +96,7 @@ def test_a_warm_start_is_not_overwritten_by_imitation(pupil, tmp_path):
 
 
 def test_training_copes_with_steps_in_which_only_bots_move(tmp_path):
-    settings = replace(SMALL, games=2, horizon=64, sparring=1.0)
+    settings = replace(SMALL, num_envs=2, num_steps=64, sparring=1.0)
     assert train("skirmish:gatehouse", out=tmp_path, steps=300, settings=settings)["steps"] >= 300
 
 

@@ -167,7 +167,7 @@ def test_ctrl_c_saves_the_run_and_resume_carries_on_its_schedule(tiny, monkeypat
 def test_a_killed_run_resumes_from_its_last_checkpoint(in_tmp):
     program = (
         "from salle.training import Settings, train\n"
-        "tiny = Settings(games=32, horizon=8, minibatch=128, checkpoint_seconds=0)\n"
+        "tiny = Settings(num_envs=32, num_steps=8, minibatch=128, checkpoint_seconds=0)\n"
         "train('duel', minutes=10, settings=tiny, out='.')"
     )
     with subprocess.Popen([sys.executable, "-c", program]) as process:
@@ -187,7 +187,7 @@ def test_a_killed_run_resumes_from_its_last_checkpoint(in_tmp):
 
 def test_divergence_stops_the_run_and_keeps_the_last_checkpoint(tiny, in_tmp):
     with pytest.raises(RunError, match="diverged"):
-        train("duel", steps=2048, out=".", settings=replace(tiny, value_weight=float("inf")))
+        train("duel", steps=2048, out=".", settings=replace(tiny, vf_coef=float("inf")))
     assert stored(in_tmp)[1]["steps"] == 0
 
 

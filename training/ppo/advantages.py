@@ -47,7 +47,7 @@ def link_endings(
 
 @kernel
 def estimate_advantages(
-    successors: Ints, rewards: Floats, values: Floats, trace_decay: float, advantages: Floats
+    successors: Ints, rewards: Floats, values: Floats, gae_lambda: float, advantages: Floats
 ) -> None:
     """Generalised advantage estimation along the links, undiscounted. Open decisions get 0."""
     for index in range(len(successors) - 1, -1, -1):
@@ -58,4 +58,4 @@ def estimate_advantages(
             advantages[index] = rewards[index] - values[index]
         else:
             td_error = values[successor] - values[index]
-            advantages[index] = td_error + trace_decay * advantages[successor]
+            advantages[index] = td_error + gae_lambda * advantages[successor]

@@ -57,7 +57,7 @@ class PPO(Learner):
             opponents, share = [load(name, game) for name in bot_names(game)], settings.sparring
         games, extractor = self._stage(index, size, self.seed_for("games", index))
         seed = self.seed_for("actions", index)
-        rollout = Rollout(games, extractor, settings.horizon, seed, self._low_precision)
+        rollout = Rollout(games, extractor, settings.num_steps, seed, self._low_precision)
         if opponents:
             rollout.opponent_pool = OpponentPool(
                 games, opponents, share, self.seed_for("bots", index)
@@ -106,7 +106,7 @@ class PPO(Learner):
                     (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
                     measured.append(metrics)
             processes.average_gradients(self.network)
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient)
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_grad_norm)
             self.optimiser.step()
         means = torch.stack(measured).mean(0).tolist() if measured else []
         return steps, dict(zip(_METRICS, means, strict=False))
@@ -121,9 +121,9 @@ class PPO(Learner):
         self._in_play = [self._rollouts[index] for index in chosen]
         players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._in_play]
         size = sum(self.share_of(self.games[index], self._at_once) for index in chosen)
-        minibatches = max(1, size * self.settings.horizon // self.settings.minibatch)
+        minibatches = max(1, size * self.settings.num_steps // self.settings.minibatch)
         kept = 1.0 if self._is_taught else self.settings.kept
-        options = self.settings.trace_decay, minibatches, kept
+        options = self.settings.gae_lambda, minibatches, kept
 
         @torch.no_grad()
         def play() -> list[list[Samples]]:
@@ -179,8 +179,8 @@ class PPO(Learner):
 
         loss = (
             policy_loss
-            + self.settings.value_weight * value_loss
-            - self.settings.entropy_at(progress) * entropy
+            + self.settings.vf_coef * value_loss
+            - self.settings.ent_coef_at(progress) * entropy
         )
         if anchor:
             past = masked_log_probabilities(anchor(samples.features)[0], samples.masks)

@@ -33,13 +33,13 @@ class Rollout:
         self,
         games: Batch | Versus,
         extractor: FeatureExtractor,
-        horizon: int,
+        num_steps: int,
         seed: int,
         low_precision: bool = False,
     ):
         self.games = games
         self.extractor = extractor
-        self.horizon = horizon
+        self.num_steps = num_steps
         self.opponent_pool: OpponentPool | None = None
         self.teacher: Agent | None = None  # while set, its choices are kept in place of those made
         self.decisions = 0  # made by the network in the latest `collect`
@@ -51,26 +51,26 @@ class Rollout:
         sides = np.array(games.game.side_of_seat)
         self._sides = np.concatenate([sides, 1 - sides]) if games.game.changes_sides else sides
         self._latest = np.full((len(games), len(self._sides)), OPEN)
-        capacity = len(games) * (horizon + len(self._sides))
+        capacity = len(games) * (num_steps + len(self._sides))
         self._size = 0
         self._shown = [part.new_zeros(capacity, *part.shape[1:]) for part in self._show()]
         self._actions, self._successors = np.zeros((2, capacity), np.int64)
         self._log_probabilities, self._values, self._rewards = np.zeros((3, capacity), np.float32)
 
     def collect(
-        self, network: Unfolded, trace_decay: float, minibatches: int, kept: float = 1.0
+        self, network: Unfolded, gae_lambda: float, minibatches: int, kept: float = 1.0
     ) -> list[Samples]:
-        """Play `horizon` steps, and deal the decisions that can be judged into minibatches.
+        """Play `num_steps` steps, and deal the decisions that can be judged into minibatches.
 
         Only the share `kept` are dealt, those that turned out least as expected.
         """
         self._keep_open_decisions()
         self.decisions = self.episodes = 0
-        for _ in range(self.horizon):
+        for _ in range(self.num_steps):
             self._step(network)
         successors, values = self._successors[: self._size], self._values[: self._size]
         advantages = np.empty_like(values)
-        estimate_advantages(successors, self._rewards, values, trace_decay, advantages)
+        estimate_advantages(successors, self._rewards, values, gae_lambda, advantages)
         outcomes = self._actions, self._log_probabilities, advantages, advantages + values
         dealt = []
         shuffled = self._rng.permutation(np.flatnonzero(successors != OPEN))

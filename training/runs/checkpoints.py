@@ -21,7 +21,15 @@ from salle.envs.registry import built_in_games, load_game
 from salle.training.runs.run import Budget, Run
 from salle.training.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
+_FORMAT_1_SETTINGS = {  # the names that format 2 changed
+    "games": "num_envs",
+    "horizon": "num_steps",
+    "entropy": "ent_coef",
+    "trace_decay": "gae_lambda",
+    "value_weight": "vf_coef",
+    "max_gradient": "max_grad_norm",
+}
 _MOST_DECISIONS = 1 << 30  # in a round
 
 _Amount = Annotated[float, Field(ge=0, lt=2**63)]
@@ -72,6 +80,8 @@ def load_checkpoint(
 ) -> Run:
     """`at_hand` supplies, by name, opponents that were Python objects and so were not stored."""
     tensors, about = read_tensors(path, "checkpoint", FORMAT)
+    if about["format"] == 1 and isinstance(settings := about.get("settings"), dict):
+        about["settings"] = {_FORMAT_1_SETTINGS.get(key, key): settings[key] for key in settings}
     _check_record(path, about)
     by_name = {agent.name: agent for agent in at_hand}
 
@@ -119,7 +129,7 @@ def _check_record(path: Path, about: dict[str, Any]) -> None:
     try:
         _Record.model_validate(about)
         settings = TypeAdapter(Settings).validate_json(json.dumps(about["settings"]), strict=True)
-        sizes = settings.games * settings.horizon, settings.minibatch
+        sizes = settings.num_envs * settings.num_steps, settings.minibatch
         if not (0 < min(sizes) <= max(sizes) < _MOST_DECISIONS and settings.first_temperature):
             raise ValueError("its settings cannot be trained with")
         if not Budget.of(**about["budget"]):

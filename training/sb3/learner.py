@@ -74,14 +74,14 @@ class StockMaskablePPO(Learner):
                 NetworkPolicy,
                 env,
                 learning_rate=lambda _: settings.learning_rate_at(self._progress),
-                n_steps=settings.horizon,
+                n_steps=settings.num_steps,
                 batch_size=self._even_minibatch(),
                 n_epochs=1,
                 gamma=1.0,
-                gae_lambda=settings.trace_decay,
+                gae_lambda=settings.gae_lambda,
                 clip_range=settings.clip,
-                vf_coef=settings.value_weight,
-                max_grad_norm=settings.max_gradient,
+                vf_coef=settings.vf_coef,
+                max_grad_norm=settings.max_grad_norm,
                 policy_kwargs={
                     "heads": _Heads(self.network, feature_extractor_for(game, self.device)),
                     "optimiser": self.optimiser,
@@ -94,9 +94,9 @@ class StockMaskablePPO(Learner):
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
         self._progress = progress
-        steps = self.games_each * self.settings.horizon
+        steps = self.games_each * self.settings.num_steps
         for model, _ in self._models:
-            model.ent_coef = self.settings.entropy_at(progress)
+            model.ent_coef = self.settings.ent_coef_at(progress)
             model.learn(steps, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         self._rounds += 1
         if self._rounds % _SNAPSHOT_EVERY == 1:
@@ -113,6 +113,6 @@ class StockMaskablePPO(Learner):
 
     def _even_minibatch(self) -> int:
         """SB3 would train on a last minibatch however small, and one of a single sample is NaN."""
-        samples = self.games_each * self.settings.horizon
+        samples = self.games_each * self.settings.num_steps
         sizes = range(min(samples, self.settings.minibatch), samples + 1)
         return next(size for size in sizes if samples % size == 0)

@@ -10,7 +10,7 @@ from salle.training.ppo.rollout import Rollout
 from tests.helpers import HARMLESS
 
 
-def advantages_of(sides, steps, trace_decay):
+def advantages_of(sides, steps, gae_lambda):
     """One row of play. A step is (seat, value), with the reward to side 0 if it ends a game."""
     latest = np.full((1, len(sides)), OPEN)
     successors = np.zeros(len(steps), np.int64)
@@ -22,7 +22,7 @@ def advantages_of(sides, steps, trace_decay):
             np.array([bool(ending)]), by_side, np.array(sides), latest, successors, rewards
         )
     values = np.float32([step[1] for step in steps])
-    estimate_advantages(successors, rewards, values, trace_decay, advantages)
+    estimate_advantages(successors, rewards, values, gae_lambda, advantages)
     return advantages
 
 
@@ -44,20 +44,20 @@ def test_each_of_64_seats_gets_its_sides_reward_though_it_stopped_deciding_long_
     assert advantages_of(sides, steps, 1.0)[:64] == pytest.approx([0.75, -1.25] * 32)
 
 
-def collect(trained, game, rounds, horizon):
+def collect(trained, game, rounds, num_steps):
     extractor = feature_extractor_for(game)
     network = agents.load(trained, game).network.unfold(extractor)
-    rollout = Rollout(batch(game, 8, seed=0), extractor, horizon, seed=0)
+    rollout = Rollout(batch(game, 8, seed=0), extractor, num_steps, seed=0)
     with torch.no_grad():
         return [rollout.collect(network, 1.0, 1)[0] for _ in range(rounds)]
 
 
 def test_a_rollout_loses_no_decision_between_rounds(trained, duel):
-    judged = sum(len(samples.actions) for samples in collect(trained, duel, rounds=30, horizon=1))
+    judged = sum(len(samples.actions) for samples in collect(trained, duel, rounds=30, num_steps=1))
     assert 8 * 30 - 8 * 2 <= judged < 8 * 30
 
 
 def test_a_cut_off_is_valued_as_a_draw(trained):
-    [samples] = collect(trained, load_game(HARMLESS, {"max_passes": 1}), rounds=1, horizon=10)
+    [samples] = collect(trained, load_game(HARMLESS, {"max_passes": 1}), rounds=1, num_steps=10)
     assert samples.advantages.abs().max() > 0.01
     assert samples.returns.abs().max() < 1e-6
