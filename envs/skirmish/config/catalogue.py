@@ -147,6 +147,13 @@ class Catalogue:
         is_social, has_keyword = attack.is_social, includes(attack.keywords, "Social")
         if name == _PERSUASION and attack.manners == []:
             raise self._source.error((*key, "manners"), "is empty. Ban the attack instead.")
+        if has_keyword and (bodily := keys.bodily_among(attack.keywords)) and attack.manners != []:
+            problem = f"a social attack cannot have {bodily[0]}"
+            if attack.manners or name == _PERSUASION:
+                raise self._source.error((*key, "keywords"), f"{problem}.")
+            advice = "Write manners = [] if that is meant."
+            self._source.warn((*key, "keywords"), f"{problem}, so this is a normal one. {advice}")
+            return []
         if is_social != (name == _PERSUASION) and name in ("attack", "escape", _PERSUASION):
             problem = f"'{name}' must {'not ' * is_social}have Social."
             raise self._source.error((*key, "keywords"), problem)
@@ -163,10 +170,6 @@ class Catalogue:
         effects = [each for each in words.SOCIAL_EFFECTS if includes(attack.keywords, each)]
         if effects and includes(attack.keywords, "Parry"):
             raise self._source.error((*key, "keywords"), f"Parry and {effects[0]} do not combine.")
-        for keyword in words.BODILY:
-            if includes(attack.keywords, keyword):
-                problem = f"a social attack cannot have {keyword}."
-                raise self._source.error((*key, "keywords"), problem)
         find, given = self._source.find, attack.manners or known
         return [known[find((*key, "manners"), "manner", each, known)] for each in given]
 

@@ -8,7 +8,6 @@ from salle.envs.errors import nearest
 from salle.envs.files.layers import merge
 from salle.envs.files.text import plain
 from salle.envs.skirmish.config.bonuses import parse_all
-from salle.envs.skirmish.config.legacy import LATER_NAMES
 from salle.envs.skirmish.config.loading import Key, Source
 from salle.envs.skirmish.config.schema import STANDARD, Item, Profile
 from salle.envs.skirmish.terms import (
@@ -193,8 +192,9 @@ class Cast:
             name = self._source.find(
                 key, "item or trait", given, {**settings.items, **settings.traits}
             )
-            yields = name in settings.traits and name in LATER_NAMES["items"]
-            table = "items" if name in settings.items and not yields else "traits"
+            # Where both have the name, the scenario's own trait comes before the library's item.
+            is_own_trait = name in settings.traits and self._source.is_in_library("items", name)
+            table = "items" if name in settings.items and not is_own_trait else "traits"
             member.sheet[table], member.is_altered = [name, *member.sheet[table]], True
 
     def _outfit(self, member: Member) -> None:

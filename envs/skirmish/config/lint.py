@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from salle.envs.errors import nearest, suggest
 from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import (
-    BODILY,
     GENDERS,
     MANNER_KEYWORDS,
     SOCIAL_EFFECTS,
@@ -17,7 +16,7 @@ from salle.envs.skirmish.config.keywords import (
     normal,
 )
 from salle.envs.skirmish.config.loading import Key, Source
-from salle.envs.skirmish.config.schema import NOTHING, Ability, Item, ScenarioSchema
+from salle.envs.skirmish.config.schema import BODILY, NOTHING, Ability, Item, ScenarioSchema
 from salle.envs.skirmish.terms import SIDES
 
 Slips = Iterator[tuple[Key, str]]

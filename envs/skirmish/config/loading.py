@@ -8,8 +8,13 @@ from salle.envs.errors import InputError, RulesWarning, nearest
 from salle.envs.files.layers import FORMAT, Layer, merge
 from salle.envs.files.text import plain
 from salle.envs.files.validation import dotted, find_name, validate
-from salle.envs.skirmish.config import legacy
-from salle.envs.skirmish.config.schema import EVERYONE, NOTHING, STANDARD, ScenarioSchema
+from salle.envs.skirmish.config.schema import (
+    EVERYONE,
+    NOTHING,
+    STANDARD,
+    ScenarioSchema,
+    bodily_among,
+)
 
 LIBRARY = "skirmish:library"
 
@@ -58,16 +63,12 @@ class Source:
         self._layers = layers
         self._older: dict[Key, list[str]] = {}  # for an entry, those of the layers under its own
         data: dict[str, Any] = {}
-        for depth, layer in enumerate(layers):
+        for layer in layers:
             own = {key: value for key, value in layer.data.items() if key not in _READ_ELSEWHERE}
             if layer.label != "--set":
                 own.setdefault("description", "")
             _check_layout(own, layer.label)
             own = self._respelt(own, data, layer.label)
-            if legacy.may_be_old(layers[: depth + 1]):
-                for key, problem in legacy.keep_meaning(own, data, layers, depth):
-                    message = f"{layer.label}: {dotted(key)}: {problem}"
-                    warnings.warn(message, RulesWarning, stacklevel=2)
             data = _laid_over(data, own)
             self.settings = validate(ScenarioSchema, data, layer.label, also=_READ_ELSEWHERE)
         self.in_full = {"format": FORMAT, "extends": LIBRARY, **data}
@@ -86,6 +87,9 @@ class Source:
                         slots = _spelt_as(known, entry["slots"], label, key)
                         entries[name] = entry | {"slots": slots}
         return own
+
+    def is_in_library(self, table: str, name: str) -> bool:
+        return name in self._layers[0].data.get(table, {})
 
     def where(self, key: Key) -> str:
         """`file: key`, for the last layer that sets the key, or failing that its table."""
@@ -149,7 +153,17 @@ def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
                 data[table][name] = entry
             elif entry.get("replace") is False and base.get(table, {}).get(name, {}).get("replace"):
                 data[table][name]["replace"] = True
+    for name, attack in own.get("attacks", {}).items():
+        if "manners" not in attack and _drops_social(attack):
+            data["attacks"][name].pop("manners", None)  # they went with the inherited keywords
     return data
+
+
+def _drops_social(attack: dict[str, Any]) -> bool:
+    """The entry has not been validated yet."""
+    given = attack.get("keywords", "social")
+    keywords = [str(each) for each in (given if isinstance(given, list) else [given])]
+    return "social" not in map(plain, keywords) or bool(bodily_among(keywords))
 
 
 def _spelt_as(known: Iterable[str], table: dict[str, Any], label: str, key: Key) -> dict[str, Any]:

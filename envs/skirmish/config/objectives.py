@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from salle.envs.files.text import plain
 from salle.envs.skirmish.config.catalogue import Catalogue
 from salle.envs.skirmish.config.characters import Cast
-from salle.envs.skirmish.config.legacy import LATER_NAMES
 from salle.envs.skirmish.config.loading import Key, Source
 from salle.envs.skirmish.config.schema import EVERYONE, NOTHING
 from salle.envs.skirmish.config.zone_map import Map
@@ -26,21 +24,14 @@ from salle.envs.skirmish.terms import (
 
 _BANNABLE = {spelled(Move(verb)): verb for verb in VERBS}
 _BANNABLE["torn shirt"] = Move.BLOCK_INJURY
-# These names came after the format did, so they must not draw a ban away from a file's own.
-_LATER = {name for name, verb in _BANNABLE.items() if verb >= Move.HIDE}.union(
-    *LATER_NAMES.values()
-)
 
 
 def bans_of(source: Source, side: int) -> set[str]:
     """A name bans everything that has it."""
     settings = source.settings
     known = {**_BANNABLE, **settings.attacks, **settings.items, **settings.traits, **settings.zones}
-    key, what, bans = (SIDES[side], "banned"), "verb, attack, item, trait or zone", set()
-    for name in settings.sides[side].banned:
-        alike = {each for each in known if plain(each) == plain(name)}
-        bans |= alike if alike & _LATER else {source.find(key, what, name, known)}
-    return bans
+    key, what = (SIDES[side], "banned"), "verb, attack, item, trait or zone"
+    return {source.find(key, what, name, known) for name in settings.sides[side].banned}
 
 
 def as_bits(numbers: Any) -> int:

@@ -82,6 +82,13 @@ class Strike(Boost):
     multi_attack: int = whole(1, MAX_REPEATS, default=1)
 
 
+BODILY = ("Throw", "Grab", "Escape", "Disarm", "Knock", "Driver", "KO", "Kill", "Sever")
+
+
+def bodily_among(keywords: list[str]) -> list[str]:
+    return [each for each in BODILY if plain(each) in map(plain, keywords)]
+
+
 class Replaceable(TomlTable):
     replace: bool = Field(False, description="it does not merge with an inherited entry")
 
@@ -94,7 +101,11 @@ class Attack(Strike, Replaceable):
 
     @property
     def is_social(self) -> bool:
-        return "social" in map(plain, self.keywords) and self.manners != []
+        """Left to itself, an attack that acts on the body is a normal one, whatever else it has."""
+        has_manners = (
+            not bodily_among(self.keywords) if self.manners is None else bool(self.manners)
+        )
+        return has_manners and "social" in map(plain, self.keywords)
 
 
 class Unarmed(Strike):

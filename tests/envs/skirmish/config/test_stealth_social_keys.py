@@ -1,4 +1,4 @@
-"""Stealth and social keys in scenario files, and files that are older than those keys."""
+"""Stealth and social keys in scenario files, and entries that share a name with the library's."""
 
 import warnings
 from pathlib import Path
@@ -9,14 +9,14 @@ import pytest
 from salle.envs import InputError, RulesWarning, load_game, skirmish_v0
 from salle.envs.core.layout import BOUND
 from salle.envs.skirmish import terms
-from salle.envs.skirmish.terms import Keyword, Move, Slot
+from salle.envs.skirmish.terms import Keyword, Slot
 
 pytestmark = [
     pytest.mark.usefixtures("in_tmp"),
     pytest.mark.filterwarnings("error::salle.envs.RulesWarning"),
 ]
 
-OLD = """
+PLAIN = """
 [characters]
 spy = { side = "red", zone = "lane" }
 clerk = { side = "blue", zone = "office" }
@@ -25,7 +25,7 @@ clerk = { side = "blue", zone = "office" }
 lane = { exits = ["office"] }
 office = {}
 """
-NEW = OLD + '[objects]\ngong = { zone = "office", bell = 20 }\n'
+WITH_A_GONG = PLAIN + '[objects]\ngong = { zone = "office", bell = 20 }\n'
 SPY = "characters.spy"
 VEST = f"{SPY}.items=leather; {SPY}.concealed=leather"
 TAUNT = "attacks.taunt.standard=true; attacks.taunt.keywords"
@@ -36,7 +36,7 @@ def write(text, base="skirmish:library", name="spy.toml"):
     return name
 
 
-def load(changes=(), text=NEW):
+def load(changes=(), text=WITH_A_GONG):
     return load_game(write(text), changes.split("; ") if isinstance(changes, str) else changes)
 
 
@@ -93,7 +93,8 @@ ERRORS = {
     "attacks.social attack.keywords=Weak": "'social attack' must have Social.",
     "attacks.social attack.keywords=[Social, Parry, Undamaging]": "basic attack cannot have Parry.",
     "attacks.attack.keywords=Social": "'attack' must not have Social.",
-    f"{TAUNT}=[Social, Knock]": "keywords: a social attack cannot have Knock.",
+    f"{TAUNT}=[Social, Knock]; attacks.taunt.manners=scary": "a social attack cannot have Knock.",
+    "attacks.social attack.keywords=[Social, Knock]": "a social attack cannot have Knock.",
     f"{TAUNT}=[Social, Undamaging, Parry, Distract]": "Parry and Distract do not combine.",
     "rulings.alert_turns=0": "alert_turns: must be a whole number from 1 to 500, not 0.",
     "profiles.standard.replace=true": "replace: the standard profile can only be changed.",
@@ -119,6 +120,7 @@ WARNINGS = {
     "items.horse.conceal=2": "conceal: has no effect.",
     f"{TAUNT}=Distract": "'Distract' does nothing in a normal attack. A social one needs Social",
     f"{TAUNT}=[Social, Scary]": 'To limit the attack, write manners = ["scary"].',
+    f"{TAUNT}=[Social, Knock]": "cannot have Knock, so this is a normal one.",
     f"{TAUNT}=[Social, Undamaging]": "keywords: a hit does nothing.",
     f"{TAUNT}=Social; attacks.taunt.manners=[]": "has Social but no manners",
     "traits.orator.adds=Knock": "'Knock' does nothing in a social attack",
@@ -252,56 +254,64 @@ def test_the_most_extreme_numbers_fit_the_engine_and_an_observation(sign):
 
 COINED = """
 [profiles.{thief}]
+{replace}
 items = ["{towel}", "{livery}"]
 traits = ["{stealthy}"]
 
-[items]
-{towel} = {{ kind = "weapon" }}
-{livery} = {{ kind = "armour", defence = 2 }}
+[items.{towel}]
+{replace}
+kind = "weapon"
 
-[traits]
-{stealthy} = {{ defence = 2 }}
+[items.{livery}]
+{replace}
+kind = "armour"
+defence = 2
+
+[traits.{stealthy}]
+{replace}
+defence = 2
 
 [characters.rogue]
 side = "red"
 zone = "lane"
 profile = "{thief}"
 """
-TAKEN = ("thief", "towel", "livery", "stealthy")
+TAKEN = {name: name for name in ("thief", "towel", "livery", "stealthy")}
 
 
-def test_an_old_file_keeps_the_names_that_the_library_has_taken_since():
-    with pytest.warns(RulesWarning, match="spy.toml: .* takes the place of the library's") as told:
-        game = load(text=OLD + COINED.format(**{name: name for name in TAKEN}))
-    assert len(told) == len(TAKEN)
-    renamed = load(text=OLD + COINED.format(**{name: f"my_{name}" for name in TAKEN}))
+@pytest.mark.parametrize("unrelated", ["", "[rulings]\nhide_bonus = 1\n"])
+def test_an_entry_changes_the_librarys_whatever_else_the_file_has(unrelated):
+    with warnings.catch_warnings(action="ignore"):
+        game = load(text=PLAIN + COINED.format(replace="", **TAKEN) + unrelated)
+        assert_round_trip(game)
+    assert game.settings["profiles"]["thief"]["pockets"] == ["dagger"]
+    assert game.settings["traits"]["stealthy"] == {"needs": ["Stealth"], "bonus": 3, "defence": 2}
+
+
+def test_with_replace_an_entry_is_as_if_it_had_a_name_of_its_own():
+    game = load(text=PLAIN + COINED.format(replace="replace = true", **TAKEN))
+    own_names = {name: f"my_{name}" for name in TAKEN}
+    renamed = load(text=PLAIN + COINED.format(replace="", **own_names))
     assert game.rules.tobytes() == renamed.rules.tobytes()
     assert_round_trip(game)
 
 
-def test_a_file_that_extends_an_old_one_changes_that_ones_entry():
-    base = write(OLD + "[items.towel]\nkind = 'weapon'\nbonus = 2", name="base.toml")
-    with pytest.warns(RulesWarning, match="base.toml: items.towel"):
-        game = load_game(write("[items.Towel]\nkind = 'gear'", base))
+@pytest.mark.parametrize("name", ["finery", "livery", "towel", "jewel"])
+@pytest.mark.parametrize("kind", ["weapon", "armour", "clothing", "gear"])
+def test_a_file_opens_whatever_kind_it_makes_of_a_library_item(name, kind):
+    with warnings.catch_warnings(action="ignore"):
+        game = load(f"{SPY}.items={name}", text=f"{PLAIN}[items.{name}]\nkind = '{kind}'")
+    assert game.names.kinds == (name,)
+
+
+def test_a_file_that_extends_a_replaced_entry_changes_that_one():
+    base = write(PLAIN + "[items.towel]\nkind = 'weapon'\nbonus = 2\nreplace = true", name="a.toml")
+    game = load_game(write("[items.Towel]\nkind = 'gear'", base))
     assert game.settings["items"]["towel"] == {"kind": "gear", "bonus": 2, "replace": True}
 
 
-@pytest.mark.parametrize(
-    ("base", "text"),
-    [
-        ("skirmish:library", NEW + "[traits.stealthy]\nbonus = 5"),
-        ("skirmish:heist", "[traits.stealthy]\nbonus = 5"),
-        ("skirmish:library", OLD + "[traits.stealthy]\nbonus = 5\nreplace = false"),
-    ],
-)
-def test_any_other_file_changes_the_librarys_entry(base, text):
-    trait = load_game(write(text, base)).settings["traits"]["stealthy"]
-    assert (trait["needs"], trait["bonus"]) == (["Stealth"], 5)
-
-
-def test_what_could_not_stand_by_itself_changes_the_librarys_entry():
-    game = load(text=OLD + "[attacks.distract]\nbonus = 2\n[items.jewel]\nstack = 2")
-    assert game.settings["items"]["jewel"]["keywords"] == ["Small"]
+def test_a_change_to_a_social_attack_keeps_its_manners():
+    game = load(text=PLAIN + "[attacks.distract]\nbonus = 2")
     assert game.rules[0]["attacks"][game.names.attacks.index("distract")]["manners"]
 
 
@@ -311,26 +321,25 @@ def test_replace_drops_the_inherited_keys():
     assert_round_trip(game)
 
 
-@pytest.mark.parametrize(
-    ("name", "keywords"), [("distract", '["Knock"]'), ("taunt", '["Social", "Knock"]')]
-)
-def test_an_old_files_attack_stays_a_normal_one(name, keywords):
-    with pytest.warns(RulesWarning, match=f"spy.toml: attacks.{name}: "):
-        game = load(text=f"{OLD}[attacks.{name}]\nstandard = true\nkeywords = {keywords}")
+@pytest.mark.parametrize("name", ["distract", "disguise", "prevent alarm", "social parry", "taunt"])
+@pytest.mark.parametrize("keywords", ['["Knock"]', '["Social", "Knock"]'])
+def test_an_attack_that_acts_on_the_body_is_a_normal_one(name, keywords):
+    with warnings.catch_warnings(action="ignore"):
+        game = load(text=f"{PLAIN}[attacks.'{name}']\nstandard = true\nkeywords = {keywords}")
+        assert_round_trip(game)
     attack = game.rules[0]["attacks"][game.names.attacks.index(name)]
     assert not attack["manners"]
     assert attack["boost"]["keywords"]["core"] & Keyword.KNOCK
-    with warnings.catch_warnings(action="ignore"):
-        assert_round_trip(game)
 
 
-def test_an_old_files_ban_and_gift_mean_its_own_things():
+def test_a_ban_and_a_gift_can_name_the_files_own_things():
     text = "Ring = { exits = ['lane'] }\n[traits.finery]\ndefence = 1\n"
-    game = load(text=f"{OLD}{text}[red]\nbanned = 'ring'\nstarts_with = 'finery'")
+    game = load(text=f"{PLAIN}{text}[red]\nbanned = 'Ring'\nstarts_with = 'finery'")
     side = game.rules[0]["sides"][0]
-    assert (side["banned_zones"], side["banned_moves"]) == (1 << 2, 1 << Move.RING)
+    assert (side["banned_zones"], side["banned_moves"]) == (1 << 2, 0)
     assert (game.names.kinds, game.rules[0]["sheets"][0]["trait_count"]) == ((), 1)
 
 
-def test_an_old_file_can_still_have_sixteen_attacks_of_its_own():
-    load(text=OLD + "".join(f"[attacks.n{n}]\nstandard = true\n" for n in range(16)))
+def test_a_file_can_have_sixteen_attacks_of_its_own():
+    game = load(text=PLAIN + "".join(f"[attacks.n{n}]\nstandard = true\n" for n in range(16)))
+    assert {f"n{n}" for n in range(16)} <= set(game.names.attacks)
