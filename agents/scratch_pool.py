@@ -1,4 +1,4 @@
-"""Working memory that threads borrow. It is kept because a used one remembers its sums."""
+"""Working memory that threads borrow. It is kept, as it is large and may hold cached sums."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

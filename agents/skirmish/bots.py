@@ -5,12 +5,13 @@ from functools import partial
 import numpy as np
 
 from salle.agents.agent import MixedAgent, keep_the_best
+from salle.agents.scratch_pool import ScratchPool
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.scoring import score_actions
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.jit.decorators import kernel
-from salle.envs.records import Array, Floats, Mask, zeros
+from salle.envs.records import Array, Floats, Mask, Record
 from salle.envs.skirmish.observation.decoding import read_view
 from salle.envs.skirmish.observation.determinize import determinize
 from salle.envs.skirmish.observation.view import View
@@ -67,20 +68,32 @@ BOT_WEIGHTS = {
 }
 
 
+class BotScratch(Record):
+    """One thread's working memory."""
+
+    seen: View
+    state: State
+    plan: Plan
+
+
 class Skirmisher(MixedAgent):
+    thread_safe = True
+
     def __init__(self, name: str, game: Game, seed: int | None, bot_weights: BotWeights):
         super().__init__(name, game, seed)
         self._bot_weights = bot_weights
-        self._scratch = zeros(View), zeros(State), zeros(Plan)
+        self._scratches = ScratchPool(BotScratch)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Skirmisher":
         return Skirmisher(self.name, game, seed, self._bot_weights)
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
         weights = np.zeros(masks.shape, np.float32)
-        if not _weigh(
-            self.game.rules, *self._scratch, self._bot_weights, observations, masks, weights
-        ):
+        with self._scratches.borrow() as scratches:
+            understood = _weigh(
+                self.game.rules, scratches, self._bot_weights, observations, masks, weights
+            )
+        if not understood:
             raise InputError(
                 f"{self.name} was given an observation that no {self.game.name} makes."
             )
@@ -95,19 +108,17 @@ BOTS = {
 @kernel
 def _weigh(
     rules: Array,
-    views: Array,
-    states: Array,
-    plans: Array,
+    scratches: Array,
     bot_weights: BotWeights,
     observations: Floats,
     masks: Mask,
     weights: Floats,
 ) -> bool:
-    view, state = views[0], states[0]
+    view, state, plan = scratches[0].seen, scratches[0].state, scratches[0].plan
     for row in range(len(masks)):
         if not read_view(observations[row], rules[0], view):
             return False
         determinize(view, rules[0], state, False)
-        score_actions(state, rules[0], view, bot_weights, plans[0], masks[row], weights[row])
+        score_actions(state, rules[0], view, bot_weights, plan, masks[row], weights[row])
         keep_the_best(masks[row], weights[row])
     return True
