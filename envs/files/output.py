@@ -1,6 +1,7 @@
 """Writing files so that a crash leaves the old one or the new one, never a mixture."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from salle.envs.errors import InputError
@@ -20,3 +21,13 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     finally:
         if partial.is_file():
             partial.unlink()
+
+
+def require_writable(folder: str | Path) -> Path:
+    """Make the folder, and find out before the work starts whether its results can be kept."""
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror}).") from None
+    return Path(folder)

@@ -11,8 +11,6 @@ from salle.envs.errors import RunError
 from salle.envs.game import Game
 from salle.eval.benchmarks.timing import Figure, figure
 
-_FLAT = 1.25
-
 
 class Cost(NamedTuple):
     seconds: float
@@ -41,12 +39,12 @@ def cost_of(*arguments: str, compile_afresh: bool = False) -> Cost:
         return Cost(time.perf_counter() - started, gigabytes)
 
 
-def study_cost(game: Game, most_seconds: float) -> list[Figure]:
+def study_cost(game: Game) -> list[Figure]:
     cost = cost_of("study", game.name, "--device", "cpu", compile_afresh=True)
     what = f"salle study {game.name}"
-    figures = [figure(f"{what}, compiling included", cost.seconds, "s", most_seconds, at_most=True)]
+    figures = [figure(f"{what}, compiling included", cost.seconds, "s")]
     if cost.gigabytes is not None:
-        figures.append(figure(f"{what}, peak memory", cost.gigabytes, "GB", 2, at_most=True))
+        figures.append(figure(f"{what}, peak memory", cost.gigabytes, "GB"))
     return figures
 
 
@@ -55,8 +53,8 @@ def growth(*arguments: str, amount: int) -> list[Figure]:
     cost_of(*arguments, "2")  # so that neither compiles
     small, large = (cost_of(*arguments, str(each)) for each in (amount, 10 * amount))
     what = f"salle {' '.join(arguments)} {10 * amount} / {amount}"
-    figures = [figure(f"{what}, time", large.seconds / small.seconds, "x", 11, at_most=True)]
+    figures = [figure(f"{what}, time", large.seconds / small.seconds, "x")]
     if small.gigabytes and large.gigabytes:
         memory = large.gigabytes / small.gigabytes
-        figures.append(figure(f"{what}, memory", memory, "x", _FLAT, at_most=True))
+        figures.append(figure(f"{what}, memory", memory, "x"))
     return figures

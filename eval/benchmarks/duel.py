@@ -18,42 +18,42 @@ _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has cos
 
 def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game), workloads.open_spiel("leduc_poker")
-    return race("Batch engine / OpenSpiel leduc_poker", *pair, seconds, rounds, 20)
+    return race("Batch engine / OpenSpiel leduc_poker", *pair, seconds, rounds)
 
 
 def _pgx(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game), workloads.pgx_batch("leduc_holdem")
     ours, peer = map(workloads.on_one_core, pair)
-    return race("Batch engine / Pgx leduc_holdem", ours, peer, seconds, rounds, 2.5)
+    return race("Batch engine / Pgx leduc_holdem", ours, peer, seconds, rounds)
 
 
 def _rlcard(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game), workloads.rlcard_loop("leduc-holdem")
-    return race("Batch engine / RLCard leduc-holdem", *pair, seconds, rounds, 1)
+    return race("Batch engine / RLCard leduc-holdem", *pair, seconds, rounds)
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
     leduc_holdem = importlib.import_module("pettingzoo.classic.rlcard_envs.leduc_holdem")
 
     ours, peer = map(workloads.pettingzoo_loop, (TurnEnv(game), leduc_holdem.env()))
-    return race("PettingZoo loop / leduc_holdem", ours, peer, seconds, rounds, 5)
+    return race("PettingZoo loop / leduc_holdem", ours, peer, seconds, rounds)
 
 
-def _training(trainer: str, what: str, target: float) -> Measure:
+def _training(trainer: str, what: str) -> Measure:
     def measure(game: Game, seconds: float, rounds: int) -> list[Figure]:
         train, peer = workloads.trainer(game, trainer), workloads.tutorial_ppo(game)
         label = f"{what} / tutorial MaskablePPO"
-        return race(label, lambda turn: train(turn * _TRAINING_TURN), peer, seconds, rounds, target)
+        return race(label, lambda turn: train(turn * _TRAINING_TURN), peer, seconds, rounds)
 
     return measure
 
 
 def _start(game: Game, seconds: float, rounds: int) -> list[Figure]:
     figures = []
-    for arguments, target in ((["match", game.name, "random", "random"], 2), (["--help"], 0.5)):
+    for arguments in (["match", game.name, "random", "random"], ["--help"]):
         cost_of(*arguments)
         took = median(cost_of(*arguments).seconds for _ in range(rounds))
-        figures.append(figure(f"salle {' '.join(arguments)}", took, "s", target, at_most=True))
+        figures.append(figure(f"salle {' '.join(arguments)}", took, "s"))
     return figures
 
 
@@ -67,7 +67,7 @@ def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
             result = match(game, folder, BASELINE_BOT, games=40_000, seed=seed)
         what = f"One minute of training against {BASELINE_BOT}, seed {seed}"
         detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
-        figures.append(figure(what, result["score"], "", 0.55) | detail)
+        figures.append(figure(what, result["score"], "") | detail)
     return figures
 
 
@@ -80,14 +80,14 @@ def _growth(game: Game, seconds: float, rounds: int) -> list[Figure]:
 
 MEASURES: dict[str, Measure] = {
     "start": _start,
-    "study": lambda game, *_: study_cost(game, 300),
+    "study": lambda game, *_: study_cost(game),
     "growth": _growth,
     "batch": _batch,
     "pgx": _pgx,
     "rlcard": _rlcard,
     "threads": partial(threads, workloads.BATCH_SIZE),
     "pettingzoo": _pettingzoo,
-    "self-play": _training("ppo", "Self-play training", 150),
-    "sb3": _training("sb3", "--trainer sb3", 15),
+    "self-play": _training("ppo", "Self-play training"),
+    "sb3": _training("sb3", "--trainer sb3"),
     "strength": _strength,
 }

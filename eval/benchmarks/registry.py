@@ -1,4 +1,4 @@
-"""`bench`: the project's figures, each beside its target."""
+"""`bench`: the project's figures of speed and strength."""
 
 import logging
 import os

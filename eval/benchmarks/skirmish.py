@@ -19,28 +19,27 @@ _ROWS = 256  # more of these states and observations than this spill out of a pr
 
 def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
     pair = workloads.batch_engine(game, _ROWS), workloads.open_spiel("hanabi")
-    return race("tavern batch engine / OpenSpiel hanabi", *pair, seconds, rounds, 20)
+    return race("tavern batch engine / OpenSpiel hanabi", *pair, seconds, rounds)
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
     hanabi = importlib.import_module("pettingzoo.classic.hanabi.hanabi")
 
     ours, peer = map(workloads.pettingzoo_loop, (TurnEnv(game), hanabi.env()))
-    return race("tavern PettingZoo loop / hanabi", ours, peer, seconds, rounds, 4)
+    return race("tavern PettingZoo loop / hanabi", ours, peer, seconds, rounds)
 
 
 def _scale(game: Game, seconds: float, rounds: int) -> list[Figure]:
     siege = load_game("skirmish:siege")
     small, large = (workloads.batch_engine(each, _ROWS) for each in (game, siege))
-    growth = siege.layout.size / game.layout.size
     what = "Cost of a decision, siege / tavern"
-    return race(what, small, large, seconds, rounds, growth, at_most=True)
+    return race(what, small, large, seconds, rounds)
 
 
 def _heist(game: Game, seconds: float, rounds: int) -> list[Figure]:
     games = load_game("skirmish:heist"), game
     heist, tavern = (workloads.batch_engine(each, _ROWS) for each in games)
-    return race("Batch engine, heist / tavern", heist, tavern, seconds, rounds, 0.5)
+    return race("Batch engine, heist / tavern", heist, tavern, seconds, rounds)
 
 
 def _start(game: Game, seconds: float, rounds: int) -> list[Figure]:
@@ -50,8 +49,8 @@ def _start(game: Game, seconds: float, rounds: int) -> list[Figure]:
     cost_of(*arguments)
     later = median(cost_of(*arguments).seconds for _ in range(rounds))
     return [
-        figure(f"{what}, compiling", first, "s", 120, at_most=True),
-        figure(what, later, "s", 3, at_most=True),
+        figure(f"{what}, compiling", first, "s"),
+        figure(what, later, "s"),
     ]
 
 
@@ -65,13 +64,13 @@ def _strength(scenario: str, _: Game, seconds: float, rounds: int) -> list[Figur
             result = match(game, folder, bot, games=4000)
             what = f"Ten minutes of training in {scenario}, against {bot}"
             detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
-            figures.append(figure(what, result["score"], "", 0.6) | detail)
+            figures.append(figure(what, result["score"], "") | detail)
     return figures
 
 
 MEASURES: dict[str, Measure] = {
     "skirmish-start": _start,
-    "skirmish-study": lambda game, *_: study_cost(game, 900),
+    "skirmish-study": lambda game, *_: study_cost(game),
     "skirmish-batch": _batch,
     "skirmish-threads": partial(threads, _ROWS),
     "skirmish-pettingzoo": _pettingzoo,

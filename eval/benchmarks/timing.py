@@ -1,4 +1,4 @@
-"""A figure beside its target, and how two workloads are compared."""
+"""A measured figure, and how two workloads are compared."""
 
 from collections.abc import Callable
 from statistics import median
@@ -11,20 +11,11 @@ Figure = dict[str, Any]
 Measure = Callable[[Game, float, int], list[Figure]]  # of a game, with turns of seconds, and rounds
 
 
-def figure(what: str, value: float, unit: str, target: float, at_most: bool = False) -> Figure:
-    met = value <= target if at_most else value >= target
-    return {"what": what, "value": value, "unit": unit, "target": target, "met": met}
+def figure(what: str, value: float, unit: str) -> Figure:
+    return {"what": what, "value": value, "unit": unit}
 
 
-def race(
-    what: str,
-    ours: Workload,
-    peer: Workload,
-    seconds: float,
-    rounds: int,
-    target: float,
-    at_most: bool = False,
-) -> list[Figure]:
+def race(what: str, ours: Workload, peer: Workload, seconds: float, rounds: int) -> list[Figure]:
     """Taking turns exposes both to the same load. The figure is the median ratio."""
     rates = [(ours(seconds), peer(seconds)) for _ in range(rounds)]
     ratios = [own.steps / theirs.steps for own, theirs in rates]
@@ -32,11 +23,11 @@ def race(
     for whose, turns in zip(("", "peer_"), zip(*rates, strict=True), strict=True):
         detail[f"{whose}steps_per_second"] = median(each.steps for each in turns)
         detail[f"{whose}games_per_second"] = median(each.games or 0 for each in turns) or None
-    return [figure(what, median(ratios), "x", target, at_most) | detail]
+    return [figure(what, median(ratios), "x") | detail]
 
 
 def threads(rows: int, game: Game, seconds: float, rounds: int) -> list[Figure]:
     """The same rows, and so the same games, in two threads and in one."""
     halves = [batch_engine(game, rows, first_row) for first_row in (0, rows)]
     pair = side_by_side(halves), batch_engine(game, 2 * rows)
-    return race(f"{game.name} batch engine, two threads / one", *pair, seconds, rounds, 1.7)
+    return race(f"{game.name} batch engine, two threads / one", *pair, seconds, rounds)

@@ -14,6 +14,7 @@ import numpy as np
 
 from salle.agents.arena import FORFEIT, Moves, scores_of
 from salle.envs.errors import InputError
+from salle.envs.files.output import require_writable
 from salle.envs.game import Game
 from salle.envs.records import Array, Ints
 
@@ -114,7 +115,7 @@ def recording(game: Game, path: Path) -> Iterator[Recorder]:
     try:
         if path.is_dir():
             raise InputError(f"{path}: is a folder. Name a file, such as games.npz.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        require_writable(path.parent)
         with (
             tempfile.TemporaryDirectory(prefix=".trajectories-", dir=path.parent) as folder,
             tempfile.TemporaryFile(dir=folder) as spool,

@@ -1,7 +1,6 @@
 """Keeping the first games of a match as replays."""
 
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
@@ -12,6 +11,7 @@ import numpy as np
 from salle.agents.arena import FORFEIT, Moves
 from salle.envs.display.presenter import Json
 from salle.envs.errors import InputError
+from salle.envs.files.output import require_writable
 from salle.envs.game import Game
 from salle.envs.records import Array
 from salle.eval.replays.files import save_replay
@@ -25,12 +25,7 @@ class Shelf:
     """A folder in which each replay gets the next free number, so that none is overwritten."""
 
     def __init__(self, folder: str | Path):
-        self.folder = Path(folder)
-        try:  # find out before the games are played, not after
-            self.folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.folder).close()
-        except OSError as error:
-            raise InputError(f"{folder}: cannot be written ({error.strerror}).") from None
+        self.folder = require_writable(folder)
 
     def add(self, replay: Json) -> Path:
         paths = (self.folder / f"{file_stem(replay)}-{number:03}.json" for number in count(1))

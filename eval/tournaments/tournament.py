@@ -1,7 +1,6 @@
 """`tournament`: every agent against every other."""
 
 import logging
-import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -13,6 +12,7 @@ from salle.agents.arena import scores_of
 from salle.agents.loading import AgentSource, bot_names, load
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
+from salle.envs.files.output import require_writable
 from salle.envs.game import Game
 from salle.envs.records import Doubles
 from salle.envs.registry import GameSource, load_game
@@ -44,7 +44,7 @@ def tournament(
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     entrants = _enter(game, bot_names(game) if agents is None else agents)
     names = list(entrants)
-    folder = None if out is None else writable(Path(out))
+    folder = None if out is None else require_writable(out)
     # In this order, whatever has been played so far links all the agents that it involves.
     pairings = [(first, second) for second in range(len(names)) for first in range(second)]
     done: dict[tuple[int, int], tuple[dict[str, Any], Doubles]] = {}
@@ -123,13 +123,3 @@ def _is_same(source: AgentSource, other: AgentSource) -> bool:
     if isinstance(source, str | Path) and isinstance(other, str | Path):
         return Path(source) == Path(other)
     return source is other
-
-
-def writable(folder: Path) -> Path:
-    """Find out before the games are played, not after."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written ({error.strerror}).") from None
-    return folder

@@ -11,8 +11,7 @@ from salle.agents.levels import LEVELS
 from salle.cli import design_text, result_text
 from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
-from salle.envs.files.output import write_atomically
-from salle.eval.tournaments.tournament import writable
+from salle.envs.files.output import require_writable, write_atomically
 from salle.play.commands import play as play
 from salle.play.commands import replay as replay
 
@@ -87,7 +86,7 @@ def match(arguments: Namespace) -> Answer:
     if arguments.replay_games is not None and arguments.replays is None:
         raise InputError("--replay-games goes with --replays.")
     if arguments.out:
-        writable(Path(arguments.out))
+        require_writable(arguments.out)
     result = salle.eval.match(
         game,
         arguments.agent,
@@ -173,7 +172,7 @@ def rules(arguments: Namespace) -> Answer:
 def bench(arguments: Namespace) -> Answer:
     chosen = {"names": arguments.figures} if arguments.figures else {}
     result = salle.eval.bench(**chosen, seconds=arguments.seconds, rounds=arguments.rounds)
-    rows = [("What", "Figure", "Target", "", "")]
+    rows = [("What", "Figure", "")]
     for figure in result["figures"]:
         detail = f"{figure['low']:.3f}-{figure['high']:.3f}" if "low" in figure else ""
         if "ratios" in figure:
@@ -181,8 +180,7 @@ def bench(arguments: Namespace) -> Answer:
             detail = f"{rates[0]:,.0f} and {rates[1]:,.0f} steps/s"
             if all(games := (figure["games_per_second"], figure["peer_games_per_second"])):
                 detail += f"; {games[0]:,.0f} and {games[1]:,.0f} games/s"
-        amounts = (f"{figure[key]:.3g} {figure['unit']}" for key in ("value", "target"))
-        rows.append((figure["what"], *amounts, "met" if figure["met"] else "missed", detail))  # type: ignore[arg-type]
+        rows.append((figure["what"], f"{figure['value']:.3g} {figure['unit']}", detail))
     return result, result_text.columns(rows)
 
 

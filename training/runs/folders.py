@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from salle.agents.loading import POLICY_FILE
+from salle.envs.files.output import require_writable
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 
@@ -51,9 +52,8 @@ def check_folder(folder: Path, resume: bool, overwrite: bool) -> None:
 @contextmanager
 def claim(folder: Path, resume: bool, overwrite: bool) -> Iterator[None]:
     """Hold the folder for one process. The lock dies with the process."""
-    lock = FileLock(folder / ".lock", timeout=0)
+    lock = FileLock(require_writable(folder) / ".lock", timeout=0)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
         raise InputError(f"Another process is training in {folder}.") from None

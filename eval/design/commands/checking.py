@@ -7,7 +7,7 @@ from typing import Any
 
 from salle.envs.core.chance import check_seed
 from salle.envs.files.layers import Overrides
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import require_writable, write_atomically
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
@@ -26,7 +26,6 @@ from salle.eval.design.commands.goals import (
     with_goals,
 )
 from salle.eval.matches.match import provenance
-from salle.eval.tournaments.tournament import writable
 from salle.eval.workers import Workers, workers_at
 
 _USUAL_SHARE = 0.75  # of a study's time
@@ -49,7 +48,7 @@ def check(
     game, seed = with_goals(load_game(game), goals), check_seed(seed)
     budget = WorkBudget.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
     if out:
-        writable(Path(out))
+        require_writable(out)
     with workers_at(scheduler) as workers:
         result = checked(game, budget, seed, device, workers) | provenance(game, seed)
     if out:

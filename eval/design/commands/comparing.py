@@ -9,7 +9,7 @@ from typing import Any
 
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import require_writable, write_atomically
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
@@ -21,7 +21,6 @@ from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.goals import require_subjects
 from salle.eval.intervals import Estimate
 from salle.eval.matches.match import provenance
-from salle.eval.tournaments.tournament import writable
 from salle.eval.workers import workers_at
 
 _PLACES = 3  # for the tactics of each rule set
@@ -54,7 +53,7 @@ def compare(
     require_subjects(tactics, [name for each in playbooks for name in each.subjects], "--tactic")
     budget = WorkBudget.given(steps, minutes, playbooks[0].study_minutes)
     if out:
-        writable(Path(out))
+        require_writable(out)
     parts, pipelines = budget.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
     level = first_level(*games)
     with workers_at(scheduler) as workers:

@@ -9,7 +9,7 @@ from typing import Any
 
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import require_writable, write_atomically
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
@@ -24,7 +24,6 @@ from salle.eval.design.commands.ranges import SettingRange, SettingRanges, chang
 from salle.eval.html import charts
 from salle.eval.html.pages import render_page
 from salle.eval.matches.match import provenance
-from salle.eval.tournaments.tournament import writable
 from salle.eval.workers import workers_at
 
 _SHARE_EACH = 0.25  # of a study's time, for each value
@@ -55,7 +54,7 @@ def sweep(
     require_subjects(tactics, playbook.subjects, "--tactic")
     budget = WorkBudget.given(steps, minutes, _SHARE_EACH * len(values) * playbook.study_minutes)
     if out:
-        writable(Path(out))
+        require_writable(out)
     subjects = tactics or _touched(game, varied)
     parts = budget.divided(0.1 if subjects else 0.8, len(values))
     with workers_at(scheduler) as workers:

@@ -14,7 +14,7 @@ import optuna
 from salle.envs.core.chance import check_seed, derive
 from salle.envs.errors import InputError, RunError
 from salle.envs.files.layers import Overrides
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import require_writable, write_atomically
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
@@ -26,7 +26,6 @@ from salle.eval.design.commands.checking import checked, require_known_subjects
 from salle.eval.design.commands.goals import MEASURES, Goal, goals_of, hold_to, with_goals
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, changed, read_ranges
 from salle.eval.matches.match import provenance
-from salle.eval.tournaments.tournament import writable
 from salle.eval.workers import Workers, workers_at
 
 RULES_FILE, RESULT_FILE = "rules.toml", "tune.json"
@@ -61,7 +60,7 @@ def tune(
     if file.exists() and not overwrite:
         raise InputError(f"{file} already exists. Give --overwrite, or another --out.")
     budget = WorkBudget.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
-    writable(Path(out))
+    require_writable(out)
 
     parts = budget.divided(10 if "max_worth" in game.goals else 2, 55, 35)
     with workers_at(scheduler) as workers:

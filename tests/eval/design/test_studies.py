@@ -186,4 +186,3 @@ def test_a_benchmark_is_the_ratio_of_two_measured_rates(name, peer):
     [figure] = bench([name], seconds=0.01, rounds=1)["figures"]
     ratio = figure["steps_per_second"] / figure["peer_steps_per_second"]
     assert figure["value"] == pytest.approx(ratio)
-    assert figure["met"] == (ratio >= figure["target"])
