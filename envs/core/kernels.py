@@ -15,6 +15,8 @@ NOBODY = -1
 RUNNING = 0
 REFUSED = -2
 UNSETTLED = -3
+_NEW_GAME = -4
+_NO_MASK = np.zeros(0, np.int8)
 
 
 class Result(Record):
@@ -89,13 +91,12 @@ def build_kernels(game: str, engine: Engine) -> Kernels:
         return kernel(function)
 
     @named
-    def start_one(states: Array, rules: Array, logs: Array) -> None:
-        start(states[0], rules[0], logs[0])
-
-    @named
     def act(states: Array, rules: Array, logs: Array, seat: int, action: int, mask: Mask) -> int:
         """Play a seat's action (none for NOBODY), then every forced one. Returns who is next."""
         state, log = states[0], logs[0]
+        if seat == _NEW_GAME:  # a kernel of its own would compile all the rules once more
+            start(state, rules[0], log)
+            return NOBODY
         if seat != NOBODY:
             legal(state, rules[0], seat, mask)
             if not (state.pending[seat] and 0 <= action < len(mask) and mask[action]):
@@ -109,6 +110,9 @@ def build_kernels(game: str, engine: Engine) -> Kernels:
             if needs_draining(log):
                 return UNSETTLED
             action = first_legal(mask)
+
+    def start_one(states: Array, rules: Array, logs: Array) -> None:
+        act(states, rules, logs, _NEW_GAME, WAIT, _NO_MASK)
 
     @named
     def observe_one(

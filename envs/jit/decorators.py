@@ -1,19 +1,16 @@
-"""How engine code becomes machine code, and where that code is cached."""
+"""The decorators that turn engine code into machine code."""
 
-import hashlib
 import logging
 import os
 import time
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 
-from salle.envs.jit.numba_cache import cache_folder, keep_in
+from salle.envs.jit.numba_cache import keep_on_disk
 from salle.envs.jit.numba_linking import KernelCompiler, make_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,8 +19,6 @@ INTERPRETED = bool(os.environ.get("NUMBA_DISABLE_JIT", "0") != "0")
 
 # Without Numba's runtime, code that allocates does not compile, and no reference is counted.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "pipeline_class": KernelCompiler}
-_ENGINES = Path(__file__).resolve().parents[1]
-_AGENTS = _ENGINES.with_name("agents")
 _logger = logging.getLogger("salle")
 
 
@@ -44,29 +39,9 @@ def kernel(function: Function) -> Function:
     if INTERPRETED:
         return np.errstate(over="ignore")(function)  # hashes overflow on purpose
     compiled = numba.njit(**_OPTIONS)(function)
-    if folder := cache_folder(_sources_of(Path(function.__code__.co_filename).resolve().parent)):
-        keep_in(folder, compiled)
+    keep_on_disk(compiled, _OPTIONS)
     _watcher.kernels.append(compiled)
     return cast(Function, compiled)
-
-
-def source_hash(*folders: Path) -> str:
-    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
-    for folder in folders:
-        for source in sorted(folder.rglob("*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-@cache
-def _sources_of(home: Path) -> str:
-    """A name for every source that a kernel in `home` can call.
-
-    Numba's own check looks at the kernel's file alone, and misses a changed callee.
-    """
-    if home.is_relative_to(_ENGINES):
-        return source_hash(_ENGINES)
-    return source_hash(_ENGINES, _AGENTS if home.is_relative_to(_AGENTS) else home)
 
 
 class _Watcher(event.Listener):  # type: ignore[misc]

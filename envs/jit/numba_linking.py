@@ -10,13 +10,21 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import typeof
 from numba.core import codegen, compiler, imputils, ir, registry, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing import signature, templates
+
+
+class RuleOptions(NamedTuple):
+    inline: bool
+    forward_indices: bool
+
+
+RULES: dict[Callable[..., Any], RuleOptions] = {}  # every function that compiled code may call
 
 _symbols: set[str] = set()  # of the functions translated so far
 
@@ -92,14 +100,15 @@ class _ForwardCompiler(compiler.CompilerBase):  # type: ignore[misc]
         return [passes]
 
 
-def indexes_forward(function: Callable[..., Any]) -> bool:
+def _indexes_forward(function: Callable[..., Any]) -> bool:
     """Whether any package above the function says `FORWARD_INDICES = True`."""
     packages = accumulate(function.__module__.split(".")[:-1], "{}.{}".format)
     return any(getattr(sys.modules.get(name), "FORWARD_INDICES", False) for name in packages)
 
 
 def make_callable(function: Callable[..., Any], inline: bool) -> None:
-    pipeline = _ForwardCompiler if indexes_forward(function) else compiler.Compiler
+    RULES[function] = RuleOptions(inline, _indexes_forward(function))
+    pipeline = _ForwardCompiler if RULES[function].forward_indices else compiler.Compiler
 
     @cache
     def translated(arguments: tuple[Any, ...]) -> Any:
