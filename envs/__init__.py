@@ -24,5 +24,18 @@ __all__ = [
 
 
 def batch(game: GameSource, size: int, seed: int | None = None) -> Batch:
-    """`size` games, stepped together."""
+    """Start many games of one rule set, to be stepped together.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        size: The number of games.
+        seed: The seed of all their deals. None draws a fresh one.
+
+    Returns:
+        A `Batch` that is ready for its first actions. Each step rewrites its arrays in place, so
+        copy whatever you keep.
+
+    Raises:
+        InputError: The rules, the size or the seed is not valid.
+    """
     return Batch(load_game(game), size, seed)

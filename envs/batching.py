@@ -15,11 +15,28 @@ _NO_ACTIONS = np.empty(0, np.int64)
 
 
 class Batch:
-    """Each row is one game's pending decision. A finished game is replaced at once.
+    """Many games of one rule set, in which each row is one game's pending decision.
 
-    `observation`, `action_mask` and `seat` are rewritten in place by each step. `reward`,
-    `terminated`, `truncated` and `results` describe each row's latest step. A row's games depend
-    on the seed and on its number, counted from `first_row`, and not on the size of the batch.
+    A finished game is replaced at once, so when a row is `done`, its observation already belongs to
+    the next game. Each step rewrites `observation`, `action_mask`, `seat` and `results` in place,
+    so copy whatever you keep.
+
+    Args:
+        game: The rules, from `load_game`.
+        size: The number of rows.
+        seed: The seed of all the deals. None draws a fresh one.
+        first_row: The number of the first row. A row's games depend on the seed and on its number,
+            and not on the size of the batch.
+
+    Attributes:
+        observation: What the seat to act knows, as float32, by row and column.
+        action_mask: 1 for each action that it may play, as int8, by row and action.
+        seat: The index of that seat in `game.seats`, by row.
+        results: A record for each row's latest step, with the fields `ending` (an index into
+            `game.endings`), `truncated`, `length`, `first_side`, `reward` and `turned`.
+
+    Raises:
+        InputError: The size or the seed is not valid.
     """
 
     def __init__(self, game: Game, size: int, seed: int | None = None, first_row: int = 0):
@@ -56,26 +73,35 @@ class Batch:
 
     @property
     def reward(self) -> Floats:
-        """A column for each side."""
+        """The reward of each row's latest step, by row and side. It is 0 unless a game ended."""
         reward = self.results["reward"]
         return np.stack([reward, 0 - reward], axis=1)
 
     @property
     def done(self) -> Bools:
+        """Whether each row's latest step ended a game, in any way."""
         return np.asarray(self.results["ending"] != RUNNING)
 
     @property
     def truncated(self) -> Bools:
+        """Whether each row's latest step cut a game off at its limit, with no result."""
         return np.asarray(self.results["truncated"] != 0)
 
     @property
     def terminated(self) -> Bools:
+        """Whether each row's latest step ended a game with a result."""
         return self.done & ~self.truncated
 
     def step(self, actions: Any, rows: Any = None) -> None:
-        """Play one action in every row, or in the given rows, which must be in rising order.
+        """Play one action in each row.
 
-        If any action is illegal, none is played.
+        Args:
+            actions: A whole number for each row that is to move.
+            rows: The rows to move, in rising order. By default all of them move.
+
+        Raises:
+            IllegalActionError: An action is not legal. None of them is played.
+            InputError: The actions or the rows have the wrong shape or type.
         """
         rows = self._all_rows if rows is None else self._check_rows(rows)
         actions = _whole_numbers("actions", actions)
@@ -88,7 +114,18 @@ class Batch:
             raise self.game.refusal(who, int(actions[refused]), self._offered[row])
 
     def final_observation(self, rows: Any, seats: Any) -> tuple[Floats, Mask]:
-        """What the given seats saw at the end of the game that last finished in each row."""
+        """Show the end of the game that last finished in each of some rows.
+
+        Args:
+            rows: The rows, in rising order.
+            seats: For each row, the index of the seat whose view is wanted.
+
+        Returns:
+            New arrays of observations and of masks, with a row for each of `rows`.
+
+        Raises:
+            InputError: A row or a seat is out of range, or a row has not finished a game.
+        """
         rows, seats = self._check_rows(rows), _whole_numbers("seats", seats)
         if seats.shape != rows.shape or not np.all((seats >= 0) & (seats < len(self.game.seats))):
             raise InputError(f"Expected a seat below {len(self.game.seats)} for each row.")

@@ -1,4 +1,64 @@
-"""The duel for PettingZoo."""
+"""The card duel for PettingZoo: two fencers with hidden hands.
+
+| Default rules     | duel                                  |
+|-------------------|---------------------------------------|
+| Agents            | 2: player_0, player_1                 |
+| Actions           | Discrete(57)                          |
+| Observation       | (545,) float32, from -512 to 512      |
+| Action mask       | (57,) int8                            |
+| State             | (1090,) float32                       |
+| Cut off after     | 200 passes                            |
+
+The sizes depend only on the number of kinds of card in the deck.
+
+Actions and observations
+------------------------
+Actions 0 to 8 are the moves: wait, take the hit, desperate defence, pass initiative, re-engage,
+flee, fire, reload and close. Each later action is one kind of card, which it plays or, when the
+hand is too large, discards. `env.action_name(action)` gives the name.
+
+An observation is a dict of "observation" and "action_mask". The array holds all that the agent
+knows, memory included, so a policy needs no recurrence. `env.game.layout.slices` names its
+columns, and `env.game.view(observation)` decodes it.
+
+The mask
+--------
+It has 1 for each legal action and 0 for the rest, and is never empty. Most actions are illegal at
+any moment, so a trainer should apply it. An agent that is not to act can only wait.
+
+Rewards
+-------
+The only reward comes at the end: 1 for a win, -1 for a loss and 0 for a draw. By default a fencer
+who flees gets -0.5, and the other 0.5.
+
+Endings
+-------
+A game is terminated when a fencer is killed, is knocked out or has fled, or when both fall, which
+is a draw. It is truncated, with a reward of 0, when it is cut off. The rules count that as a draw,
+so do not bootstrap a value from it.
+
+Arguments
+---------
+`env`, `raw_env` (the same function) and `parallel_env` take:
+
+- `rules`: a built-in name such as "duel:armoured", a path, a dict or a `Game`.
+- `render_mode`: None, "ansi", "human" or "rgb_array". Each shows one agent's view.
+- `illegal`: "raise" refuses an illegal action with `IllegalActionError`, and changes nothing.
+  "substitute" plays the first legal action instead, and sets `info["substituted"]`.
+
+Example
+-------
+    from salle.envs import duel_v0
+
+    env = duel_v0.env()
+    env.reset(seed=0)
+    for agent in env.agent_iter():
+        observation, reward, terminated, truncated, info = env.last()
+        if terminated or truncated:
+            env.step(None)
+        else:
+            env.step(env.action_space(agent).sample(observation["action_mask"]))
+"""
 
 from salle.envs.adapters.pettingzoo_env import SimultaneousEnv, TurnEnv
 from salle.envs.registry import GameSource, load_family
@@ -7,13 +67,40 @@ from salle.envs.registry import GameSource, load_family
 def env(
     rules: GameSource | None = None, render_mode: str | None = None, illegal: str = "raise"
 ) -> TurnEnv:
-    """The turn-by-turn form. It checks its own calls and actions, so it needs no wrappers."""
+    """Make the turn-by-turn (AEC) form, which asks only an agent that has a choice.
+
+    Args:
+        rules: A duel, in any form that `load_game` takes. The default is "duel".
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: What an illegal action does: "raise", or "substitute" the first legal one.
+
+    Returns:
+        The environment, to be reset before use. It checks its own calls and actions, so it needs no
+        wrappers.
+
+    Raises:
+        InputError: The rules are not valid or are not a duel, or an option is unknown.
+    """
     return TurnEnv(load_family("duel", rules), render_mode, illegal)
 
 
 def parallel_env(
     rules: GameSource | None = None, render_mode: str | None = None, illegal: str = "raise"
 ) -> SimultaneousEnv:
+    """Make the parallel form, which asks every agent at every step.
+
+    Args:
+        rules: A duel, in any form that `load_game` takes. The default is "duel".
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: What an illegal action does: "raise", or "substitute" the first legal one.
+
+    Returns:
+        The environment, to be reset before use. In many of its steps an agent can only wait, so
+        `env` is the better one to train on.
+
+    Raises:
+        InputError: The rules are not valid or are not a duel, or an option is unknown.
+    """
     return SimultaneousEnv(load_family("duel", rules), render_mode, illegal)
 
 

@@ -7,14 +7,18 @@ _MOST_LISTED = 24
 
 
 class InputError(ValueError):
-    """A file, name or argument is wrong. The message is one line, written for the user."""
+    """A file, name or argument is wrong. It is a `ValueError`.
+
+    The message is one line, written for the user. It may name an argument as the command line
+    spells it, such as --games for `games`.
+    """
 
     def __init__(self, message: str):
         super().__init__(message.replace("\n", "\\n"))
 
 
 class IllegalActionError(InputError):
-    """An action was not on offer. The game is as it was before."""
+    """An action was not on offer, or the game is over. The game is as it was before."""
 
 
 class RunError(RuntimeError):

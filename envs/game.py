@@ -27,7 +27,22 @@ class Player(Protocol):
 
 
 class Game(ABC):
-    """A validated rule set with its engine. It never changes; two sides play it, zero-sum."""
+    """A checked rule set with its engine, which `load_game` makes.
+
+    It holds no game in progress (that is a `Position`), and it never changes: to edit it, call
+    `load_game(game, overrides)`. Two sides play it, and their rewards sum to zero.
+
+    Attributes:
+        family: Either "duel" or "skirmish".
+        name: The built-in name, or the name of the file.
+        settings: The rules in full, as a dict that `load_game` takes.
+        seats: The names of the agents.
+        sides: The names of the two sides.
+        side_of_seat: The index of each seat's side at the start.
+        action_names: The name of each action, by its number.
+        layout: The columns of an observation, by name.
+        endings: The names of the ways in which a game can end, after "running".
+    """
 
     family: ClassVar[str]
     kernels: ClassVar[Kernels]
@@ -55,11 +70,33 @@ class Game(ABC):
 
     @abstractmethod
     def intervene(self, side: int, ban: Iterable[str] = (), give: Iterable[str] = ()) -> Self:
-        """These rules, with more things banned for a side or given to it at the start."""
+        """Make a variant in which one side has more things banned, or given to it at the start.
+
+        Args:
+            side: The index of the side.
+            ban: The names of things that it may not use, such as moves, cards or items.
+            give: The names of things that it starts with.
+
+        Returns:
+            The new rules. These are left as they are.
+
+        Raises:
+            InputError: The side or a name is unknown.
+        """
 
     @abstractmethod
     def view(self, observation: Observation) -> Any:
-        """An observation decoded into names and numbers. `str` of it is for people."""
+        """Decode an observation into names and numbers.
+
+        Args:
+            observation: A dict with "observation" and "action_mask", from these rules.
+
+        Returns:
+            A `DuelView` or a `SkirmishView`. Its `str` is for people to read.
+
+        Raises:
+            InputError: The observation does not have the shape of these rules.
+        """
 
     @abstractmethod
     def sample_state(self, observation: Floats, states: Array) -> None:
@@ -94,20 +131,25 @@ class Game(ABC):
         return Layer(self.name, Path(), self.in_full)
 
     def side_index(self, side: int | str) -> int:
+        """The index of a side that is given by name or by index. An unknown one is an error."""
         return _index_of("side", side, self.sides)
 
     def seat_index(self, seat: int | str) -> int:
+        """The index of a seat that is given by name or by index. An unknown one is an error."""
         return _index_of("agent", seat, self.seats)
 
     def action_name(self, action: int) -> str:
+        """The name of the action with this number. One out of range is an `InputError`."""
         return self.action_names[_index_of("action", action, self.action_names)]
 
     def observation_space(self, flat: bool = False) -> spaces.Space[Any]:
+        """The space of the dict with its mask or, with `flat`, of the array alone."""
         row = spaces.Box(-BOUND, BOUND, (self.layout.size,), np.float32)
         mask = spaces.Box(0, 1, (len(self.action_names),), np.int8)
         return row if flat else spaces.Dict({"observation": row, "action_mask": mask})
 
     def action_space(self) -> spaces.Space[Any]:
+        """One `Discrete` space, which is the same for every seat and every kind of decision."""
         return spaces.Discrete(len(self.action_names))
 
     def check_rows(self, observations: Any, masks: Any) -> tuple[Floats, Mask]:
@@ -134,6 +176,7 @@ class Game(ABC):
         return self.check_rows([observation["observation"]], [observation["action_mask"]])
 
     def allows(self, action: Any, mask: Mask) -> bool:
+        """Whether the action is a whole number that the mask offers."""
         try:
             return 0 <= operator.index(action) < len(mask) and bool(mask[action])
         except TypeError:

@@ -19,10 +19,21 @@ from salle.envs.registry import GameSource, load_game
 
 
 class Position:
-    """A game's state, and the events that led to it if they are being recorded.
+    """One game in progress, hidden parts included, for search and analysis.
 
-    A seat with a single legal action has it played at once. In `lockstep` it is asked anyway, so
-    that the number of steps gives nothing away.
+    Make one with `new`, `sample` or `openings`. The constructor gives a blank position, which
+    cannot be played until `start` is called.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        seed: The state's own seed, which `new` derives from the user's.
+        lockstep: Whether to ask a seat that has a single legal action, so that the number of steps
+            gives nothing away. Otherwise that action is played at once.
+        record: Whether to keep `events`, which `transcript` needs.
+
+    Attributes:
+        seat: The index of the first seat that must act, or -1 once the game is over.
+        events: What has happened so far, if it is being recorded.
     """
 
     def __init__(
@@ -45,7 +56,20 @@ class Position:
     def new(
         cls, game: GameSource, seed: int | None = None, episode: int = 0, **options: bool
     ) -> "Position":
-        """Start the game that row 0 of a batch with this seed plays in this episode."""
+        """Start a game.
+
+        Args:
+            game: The rules, in any form that `load_game` takes.
+            seed: The seed of its deal. None draws a fresh one.
+            episode: Which of that seed's games to play, counted from 0.
+            **options: The constructor's `lockstep` and `record`.
+
+        Returns:
+            The first decision of the game that row 0 of a batch plays with this seed and episode.
+
+        Raises:
+            InputError: The rules or the seed is not valid.
+        """
         position = cls(game, chance.derive(chance.check_seed(seed), 0, episode), **options)
         position.start()
         return position
@@ -54,7 +78,19 @@ class Position:
     def sample(
         cls, game: GameSource, observation: Observation, seed: int | None = None
     ) -> "Position":
-        """A position consistent with an observation, with all that it hides dealt afresh."""
+        """Make a position that fits an observation, with all that it hides dealt afresh.
+
+        Args:
+            game: The rules that the observation comes from.
+            observation: A dict with "observation" and "action_mask".
+            seed: The seed of the hidden parts and of later chance. None draws a fresh one.
+
+        Returns:
+            One of the positions that the observer might be in. It records no events.
+
+        Raises:
+            InputError: The observation has the wrong shape, or is of a game that is over.
+        """
         position = cls(game, chance.derive(chance.check_seed(seed)))
         position.game.sample_state(position.game.split(observation)[0][0], position._states)
         position.refresh()
@@ -62,7 +98,10 @@ class Position:
 
     @classmethod
     def openings(cls, game: GameSource) -> Iterator[tuple[Fraction, "Position"]]:
-        """Every way the game can start, with its probability. For small games only."""
+        """Yield every way that a game can start, as its exact probability and the position.
+
+        Each order of the deal counts separately, so this is for small games only.
+        """
         return cls(game, 0)._enumerate(Position.start)
 
     @property
@@ -71,10 +110,12 @@ class Position:
         return self._states[0]
 
     def refresh(self) -> None:
+        """Work out `seat` again, after `state` has been edited."""
         self.seat = first_pending(self.state)
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended, by a result or by being cut off."""
         return self.seat == NOBODY
 
     @property
@@ -84,6 +125,7 @@ class Position:
 
     @property
     def result(self) -> Result:
+        """The engine's record of the outcome. Its `ending` is an index into `game.endings`."""
         return self.state.result  # type: ignore[no-any-return]
 
     @property
@@ -102,9 +144,11 @@ class Position:
 
     @property
     def truncated(self) -> bool:
+        """Whether the game was cut off at its limit, with no result."""
         return bool(self._states["result"]["truncated"][0])
 
     def start(self) -> None:
+        """Set up a blank position, and play on to its first decision."""
         self.game.kernels.start(self._states, self.game.rules, self._logs)
         self._drain()
         unplayed, told = self._states.tobytes(), len(self.events)
@@ -115,14 +159,33 @@ class Position:
             self.refresh()
 
     def observe(self, seat: int | str | None = None) -> Observation:
-        """Fresh arrays, for the given seat or the next to act."""
+        """Show what one seat knows.
+
+        Args:
+            seat: Its index or name. By default it is the next seat to act.
+
+        Returns:
+            A dict of new arrays, "observation" and "action_mask".
+
+        Raises:
+            InputError: The seat is unknown, or none is named and the game is over.
+        """
         game = self.game
         row, mask = np.empty(game.layout.size, np.float32), self._mask.copy()
         game.kernels.observe(self._states, game.rules, self._scratch, self._seat(seat), row, mask)
         return {"observation": row, "action_mask": mask}
 
     def step(self, action: int, seat: int | str | None = None) -> None:
-        """Play an action for the given seat or the next to act. An illegal one changes nothing."""
+        """Play an action, and carry the game on to its next decision.
+
+        Args:
+            action: The number of the action.
+            seat: The index or name of a pending seat. By default it is the next to act.
+
+        Raises:
+            IllegalActionError: The action is not legal, the seat is not pending, or the game is
+                over. Nothing is changed.
+        """
         if self.seat == NOBODY:
             raise IllegalActionError("The game is over.")
         seat = self._seat(seat)
@@ -137,23 +200,52 @@ class Position:
             raise self.game.refusal(self.game.seats[seat], action, mask)
 
     def force(self, stream: IntEnum, *outcomes: int) -> None:
-        """Fix the next results of one stream of chance, a member of the game's `Stream`."""
+        """Fix the next results of one stream of chance.
+
+        Args:
+            stream: A member of `Stream`, from the game's `terms` module.
+            *outcomes: The results in order, each counted from 0. They wrap round, so -1 is the last
+                one possible.
+
+        Raises:
+            InputError: More than 64 forced results would be waiting.
+        """
         for outcome in outcomes:
             chance.force(self.state.chance, stream, outcome)
 
     def outcomes(
         self, action: int, seat: int | str | None = None
     ) -> Iterator[tuple[Fraction, "Position"]]:
-        """Every way that chance can answer an action, with its probability."""
+        """List every way that chance can answer an action. This position is left as it is.
+
+        Args:
+            action: The number of the action.
+            seat: The index or name of a pending seat. By default it is the next to act.
+
+        Returns:
+            An iterator of exact probabilities, each with the position that results.
+
+        Raises:
+            IllegalActionError: The action is not legal. It is raised when iteration starts.
+        """
         return self._enumerate(lambda position: position.step(action, seat))
 
     def transcript(self, witnesses: Sequence[int] | None = None, start: int = 0) -> list[str]:
-        """The recorded events in words, as the given seats (by default all) know them."""
+        """Tell the recorded events in words.
+
+        Args:
+            witnesses: The indices of the seats whose knowledge is told. By default it is all.
+            start: The index in `events` to begin at.
+
+        Returns:
+            The lines of the story. There are none unless the position was made with `record`.
+        """
         witnesses = range(len(self.game.seats)) if witnesses is None else witnesses
         lines = (self.game.describe(event, witnesses) for event in self.events[start:])
         return [line for line in lines if line]
 
     def copy(self) -> Self:
+        """An independent copy. It has the same cards and dice to come."""
         return copy.deepcopy(self)
 
     def __getstate__(self) -> dict[str, Any]:

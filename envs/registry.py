@@ -19,7 +19,21 @@ _NOT_PLAYABLE = ("skirmish:library",)
 
 
 def load_game(source: GameSource, overrides: Overrides = ()) -> Game:
-    """A game from its name, a rules file or a file's contents, with `--set` style overrides."""
+    """Read and check a rule set.
+
+    Args:
+        source: A built-in name such as "duel" or "skirmish:heist", the path of a rules file, a dict
+            in the shape of such a file, or a `Game`.
+        overrides: Changes to make, as a dict from dotted keys to values, or as texts such as
+            "fighter.hit_points=20".
+
+    Returns:
+        The game. A `Game` that is given without overrides is returned as it is.
+
+    Raises:
+        InputError: The rules cannot be found or are not valid. A part that is valid but has no
+            effect gives a `RulesWarning` instead.
+    """
     name = None
     if isinstance(source, Game):
         if not overrides:
@@ -42,6 +56,12 @@ def load_family(family: str, source: GameSource | None) -> Game:
 
 
 def built_in_games() -> dict[str, Path]:
+    """List the rule sets that come with Salle.
+
+    Returns:
+        The file of each, by the name that `load_game` takes. "skirmish" is another name for
+        "skirmish:tavern".
+    """
     return {name: path for name, path in _built_in_files().items() if name not in _NOT_PLAYABLE}
 
 

@@ -1,4 +1,67 @@
-"""The skirmish for PettingZoo."""
+"""The skirmish for PettingZoo: two sides of characters on a map of zones.
+
+| Default rules     | skirmish:tavern                                |
+|-------------------|------------------------------------------------|
+| Agents            | 6: red_0, red_1, red_2, blue_0, blue_1, blue_2 |
+| Actions           | Discrete(77)                                   |
+| Observation       | (1670,) float32, from -512 to 512              |
+| Action mask       | (77,) int8                                     |
+| State             | (10020,) float32                               |
+| Cut off after     | 40 turns                                       |
+
+Each character is an agent. The sizes differ between scenarios, but are the same for all the agents
+of one.
+
+Actions and observations
+------------------------
+The actions are the verbs and other fixed choices, then the attacks, then one for each character,
+zone, item, door and object. An agent builds its order for a turn in a few steps, such as an
+attack, a weapon and a target. `env.action_name(action)` gives the name.
+
+An observation is a dict of "observation" and "action_mask". The array holds what the character
+knows: some scalars and flags, then a row for each character, zone, item, door and object.
+`env.game.layout` names its columns, and `env.game.view(observation)` decodes it.
+
+The mask
+--------
+It has 1 for each legal action and 0 for the rest, and is never empty. Most actions are illegal at
+any moment, so a trainer should apply it. Any order that it lets an agent begin can be completed.
+An agent that is not to act can only wait.
+
+Rewards
+-------
+The only reward comes at the end: 1 for every agent of the winning side, -1 for every agent of the
+other, and 0 in a draw. A defeated character stays in `env.agents` until then, and gets its side's
+reward. One that has changed sides gets the reward of the side that it ends on.
+
+Endings
+-------
+A game is terminated when a side defeats all its foes or meets an objective of the scenario. If
+both sides do so in one turn, it is a draw. It is truncated, with a reward of 0, when it is cut off.
+The rules count that as a draw, so do not bootstrap a value from it.
+
+Arguments
+---------
+`env`, `raw_env` (the same function) and `parallel_env` take:
+
+- `rules`: a built-in name such as "skirmish:heist", a path, a dict or a `Game`.
+- `render_mode`: None, "ansi", "human" or "rgb_array". Each shows one agent's view.
+- `illegal`: "raise" refuses an illegal action with `IllegalActionError`, and changes nothing.
+  "substitute" plays the first legal action instead, and sets `info["substituted"]`.
+
+Example
+-------
+    from salle.envs import skirmish_v0
+
+    env = skirmish_v0.env()
+    env.reset(seed=0)
+    for agent in env.agent_iter():
+        observation, reward, terminated, truncated, info = env.last()
+        if terminated or truncated:
+            env.step(None)
+        else:
+            env.step(env.action_space(agent).sample(observation["action_mask"]))
+"""
 
 from salle.envs.adapters.pettingzoo_env import SimultaneousEnv, TurnEnv
 from salle.envs.registry import GameSource, load_family
@@ -7,13 +70,40 @@ from salle.envs.registry import GameSource, load_family
 def env(
     rules: GameSource | None = None, render_mode: str | None = None, illegal: str = "raise"
 ) -> TurnEnv:
-    """The turn-by-turn form. It checks its own calls and actions, so it needs no wrappers."""
+    """Make the turn-by-turn (AEC) form, which asks only an agent that has a choice.
+
+    Args:
+        rules: A skirmish, in any form that `load_game` takes. The default is "skirmish:tavern".
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: What an illegal action does: "raise", or "substitute" the first legal one.
+
+    Returns:
+        The environment, to be reset before use. It checks its own calls and actions, so it needs no
+        wrappers.
+
+    Raises:
+        InputError: The rules are not valid or are not a skirmish, or an option is unknown.
+    """
     return TurnEnv(load_family("skirmish", rules), render_mode, illegal)
 
 
 def parallel_env(
     rules: GameSource | None = None, render_mode: str | None = None, illegal: str = "raise"
 ) -> SimultaneousEnv:
+    """Make the parallel form, which asks every agent at every step.
+
+    Args:
+        rules: A skirmish, in any form that `load_game` takes. The default is "skirmish:tavern".
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: What an illegal action does: "raise", or "substitute" the first legal one.
+
+    Returns:
+        The environment, to be reset before use. In many of its steps an agent can only wait, so
+        `env` is the better one to train on.
+
+    Raises:
+        InputError: The rules are not valid or are not a skirmish, or an option is unknown.
+    """
     return SimultaneousEnv(load_family("skirmish", rules), render_mode, illegal)
 
 

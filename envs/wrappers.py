@@ -40,12 +40,34 @@ _RLLIB = _Style(
 
 
 def for_agilerl(env: Any) -> Any:
-    """An observation is the array alone, and its mask is `info["action_mask"]`."""
+    """Put the action mask where AgileRL looks for it.
+
+    Args:
+        env: One of Salle's Gymnasium or PettingZoo environments, with dict observations.
+
+    Returns:
+        A wrapper of the same form, in which an observation is the array alone and its mask is
+        `info["action_mask"]`. In the turn-by-turn form, only the agent to act is given a mask.
+
+    Raises:
+        InputError: It is not such an environment, or was made with `flat`.
+    """
     return _restyled(env, _AGILERL)
 
 
 def for_rllib(env: Any) -> Any:
-    """An observation is {"observations", "action_mask"}, both float32."""
+    """Put the action mask where RLlib looks for it.
+
+    Args:
+        env: One of Salle's Gymnasium or PettingZoo environments, with dict observations.
+
+    Returns:
+        A wrapper of the same form, in which an observation is a dict of "observations" (note the
+        plural) and "action_mask", both float32.
+
+    Raises:
+        InputError: It is not such an environment, or was made with `flat`.
+    """
     return _restyled(env, _RLLIB)
 
 

@@ -12,9 +12,24 @@ from salle.envs.records import Array, Bools
 
 
 class SideEnv(gymnasium.Env[Any, Any]):
-    """The caller plays every seat of one side, which is drawn at each reset unless it is given.
+    """The Gymnasium form, which `gymnasium.make("salle/Duel-v0")` and "salle/Skirmish-v0" make.
 
-    With `flat`, an observation is the array alone, and the mask comes from `action_masks`.
+    The caller plays every seat of one side, so successive observations can belong to different
+    characters. `gymnasium.make` takes `rules` in place of `game`, and an `opponent` in any form
+    that `salle.agents.load` takes, by default "tactician".
+
+    Args:
+        game: The rules, from `load_game`.
+        opponent: The agent that plays the other side.
+        side: The index or name of the caller's side. By default it is drawn at each reset.
+        flat: Whether an observation is the array alone. The mask then comes from `action_masks`.
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: "raise" refuses an illegal action with `IllegalActionError`. "substitute" plays the
+            first legal action instead, and sets `info["substituted"]`.
+
+    Raises:
+        InputError: The side, the render mode or the value of `illegal` is unknown. `reset` raises
+            it if the caller's side never has a choice to make.
     """
 
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -64,9 +79,11 @@ class SideEnv(gymnasium.Env[Any, Any]):
         return self._observe(), position.rewards[self.side], terminated, truncated, info
 
     def action_masks(self) -> Bools:
+        """Whether each action is legal now, under the name that MaskablePPO looks for."""
         return self._table.position.observe(self._seat)["action_mask"].astype(bool)
 
     def action_name(self, action: int) -> str:
+        """The name of the action with this number."""
         return self.game.action_name(action)
 
     def render(self) -> Any:

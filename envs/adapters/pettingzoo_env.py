@@ -59,9 +59,11 @@ class _Seated:
         return self.action_spaces[self._known(agent)]
 
     def action_name(self, action: int) -> str:
+        """The name of the action with this number."""
         return self.game.action_name(action)
 
     def state(self) -> Floats:
+        """Every agent's observation array, end to end, in the order of `possible_agents`."""
         return self._table.state()
 
     def render(self) -> str | Array | None:
@@ -97,13 +99,27 @@ class _Seated:
 
 
 class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
-    """Asks one agent at a time, and only an agent that has a choice."""
+    """PettingZoo's turn-by-turn (AEC) form, which `duel_v0.env` and `skirmish_v0.env` make.
+
+    It asks one agent at a time, and only an agent that has a choice. So the order of turns can give
+    away hidden facts; if agents can see that order, use `SimultaneousEnv`.
+
+    Args:
+        game: The rules, from `load_game`.
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: "raise" refuses an illegal action with `IllegalActionError`. "substitute" plays the
+            first legal action instead, and sets `info["substituted"]`.
+
+    Raises:
+        InputError: The render mode or the value of `illegal` is unknown.
+    """
 
     def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
         super().__init__(BaseEnv(game, render_mode, illegal))
         self.agent_selection = self.possible_agents[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a game: the first of `seed`, or else the next of the last seed given."""
         position = self._table.reset(seed)
         self.agents = list(self.possible_agents)
         self.rewards, self.terminations, self.truncations = self._outcome()
@@ -121,6 +137,7 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         return _ShapedObservation(self._table.position.observe(self._seats.get(agent, agent)))
 
     def step(self, action: Any) -> None:
+        """Play an action for `agent_selection`. After the end, each agent's action is None."""
         position = self.position
         if not self.agents:
             raise IllegalActionError("The game is over. Call reset().")
@@ -139,7 +156,20 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
 
 
 class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
-    """Asks every agent at every step. An agent with nothing to do can only `wait`."""
+    """PettingZoo's parallel form, which the `parallel_env` of each game's module makes.
+
+    It asks every agent at every step, so that the number of steps gives nothing away. An agent with
+    nothing to do can only `wait`, and may be left out of the actions.
+
+    Args:
+        game: The rules, from `load_game`.
+        render_mode: None, "ansi", "human" or "rgb_array".
+        illegal: "raise" refuses an illegal action with `IllegalActionError`. "substitute" plays the
+            first legal action instead, and sets `info["substituted"]`.
+
+    Raises:
+        InputError: The render mode or the value of `illegal` is unknown.
+    """
 
     def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
         super().__init__(BaseEnv(game, render_mode, illegal, lockstep=True))
@@ -155,6 +185,7 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Play an action for each agent. If any is refused, none is played."""
         pending = self.position.pending
         if not pending:
             raise IllegalActionError("The game is over. Call reset().")
