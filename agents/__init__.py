@@ -3,5 +3,6 @@
 from salle.agents.agent import Agent, MixedAgent
 from salle.agents.loading import AgentSource, bot_names, load
 from salle.agents.onnx.exporting import export
+from salle.agents.onnx.results import ExportResult
 
-__all__ = ["Agent", "AgentSource", "MixedAgent", "bot_names", "export", "load"]
+__all__ = ["Agent", "AgentSource", "ExportResult", "MixedAgent", "bot_names", "export", "load"]

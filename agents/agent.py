@@ -19,7 +19,17 @@ Attempt = tuple[Ints, dict[int, Exception]]  # actions, and by row the errors th
 
 
 class Agent(ABC):
-    """A player of one game. It is given observations and masks, and nothing else."""
+    """A player of one rule set. It is given observations and masks, and nothing else.
+
+    `load` makes one. A subclass implements `_choose`, which takes the checked arguments of
+    `act_batch`. One agent plays every seat of a side, in many games at once, so it should keep no
+    memory between calls.
+
+    Args:
+        name: What results call it.
+        game: The rules, from `load_game`.
+        seed: The seed of its own random choices. None draws a fresh one.
+    """
 
     thread_safe = False  # whether several threads may ask it at once, given their own luck
 
@@ -29,13 +39,33 @@ class Agent(ABC):
         self._rng = np.random.default_rng(check_seed(seed))
 
     def act(self, observation: Observation) -> int:
+        """Choose an action for one observation.
+
+        Args:
+            observation: A dict with "observation" and "action_mask".
+
+        Returns:
+            The number of the action.
+
+        Raises:
+            InputError: The observation does not have the shape of this agent's rules.
+        """
         return int(self.act_batch(*self.game.split(observation))[0])
 
     def act_batch(self, observations: Floats, masks: Mask, luck: Doubles | None = None) -> Ints:
-        """An action for each row.
+        """Choose an action for each row.
 
-        `luck`, a number in [0, 1) for each row, stands in for the agent's own generator. It makes
-        a row's action independent of the other rows.
+        Args:
+            observations: The observations, by row and column.
+            masks: The action masks, by row and action.
+            luck: A number in [0, 1) for each row, which stands in for the agent's own generator. It
+                makes a row's action independent of the other rows.
+
+        Returns:
+            The number of an action for each row.
+
+        Raises:
+            InputError: The shapes do not fit each other, or do not fit this agent's rules.
         """
         observations, masks = self.game.check_rows(observations, masks)
         luck = self._rng.random(len(masks)) if luck is None else np.asarray(luck, float)
@@ -44,7 +74,12 @@ class Agent(ABC):
         return self._choose(observations, masks, luck)
 
     def try_batch(self, observations: Floats, masks: Mask, luck: Doubles) -> Attempt:
-        """Like `act_batch`, but an error or an illegal action costs only its own row."""
+        """Like `act_batch`, but an error or an illegal action costs only its own row.
+
+        Returns:
+            The actions, and a dict of errors by row. The action of a row that has an error means
+            nothing.
+        """
 
         def alone(row: int) -> int:
             only = slice(row, row + 1)
@@ -61,7 +96,10 @@ class Agent(ABC):
         return _row_by_row(alone, len(masks))
 
     def for_game(self, game: Game, seed: int | None = None) -> "Agent":
-        """The same player under other rules of its game."""
+        """Make the same player for other rules of its game.
+
+        A subclass whose constructor takes other arguments must override this.
+        """
         return type(self)(self.name, game, seed)
 
     @abstractmethod
@@ -72,12 +110,19 @@ class Agent(ABC):
 
 
 class MixedAgent(Agent):
-    """An agent that can say how likely it is to play each action."""
+    """An agent that can say how likely it is to play each action.
+
+    The bots and policies are such agents, and `exact_exploitability` needs one. A subclass
+    implements `_weights`, which gives each action of each row a weight: 0 if it is illegal, and
+    otherwise in proportion to its probability. The arguments are those of `Agent`.
+    """
 
     def probabilities(self, observation: Observation) -> Floats:
+        """The probability of each action for one observation dict. Illegal actions have 0."""
         return np.asarray(self.probabilities_batch(*self.game.split(observation))[0])
 
     def probabilities_batch(self, observations: Floats, masks: Mask) -> Floats:
+        """The probabilities by row and action, for arrays such as `act_batch` takes."""
         weights = self._weights(*self.game.check_rows(observations, masks))
         return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 

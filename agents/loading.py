@@ -20,14 +20,38 @@ AgentSource = Any  # a name, a path, an Agent, or a user's own player
 
 
 def bot_names(game: GameSource) -> list[str]:
-    """The scripted bots."""
+    """List the scripted bots of a game.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+
+    Returns:
+        The names that `load` takes for them, with "random" first. The trained levels and "search"
+        are not among them.
+
+    Raises:
+        InputError: The rules are not valid.
+    """
     return ["random", *AGENT_FAMILIES[load_game(game).family].bots()]
 
 
 def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent:
-    """An agent for a game: a bot or level, a policy file, a run folder or `module:object`.
+    """Find or make an agent for a game.
 
-    An agent that was made for other rules is made again for these.
+    Args:
+        agent: A bot's name; a level ("novice", "adept" or "master"); "search" or "search:N"; a
+            policy file or a run folder; an `Agent`; a player of your own, which is a function of a
+            view, an object with `act`, or a MaskablePPO model; or "module:object", which imports
+            one. A policy stored under the name of a level or of "search" takes precedence.
+        game: The rules, in any form that `load_game` takes.
+        seed: The seed of the agent's own random choices. None draws a fresh one.
+
+    Returns:
+        The agent. An `Agent` for these rules is returned as it is, and `seed` is ignored. One for
+        other rules of the same game is made again for these.
+
+    Raises:
+        InputError: The agent is unknown, cannot be read, or cannot play this game.
     """
     game = load_game(game)
     if isinstance(agent, Agent):

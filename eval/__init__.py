@@ -3,19 +3,59 @@
 from typing import TYPE_CHECKING, Any
 
 from salle.eval.benchmarks.registry import bench
+from salle.eval.benchmarks.results import BenchResult
+from salle.eval.design.results import StudyResult
 from salle.eval.design.studies import study
 from salle.eval.exploits import exploit
 from salle.eval.matches.faults import position_of
 from salle.eval.matches.match import match
+from salle.eval.matches.results import MatchResult
 from salle.eval.matches.sprt import Sprt
 from salle.eval.replays import replay
+from salle.eval.replays.results import ReplayResult
+from salle.eval.results import ExactResult, ExploitResult
+from salle.eval.tournaments.results import TournamentResult
 from salle.eval.tournaments.tournament import tournament
 
 if TYPE_CHECKING:
-    from salle.eval.design.commands import check, compare, sweep, tune
+    from salle.eval.design.commands import (
+        CheckResult,
+        CompareResult,
+        DesignOptions,
+        SweepResult,
+        TuneResult,
+        check,
+        compare,
+        sweep,
+        tune,
+    )
 
-__all__ = ["Sprt", "bench", "exploit", "match", "position_of", "replay", "study", "tournament"]
-__all__ += ["check", "compare", "sweep", "tune"]
+__all__ = [
+    "BenchResult",
+    "CheckResult",
+    "CompareResult",
+    "DesignOptions",
+    "ExactResult",
+    "ExploitResult",
+    "MatchResult",
+    "ReplayResult",
+    "Sprt",
+    "StudyResult",
+    "SweepResult",
+    "TournamentResult",
+    "TuneResult",
+    "bench",
+    "check",
+    "compare",
+    "exploit",
+    "match",
+    "position_of",
+    "replay",
+    "study",
+    "sweep",
+    "tournament",
+    "tune",
+]
 
 if not TYPE_CHECKING:
 
@@ -25,3 +65,6 @@ if not TYPE_CHECKING:
 
             return getattr(commands, name)
         raise AttributeError(f"module 'salle.eval' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,7 +1,5 @@
 """`exact_exploitability`: how much a perfect counter-strategy wins, in a small game."""
 
-from typing import Any
-
 import numpy as np
 
 from salle.agents.agent import MixedAgent
@@ -11,6 +9,7 @@ from salle.envs.records import Doubles
 from salle.envs.registry import GameSource, load_game
 from salle.eval.best_response import best_response_value, plan_of
 from salle.eval.game_tree import MAX_STEPS, Choices, GameTree, build_tree
+from salle.eval.results import ExactResult
 from salle.version import VERSION
 
 FORMAT = 1
@@ -18,10 +17,24 @@ FORMAT = 1
 
 def exact_exploitability(
     game: GameSource | GameTree, agent: AgentSource, *, max_steps: int = MAX_STEPS
-) -> dict[str, Any]:
-    """NashConv / 2, in rewards of -1 to 1: what a best response wins, averaged over the sides.
+) -> ExactResult:
+    """Work out what a best response wins against an agent, averaged over the two sides.
 
-    It is 0 at an equilibrium. Give a tree from `build_tree` to measure many agents in one game.
+    This is NashConv / 2, which is 0 at an equilibrium. It is in rewards of -1 to 1, so it is twice
+    the distance of a score from 0.5.
+
+    Args:
+        game: Small rules such as "duel:pocket", or a tree from `build_tree`, which saves building
+            it again for each agent.
+        agent: A bot, a policy or any other `MixedAgent`, in any form that `load` takes.
+        max_steps: The limit for `build_tree`, if no tree is given.
+
+    Returns:
+        The exploitability, the best response's reward as each side, and the size of the tree.
+
+    Raises:
+        InputError: The game is too large or has more than two seats, or the agent does not give
+            valid probabilities.
     """
     rules = game.game if isinstance(game, GameTree) else load_game(game)
     player = load(agent, rules)

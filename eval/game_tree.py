@@ -17,6 +17,7 @@ from salle.envs.events import Log
 from salle.envs.game import Game
 from salle.envs.records import Doubles, Floats, Ints, Mask, zeros
 from salle.envs.registry import GameSource, load_game
+from salle.eval.results import TreeSize
 
 MAX_STEPS = 250_000  # of the engine: a few seconds' work
 EMPTY = 0  # the sequence of a seat that has not chosen yet
@@ -53,6 +54,8 @@ class Choices:
 
 @dataclass(frozen=True, eq=False)
 class GameTree:
+    """Every way that a small game can go. `build_tree` makes it."""
+
     game: Game
     sides: tuple[Choices, Choices]
     nodes: int  # decisions and endings
@@ -64,7 +67,7 @@ class GameTree:
     def rewards_to(self, side: int) -> Doubles:
         return -self.rewards if side else self.rewards
 
-    def size(self) -> dict[str, int]:
+    def size(self) -> TreeSize:
         return {
             "nodes": self.nodes,
             "information_sets": sum(len(side.sets) for side in self.sides),
@@ -73,7 +76,18 @@ class GameTree:
 
 
 def build_tree(game: GameSource, max_steps: int = MAX_STEPS) -> GameTree:
-    """Play out every deal and every choice. A game that takes over `max_steps` is refused."""
+    """Play out every deal and every choice of a small game.
+
+    Args:
+        game: Rules for one against one, such as "duel:pocket". The default duel is far too large.
+        max_steps: The most steps of the engine to spend. The default takes a few seconds.
+
+    Returns:
+        The tree, which `exact_exploitability` and `Equilibrium` take in place of rules.
+
+    Raises:
+        InputError: The game has more than two seats, or takes more than `max_steps`.
+    """
     game = load_game(game)
     if len(game.seats) != len(game.sides):
         raise InputError(

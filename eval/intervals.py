@@ -2,9 +2,9 @@
 
 import math
 from statistics import NormalDist
-from typing import TypedDict
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from salle.envs.records import Doubles
 
@@ -13,13 +13,24 @@ _PSEUDO_COUNT = 1.1  # a clean sweep of n then leaves room for about 3 lapses in
 
 
 class Estimate(TypedDict):
+    """A mean, called `score`, with the `low` and `high` ends of its interval."""
+
     score: float
     low: float
     high: float
 
 
 def estimate(samples: Doubles, confidence: float = CONFIDENCE) -> Estimate:
-    """The mean of independent scores in [0, 1], with an interval."""
+    """Give the mean of some scores, with a confidence interval.
+
+    Args:
+        samples: A NumPy array of one or more independent scores, each from 0 to 1. The two games of
+            a pair share a deal, so give their mean as one sample.
+        confidence: How often the interval should hold the true mean.
+
+    Returns:
+        The mean and its interval, which stays within 0 and 1 and never has zero width.
+    """
     return estimate_from_sums(len(samples), samples.sum(), np.square(samples).sum(), confidence)
 
 

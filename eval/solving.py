@@ -47,7 +47,20 @@ def flows(choices: Choices) -> sparse.coo_array:
 
 
 class Equilibrium(MixedAgent):
-    """Perfect play in a small game: nothing beats it over both sides."""
+    """Perfect play in a small game, found by linear programming.
+
+    Nothing beats it on average over the two sides, but it does not go out of its way to punish a
+    weak opponent.
+
+    Args:
+        game: Small rules such as "duel:pocket", or a tree from `build_tree`.
+        seed: The seed of its random choices. None draws a fresh one.
+
+    Raises:
+        InputError: The game is too large or has more than two seats, or its observations forget
+            something that a seat has seen or done.
+        RunError: The solver found no equilibrium.
+    """
 
     def __init__(self, game: GameSource | GameTree, seed: int | None = None):
         tree = game if isinstance(game, GameTree) else build_tree(game)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from salle.training.learner import Learner
 from salle.training.loop import drive, drive_in_memory
 from salle.training.ppo.learner import PPO
 from salle.training.process_group import ProcessGroup, process_group_for
+from salle.training.results import TrainingResult
 from salle.training.runs.checkpoints import load_checkpoint
 from salle.training.runs.folders import CHECKPOINT_FILE, check_folder, claim, default_folder
 from salle.training.runs.run import Budget, Run
@@ -47,12 +48,37 @@ def train(
     settings: Settings | None = None,
     progress: bool = False,
     distributed: bool = False,
-) -> dict[str, Any]:
-    """Train one policy on a game, or on a list of games of one family, and write it to `out`.
+) -> TrainingResult:
+    """Train one policy, and write it to a run folder with a checkpoint and a TensorBoard log.
 
-    A new run defaults to three minutes of "ppo" with seed 0. With `resume`, whatever is left out
-    comes from the checkpoint, and a budget is the new total. With `distributed`, all the processes
-    that torchrun started make this call, and share the run.
+    Args:
+        game: The rules, in any form that `load_game` takes, or a list of rule sets of one game.
+        out: The run folder. By default it is the first unused of runs/NAME, runs/NAME-2 and so on
+            or, with `resume`, the last one used.
+        minutes: How long to train. With neither this nor `steps`, a new run takes 3 minutes.
+        steps: How many decisions to train on instead, rounded up to a whole round. Only this kind
+            of budget gives the same policy each time on one machine.
+        seed: The seed of the first weights and of all the games. A new run defaults to 0.
+        trainer: "ppo", which is Salle's own and the default, or "sb3" for MaskablePPO.
+        opponent: An agent or a list of agents to train against. By default "ppo" plays itself, and
+            "sb3" plays all the bots.
+        init: A level or a policy whose weights the run starts from.
+        resume: Whether to carry on the run in `out`. Whatever is left out then comes from its
+            checkpoint, and a budget is the new total, not an addition.
+        overwrite: Whether to replace a run that is already in `out`.
+        device: The torch device. "auto" takes a GPU if there is one.
+        settings: The hyperparameters. The default is `Settings.for_game(game)`.
+        progress: Whether to show progress on stderr.
+        distributed: Whether the processes that torchrun started share the run. Each of them must
+            make this call.
+
+    Returns:
+        Where the policy is, how much work was done, and the learning curve.
+
+    Raises:
+        InputError: An argument is not valid or does not fit the run being resumed, or `out` already
+            holds a run or is in use.
+        RunError: Training diverged. The folder keeps its last good checkpoint.
     """
     games = [load_game(each) for each in _listed(game)]
     if len({each.family for each in games}) != 1:
@@ -87,7 +113,7 @@ def train(
         "device": str(learner.device),
         "processes": processes.size,
         "steps_per_second": run.steps / run.seconds,
-        "budget": asdict(run.budget),
+        "budget": {"steps": run.budget.steps, "minutes": run.budget.minutes},
         "version": VERSION,
         **run.summary(),
     }

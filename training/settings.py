@@ -11,36 +11,62 @@ _WARM_TEMPERATURE, _WARM_RATE, _COLDEST = 0.4, 0.25, 0.04
 
 @dataclass(frozen=True)
 class Settings:
-    """The hyperparameters of `train`. The defaults here are the duel's; see `for_game`.
+    """The hyperparameters of `train`.
 
-    A round plays `num_steps` decisions in each of `num_envs` games, and learns from them once.
+    A round plays `num_steps` decisions in each of `num_envs` games, and learns from them once. The
+    defaults are the duel's, so for the skirmish start from `Settings.for_game(game)` and change it
+    with `dataclasses.replace`.
+
+    Attributes:
+        num_envs: The number of games played at once, shared among the rule sets of a round.
+        num_steps: The decisions played in each of those games in a round.
+        minibatch: The decisions for each update, counted before `sparring` and `kept` apply.
+        learning_rate: The rate at the start. It falls to 0 over the run.
+        ent_coef: The weight of the entropy bonus, which is multiplied by the temperature.
+        last_temperature: What the logits are divided by at the end of the run.
+        gae_lambda: The decay of advantage estimates. Rewards are not discounted.
+        clip: PPO's limit on the ratio of new to old probability.
+        vf_coef: The weight of the value loss.
+        max_grad_norm: The norm that gradients are clipped to.
+        width: The size of each of the two hidden layers.
+        low_precision: Whether the hidden layers use bfloat16. None uses it where the hardware has
+            it.
+        checkpoint_seconds: The time between saves of the run.
+        imitation: The share of a run, at its start, that is spent copying the best bot.
+        sparring: The share of self-play games in which a bot takes one side.
+        first_temperature: What the logits are divided by at the start of the run.
+        anchor: The weight of the KL divergence from the policy to a copy that trails it.
+        anchor_rate: How far that copy moves towards the policy in each round.
+        anchor_games: The games played before that weight is in full. Until then it grows.
+        kept: The share of decisions that are learned from: those with the largest advantages.
+        rule_sets: The most rule sets that one round of "ppo" plays. Any more take turns.
     """
 
-    num_envs: int = 1024  # games played at once, shared among the rule sets of a round
-    num_steps: int = 16  # decisions in each game between updates
-    minibatch: int = 4096  # decisions for each update, counted before `sparring` and `kept` apply
-    learning_rate: float = 5e-3  # falls to 0 over the run
-    ent_coef: float = 0.12  # the weight of the entropy bonus, times the temperature
-    last_temperature: float = 0.1  # divides the logits at the end of the run
-    gae_lambda: float = 0.5  # rewards are not discounted
-    clip: float = 0.2  # PPO's limit on the ratio of new to old probability
-    vf_coef: float = 4.0  # the weight of the value loss
-    max_grad_norm: float = 0.5  # gradients are clipped to this norm
-    width: int = 128  # of the two hidden layers
-    low_precision: bool | None = None  # bfloat16 hidden layers; None: where the hardware has them
-    checkpoint_seconds: float = 10.0  # between saves of the run
-    imitation: float = 0.0  # the share of a run, at its start, spent copying the best bot
-    sparring: float = 0.0  # the share of self-play games in which a bot takes one side
-    first_temperature: float = 1.0  # divides the logits at the start of the run
-    anchor: float = 0.5  # the weight of the KL from the policy to a copy that trails it
-    anchor_rate: float = 0.05  # how far that copy moves towards the policy in each round
-    anchor_games: int = 1_000_000  # played before that weight is in full; until then it grows
-    kept: float = 1.0  # the share of decisions learned from: those with the largest advantages
-    rule_sets: int = 4  # the most that one round of "ppo" plays; more than that take turns
+    num_envs: int = 1024
+    num_steps: int = 16
+    minibatch: int = 4096
+    learning_rate: float = 5e-3
+    ent_coef: float = 0.12
+    last_temperature: float = 0.1
+    gae_lambda: float = 0.5
+    clip: float = 0.2
+    vf_coef: float = 4.0
+    max_grad_norm: float = 0.5
+    width: int = 128
+    low_precision: bool | None = None
+    checkpoint_seconds: float = 10.0
+    imitation: float = 0.0
+    sparring: float = 0.0
+    first_temperature: float = 1.0
+    anchor: float = 0.5
+    anchor_rate: float = 0.05
+    anchor_games: int = 1_000_000
+    kept: float = 1.0
+    rule_sets: int = 4
 
     @classmethod
     def for_game(cls, game: GameSource) -> "Settings":
-        """The defaults, with whatever was found to suit the game's family better."""
+        """The settings that `train` uses by default for these rules, tuned to their game."""
         return cls(**feature_extractor_for(load_game(game)).tuning)
 
     def warmed(self) -> "Settings":
@@ -57,7 +83,7 @@ class Settings:
         )
 
     def against_fixed_play(self) -> "Settings":
-        """There is nothing to gain by mixing."""
+        """For an opponent that does not learn: it ends colder, as mixing then gains nothing."""
         return replace(self, last_temperature=_COLDEST)
 
     def learning_rate_at(self, progress: float) -> float:

@@ -1,7 +1,7 @@
 """A network as an agent, and its file."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +73,7 @@ def stored_shape(about: dict[str, Any]) -> Shape:
     return shape._replace(tables=tuple(TableSpec(**table) for table in shape.tables))  # type: ignore[arg-type]
 
 
-def save_policy(path: Path, network: Network, family: str, training: dict[str, Any]) -> None:
+def save_policy(path: Path, network: Network, family: str, training: Mapping[str, Any]) -> None:
     about = describe(network, family) | {"training": training}
     write_tensors(path, "policy", FORMAT, dict(network.state_dict()), about)
 

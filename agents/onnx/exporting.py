@@ -11,6 +11,7 @@ import numpy as np
 from salle.agents.agent import MixedAgent, sample
 from salle.agents.loading import AgentSource, load
 from salle.agents.onnx.columns import describe_columns
+from salle.agents.onnx.results import ExportCheck, ExportOrigin, ExportResult, ExportStamp
 from salle.envs.batching import Batch
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError, RunError
@@ -31,11 +32,25 @@ _SAMPLES = 50
 _STRAYING = 0.3  # the share of random moves in those games, so that rare positions turn up too
 
 
-def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0) -> dict[str, Any]:
-    """Write a policy as ONNX for one rule set, with a description and sample positions beside it.
+def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0) -> ExportResult:
+    """Write a policy as ONNX, with a description and sample positions beside it.
 
-    `out` is a folder, or a file that ends in .onnx. If onnxruntime is installed, nothing is
-    written unless the graph agrees with torch on positions from games with this seed.
+    The graph has one rule set built in, so export it again when the rules change.
+
+    Args:
+        agent: A level, a policy file, a run folder or a loaded policy.
+        game: The rules, in any form that `load_game` takes.
+        out: A folder, or a file that ends in .onnx. An earlier export there is replaced.
+        seed: The seed of the games that the samples and the check are drawn from.
+
+    Returns:
+        The paths and sizes of what was written, and the outcome of the check.
+
+    Raises:
+        InputError: The agent has no network, the `export` extra is not installed, or `out` cannot
+            be written or holds other files of the same names.
+        RunError: The graph disagrees with torch, and nothing was written. This is checked only if
+            onnxruntime is installed.
     """
     game, seed = load_game(game), check_seed(seed)
     policy = load(agent, game)
@@ -55,7 +70,7 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
 
     observations, masks = _positions(policy, seed)
     whole, inputs = WholePolicy(policy), (torch.from_numpy(observations), torch.from_numpy(masks))
-    stamp = {"kind": KIND, "format": FORMAT, "version": VERSION, "game": game.name}
+    stamp: ExportStamp = {"kind": KIND, "format": FORMAT, "version": VERSION, "game": game.name}
     model = to_onnx(whole, inputs, {key: str(value) for key, value in stamp.items()})
     positions = {
         "observation": observations,
@@ -65,15 +80,23 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
     }
     check = _check(model, positions) if find_spec("onnxruntime") else None
 
-    about = stamp | {"agent": policy.name, "seed": seed, "opset": OPSET, "check": check}
+    about: ExportOrigin = {
+        **stamp,
+        "agent": policy.name,
+        "seed": seed,
+        "opset": OPSET,
+        "check": check,
+    }
     beside = {part: paths[part].name for part in ("model", "samples")}
-    description = about | beside | _describe(game)
+    description = {**about, **beside, **_describe(game)}
     write_atomically(paths["description"], json.dumps(description, indent=1) + "\n")
     write_atomically(paths["model"], model)
     write_atomically(paths["samples"], _pack_samples(positions))
     return {
         **about,
-        **{part: str(path) for part, path in paths.items()},
+        "model": str(paths["model"]),
+        "description": str(paths["description"]),
+        "samples": str(paths["samples"]),
         "bytes": len(model),
         "columns": game.layout.size,
         "actions": len(game.action_names),
@@ -121,7 +144,7 @@ def _positions(policy: MixedAgent, seed: int) -> tuple[Floats, Mask]:
     return np.concatenate(observations)[order], np.concatenate(masks)[order]
 
 
-def _check(model: bytes, positions: dict[str, Any]) -> dict[str, Any]:
+def _check(model: bytes, positions: dict[str, Any]) -> ExportCheck:
     import onnxruntime
 
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from salle.envs.errors import RunError
 from salle.envs.game import Game
-from salle.eval.benchmarks.timing import Figure, figure
+from salle.eval.benchmarks.results import Figure
+from salle.eval.benchmarks.timing import figure
 
 
 class Cost(NamedTuple):

@@ -10,7 +10,8 @@ from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
 from salle.eval.benchmarks import workloads
 from salle.eval.benchmarks.commands import cost_of, growth, study_cost
-from salle.eval.benchmarks.timing import Figure, Measure, figure, race, threads
+from salle.eval.benchmarks.results import Figure
+from salle.eval.benchmarks.timing import Measure, figure, race, threads, trained_score
 from salle.eval.matches.match import match
 
 _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has costs of starting up
@@ -66,8 +67,7 @@ def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
             run = train(game, minutes=1, seed=seed, out=folder, device="cpu")
             result = match(game, folder, BASELINE_BOT, games=40_000, seed=seed)
         what = f"One minute of training against {BASELINE_BOT}, seed {seed}"
-        detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
-        figures.append(figure(what, result["score"], "") | detail)
+        figures.append(trained_score(what, result, run["steps"]))
     return figures
 
 

@@ -4,12 +4,12 @@ import logging
 import os
 import platform
 from collections.abc import Sequence
-from typing import Any
 
 from salle.envs.errors import InputError, require_choice
 from salle.envs.optional_imports import require_extra
 from salle.envs.registry import load_game
 from salle.eval.benchmarks import duel, skirmish
+from salle.eval.benchmarks.results import BenchResult, Machine, NamedFigure
 from salle.version import VERSION
 
 QUICK = (
@@ -32,8 +32,23 @@ _PEER_MODULES = {
 _logger = logging.getLogger("salle")
 
 
-def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -> dict[str, Any]:
-    """Measure the named figures, or "all". Salle and a peer take `rounds` turns of `seconds`."""
+def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -> BenchResult:
+    """Measure figures of speed and strength on this machine, which should be otherwise idle.
+
+    Args:
+        names: A list of the figures to measure. By default they are the quick ones. ["all"] adds
+            those that train and study, which take far longer.
+        seconds: The length of a turn, where Salle and a peer are timed by turns.
+        rounds: The number of turns that each takes.
+
+    Returns:
+        The figures, and a description of the machine.
+
+    Raises:
+        InputError: A name is unknown, a number is not above 0, or a figure needs a peer from the
+            `bench` extra that is not installed.
+        RunError: A command that was being timed failed.
+    """
     names = list(_MEASURES) if "all" in names else names
     if not 0 < seconds < float("inf") or rounds < 1:
         raise InputError("--seconds and --rounds must be above 0.")
@@ -41,12 +56,12 @@ def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -
         require_choice("figure", name, [*_MEASURES, "all"])
         if name in _PEER_MODULES:
             require_extra(f"'{name}'", "bench", _PEER_MODULES[name])
-    figures = []
+    figures: list[NamedFigure] = []
     for name in names:
         _logger.info("Measuring %s", name)
         game, measure = _MEASURES[name]
         figures += [{"name": name, **each} for each in measure(load_game(game), seconds, rounds)]
-    machine = {
+    machine: Machine = {
         "system": platform.platform(),
         "cores": os.cpu_count(),
         "python": platform.python_version(),

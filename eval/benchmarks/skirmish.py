@@ -11,7 +11,8 @@ from salle.envs.game import Game
 from salle.envs.registry import load_game
 from salle.eval.benchmarks import workloads
 from salle.eval.benchmarks.commands import cost_of, study_cost
-from salle.eval.benchmarks.timing import Figure, Measure, figure, race, threads
+from salle.eval.benchmarks.results import Figure
+from salle.eval.benchmarks.timing import Measure, figure, race, threads, trained_score
 from salle.eval.matches.match import match
 
 _ROWS = 256  # more of these states and observations than this spill out of a processor's cache
@@ -63,8 +64,7 @@ def _strength(scenario: str, _: Game, seconds: float, rounds: int) -> list[Figur
         for bot in bot_names(game):
             result = match(game, folder, bot, games=4000)
             what = f"Ten minutes of training in {scenario}, against {bot}"
-            detail = {"low": result["low"], "high": result["high"], "steps": run["steps"]}
-            figures.append(figure(what, result["score"], "") | detail)
+            figures.append(trained_score(what, result, run["steps"]))
     return figures
 
 

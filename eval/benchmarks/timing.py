@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from statistics import median
-from typing import Any
 
 from salle.envs.game import Game
+from salle.eval.benchmarks.results import Figure
 from salle.eval.benchmarks.workloads import Workload, batch_engine, side_by_side
+from salle.eval.intervals import Estimate
 
-Figure = dict[str, Any]
 Measure = Callable[[Game, float, int], list[Figure]]  # of a game, with turns of seconds, and rounds
 
 
@@ -15,15 +15,29 @@ def figure(what: str, value: float, unit: str) -> Figure:
     return {"what": what, "value": value, "unit": unit}
 
 
+def trained_score(what: str, score: Estimate, steps: int) -> Figure:
+    return {
+        **figure(what, score["score"], ""),
+        "low": score["low"],
+        "high": score["high"],
+        "steps": steps,
+    }
+
+
 def race(what: str, ours: Workload, peer: Workload, seconds: float, rounds: int) -> list[Figure]:
     """Taking turns exposes both to the same load. The figure is the median ratio."""
     rates = [(ours(seconds), peer(seconds)) for _ in range(rounds)]
     ratios = [own.steps / theirs.steps for own, theirs in rates]
-    detail: Figure = {"ratios": ratios}
-    for whose, turns in zip(("", "peer_"), zip(*rates, strict=True), strict=True):
-        detail[f"{whose}steps_per_second"] = median(each.steps for each in turns)
-        detail[f"{whose}games_per_second"] = median(each.games or 0 for each in turns) or None
-    return [figure(what, median(ratios), "x") | detail]
+    own_turns, peer_turns = zip(*rates, strict=True)
+    measured: Figure = {
+        **figure(what, median(ratios), "x"),
+        "ratios": ratios,
+        "steps_per_second": median(each.steps for each in own_turns),
+        "games_per_second": median(each.games or 0 for each in own_turns) or None,
+        "peer_steps_per_second": median(each.steps for each in peer_turns),
+        "peer_games_per_second": median(each.games or 0 for each in peer_turns) or None,
+    }
+    return [measured]
 
 
 def threads(rows: int, game: Game, seconds: float, rounds: int) -> list[Figure]:

@@ -1,7 +1,5 @@
 """What an agent's games against itself say about the rules."""
 
-from typing import Any
-
 import numpy as np
 
 from salle.agents.agent import Agent
@@ -10,6 +8,7 @@ from salle.envs.core.kernels import NOBODY
 from salle.envs.game import Game
 from salle.envs.position import Position
 from salle.envs.records import Array, Floats, Ints, Mask
+from salle.eval.design.results import ActionUse, SelfPlay
 from salle.eval.intervals import Estimate, estimate
 from salle.eval.matches.match import summarise
 
@@ -28,7 +27,7 @@ class Usage:
             self._offered[decision] += masks[decisions == decision].sum(axis=0)
         np.add.at(self._used, (decisions, actions), 1)
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[ActionUse]:
         game, decisions = self._game, list(self._game.decisions)
         return [
             {
@@ -43,7 +42,7 @@ class Usage:
         ]
 
 
-def self_play(game: Game, agent: Agent, pairs: int, seed: int) -> dict[str, Any]:
+def self_play(game: Game, agent: Agent, pairs: int, seed: int) -> SelfPlay:
     usage = Usage(game)
     results = play_pairs(game, (agent, agent), pairs, seed, watch=usage)
     lengths = results["length"].ravel()

@@ -5,7 +5,7 @@ import json
 import logging
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from salle.envs.game import Game
 from salle.envs.jit.decorators import working_time
@@ -13,8 +13,11 @@ from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.budget import WorkBudget
 from salle.eval.design.journal import Journal
-from salle.eval.matches.match import pairs_in, provenance
+from salle.eval.design.results import PlayerScores, StudyResult
+from salle.eval.matches.match import pairs_in
+from salle.eval.provenance import provenance
 from salle.eval.workers import Workers, workers_at
+from salle.training.results import TrainingRecord, TrainingResult
 
 if TYPE_CHECKING:
     from salle.agents.neural.policy import Policy
@@ -35,13 +38,33 @@ def study(
     resume: bool = False,
     scheduler: str | None = None,
     **training: Any,
-) -> dict[str, Any]:
-    """Write a policy, report.html and report.json to a run folder, and return the report.
+) -> StudyResult:
+    """Train a player, find the tactics that matter, prove each by banning it, and write a report.
 
-    `minutes` covers the whole study. `steps` fixes the first training instead, and the rest in
-    proportion. `games` is the number played against each bot, and in self-play. Other options are
-    those of `train`, but `init` is a shipped level unless it is "nothing". The adaptations can
-    go to a Dask cluster, at the address `scheduler`.
+    With too small a budget nothing is proved: the result's "placebo" is then None, and its tactics
+    are untested.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        minutes: The time for the whole study. The default is 3.5 in the duel and 10 in the
+            skirmish.
+        steps: The steps of the first training instead, with the later stages in proportion. Unlike
+            `minutes`, it gives the same result each time on one machine.
+        games: The number of games against each bot, and of self-play. By default it follows from
+            the budget.
+        resume: Whether to carry on an interrupted study from its last finished stage.
+        scheduler: The address of a Dask cluster on which to adapt to the bans.
+        **training: Other options of `salle.training.train`, such as `out` and `seed`. Here `init`
+            defaults to a shipped level; give "nothing" to start from random weights.
+
+    Returns:
+        The report, which is also in the run folder as report.json and report.html, beside the
+        policy.
+
+    Raises:
+        InputError: An argument is not valid, the folder already holds a run or is in use, or the
+            cluster cannot be reached.
+        RunError: Training diverged.
     """
     started = working_time()
     from salle.training.runs.run import Budget  # these are slow to import, and `match` needs none
@@ -59,8 +82,8 @@ def study(
 
 
 def _follow_up(
-    game: Game, run: dict[str, Any], games: int | None, started: float, workers: Workers
-) -> dict[str, Any]:
+    game: Game, run: TrainingResult, games: int | None, started: float, workers: Workers
+) -> StudyResult:
     from salle.training.runs.folders import claim
     from salle.training.runs.run import Budget
 
@@ -76,7 +99,7 @@ def _follow_up(
         raise
 
 
-def _train(game: Game, **options: Any) -> dict[str, Any]:
+def _train(game: Game, **options: Any) -> TrainingResult:
     """A player that knows the built-in games has only the designer's changes to learn."""
     from salle.agents.neural.policy import load_level
     from salle.eval.design.ablation.edited_tactics import first_level
@@ -90,8 +113,8 @@ def _train(game: Game, **options: Any) -> dict[str, Any]:
 
 
 def _report_on(
-    game: Game, run: dict[str, Any], games: int | None, budget: WorkBudget, workers: Workers
-) -> dict[str, Any]:
+    game: Game, run: TrainingResult, games: int | None, budget: WorkBudget, workers: Workers
+) -> StudyResult:
     from salle.agents.neural.policy import load_policy
     from salle.eval.design.ablation.experiments import Experiments
     from salle.eval.design.findings.example_games import add_examples
@@ -108,20 +131,23 @@ def _report_on(
     experiments = Experiments(game, policy, seed, run["device"])
     experiments.learn_pace(budget)
     scoring = budget.part(_SCORING_SHARE)
-    scored = journal.stage(f"scores {games}", scoring, partial(against_bots, experiments, games))
+    scored: PlayerScores = journal.stage(
+        f"scores {games}", scoring, partial(against_bots, experiments, games)
+    )
     played = scored["self_play"]
     balance = {"side": played["sides"][game.sides[0]], "cut_off": played["cut_off"]}
     balance |= {"first_mover": played["first_mover"]} if played["first_mover"] else {}
     found, survey = analyse(experiments, budget, journal, balance, workers)
     replays = add_examples(experiments, survey, leading(found["findings"]), folder)
-    report = {
+    training = {key: value for key, value in run.items() if key != "rules"}
+    report: StudyResult = {
         "out": str(folder),
         **found,
         **scored,
-        "training": {key: value for key, value in run.items() if key != "rules"},
+        "training": cast(TrainingRecord, training),
         **provenance(game, seed),
     }
-    plain: dict[str, Any] = json.loads(json.dumps(report))
+    plain: StudyResult = json.loads(json.dumps(report))
     write_report(game, plain, replays, folder)
     return plain
 

@@ -1,8 +1,10 @@
 """The geometry of the report's charts. The template turns it into SVG."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
+
+from salle.training.results import CurvePoint
 
 WIDTH, HEIGHT = 440, 230
 LEFT, RIGHT, TOP, BOTTOM = 42, WIDTH - 16, 10, HEIGHT - 42
@@ -34,7 +36,7 @@ class Axis(NamedTuple):
         return [(self.at(value), f"{value:g}") for value in values]
 
 
-def learning_curve(curve: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def learning_curve(curve: Sequence[CurvePoint]) -> dict[str, Any]:
     x = Axis.covering(curve[-1]["steps"] / 1e6, LEFT, RIGHT)
     y = Axis.covering(min(1.0, max(0.5, *(point["score"] for point in curve)) + 0.1), BOTTOM, TOP)
     points = [(x.at(point["steps"] / 1e6), y.at(point["score"]), point) for point in curve]
@@ -63,7 +65,7 @@ def histogram(counts: Sequence[int]) -> dict[str, Any]:
     return {"x": x, "y": y, "bars": bars}
 
 
-def harm_map(battlefield: dict[str, Any]) -> dict[str, Any]:
+def harm_map(battlefield: Mapping[str, Any]) -> dict[str, Any]:
     """A disc for each place, with an area in proportion to the harm done there."""
     places = battlefield["places"]
     left, top = (min(place[axis] for place in places) for axis in "xy")

@@ -1,5 +1,6 @@
 """Filling in the HTML templates. Whatever goes into them is escaped."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -17,7 +18,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals["charts"] = charts
 
 
-def render_page(template: str, game: Game, result: dict[str, Any], **more: Any) -> str:
+def render_page(template: str, game: Game, result: Mapping[str, Any], **more: Any) -> str:
     """The page sees the result's keys, the game in place of its name, and its rules as a file."""
     rules_file = game.export(separate_tables=False)["rules.toml"]
     return _TEMPLATES.get_template(template).render(

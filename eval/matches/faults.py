@@ -5,7 +5,6 @@ import traceback
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from salle.agents.arena import Fault
 from salle.envs.core.chance import derive
@@ -13,6 +12,8 @@ from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.position import Position
 from salle.envs.registry import load_game
+from salle.eval.matches.results import FaultReport, MatchResult
+from salle.eval.tournaments.results import TournamentResult
 
 _Cause = tuple[int, type[Exception], str | None]  # the agent, the error, the line that raised it
 
@@ -33,7 +34,7 @@ class FaultLog:
         if cause not in self._earliest or fault.pair < self._earliest[cause].pair:
             self._earliest[cause] = fault
 
-    def among(self, pairs: int) -> list[tuple[Exception, dict[str, Any]]]:
+    def among(self, pairs: int) -> list[tuple[Exception, FaultReport]]:
         """Each cause's error and report, within the first so many pairs."""
         return [
             (fault.error, self._report(fault, sum(pair < pairs for pair in self._pairs[cause])))
@@ -41,7 +42,7 @@ class FaultLog:
             if fault.pair < pairs
         ]
 
-    def _report(self, fault: Fault, games: int) -> dict[str, Any]:
+    def _report(self, fault: Fault, games: int) -> FaultReport:
         game, error = self._game, fault.error
         position = _replayed(game, self._seed, fault.pair, fault.actions)
         return {
@@ -63,16 +64,16 @@ class FaultLog:
         }
 
 
-def merged(reports: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+def merged(reports: Sequence[FaultReport]) -> list[FaultReport]:
     """The reports of several matches, with one for each cause."""
-    causes: dict[tuple[str, ...], dict[str, Any]] = {}
+    causes: dict[tuple[str, str, str | None], FaultReport] = {}
     for report in reports:
         cause = report["agent"], report["error"], report["where"]
         causes.setdefault(cause, report | {"games": 0})["games"] += report["games"]
     return list(causes.values())
 
 
-def in_words(report: dict[str, Any]) -> str:
+def in_words(report: FaultReport) -> str:
     games = "1 game" if report["games"] == 1 else f"{report['games']:,} games"
     where = f" ({report['where']})" if report["where"] else ""
     return (
@@ -83,8 +84,19 @@ def in_words(report: dict[str, Any]) -> str:
     )
 
 
-def position_of(result: dict[str, Any], fault: int = 0) -> Position:
-    """The position at one of the `faults` of a match or a tournament, with its transcript."""
+def position_of(result: MatchResult | TournamentResult, fault: int = 0) -> Position:
+    """Rebuild the position in which an agent first made one of its faults.
+
+    Args:
+        result: The result of a match or a tournament, which may have been read back from JSON.
+        fault: An index into the result's "faults".
+
+    Returns:
+        The position just before the fault, with the events that `transcript` tells.
+
+    Raises:
+        InputError: The result has no such fault.
+    """
     if fault not in range(len(result["faults"])):
         raise InputError(f"There is no fault {fault}: the result has {len(result['faults'])}.")
     report = result["faults"][fault]

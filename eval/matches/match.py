@@ -1,10 +1,13 @@
 """`match`: one agent's result against another."""
 
+# The extra checks refuse `**` in a TypedDict that has optional keys still to be added.
+# mypy: extra-checks=False
+
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +21,13 @@ from salle.envs.records import Array, Doubles
 from salle.envs.registry import GameSource, load_game
 from salle.eval.intervals import Estimate, estimate
 from salle.eval.matches.faults import FaultLog, in_words
+from salle.eval.matches.results import EarlyStop, MatchResult, MatchTotals, Pairing
 from salle.eval.matches.sprt import UNDECIDED, Sprt, estimate_at_any_time
 from salle.eval.matches.tally import Tally
 from salle.eval.matches.trajectories import Recorder, recording
+from salle.eval.provenance import provenance
 from salle.eval.replays.collecting import DEFAULT_GAMES, Collector
-from salle.version import VERSION
 
-FORMAT = 1
 MAX_GAMES = 100_000_000
 _FIRST_LOOK, _LEAST_LOOK = 16, 2  # pairs, in a small game and in the largest
 _PART = 65_536  # pairs whose results are held at once
@@ -33,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 
 class Played(NamedTuple):
-    summary: dict[str, Any]  # a match's result, less its provenance
+    summary: Pairing  # a match's result, less its provenance
     results: Array  # as from `play_pairs`
     errors: list[Exception]  # one for each of the summary's faults
 
@@ -50,13 +53,31 @@ def match(
     faults: str = "raise",
     replays: str | Path | None = None,
     replay_games: int = DEFAULT_GAMES,
-) -> dict[str, Any]:
-    """Play each seed twice, once from either side. An odd count is rounded up.
+) -> MatchResult:
+    """Score one agent against another. Games come in pairs: the same deal, once from each side.
 
-    With `sprt`, stop as soon as the result is clear. `trajectories` names an NPZ file for every
-    decision, and `replays` a folder for the first `replay_games` games. An agent that raises or
-    plays an illegal move forfeits that game, and play goes on. Its first error is raised at the
-    end, with the result as `salle_result`, unless `faults` is "forfeit".
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        agent: The agent whose score is wanted, in any form that `salle.agents.load` takes.
+        opponent: The agent that it plays, likewise.
+        games: The number of games, or the most with `sprt`. An odd number is rounded up.
+        seed: The seed of the games and of both agents' random choices.
+        sprt: An `Sprt`, or True for the default one, to stop as soon as the result is clear.
+            Stopping early exaggerates the score, so the intervals are then wider.
+        trajectories: An NPZ file in which to save every decision.
+        faults: What to do about an agent that raises or plays an illegal action. It forfeits that
+            game, and play goes on. At the end "raise" raises the first error, and "forfeit" logs
+            it.
+        replays: A folder in which to save the first games as replays.
+        replay_games: How many games to save there.
+
+    Returns:
+        The agent's score from 0 to 1 with its 95% interval, the counts behind it, and any faults.
+
+    Raises:
+        InputError: An argument is not valid, or a file cannot be written.
+        Exception: An agent's first error, unless `faults` is "forfeit". The whole result is its
+            attribute `salle_result`.
     """
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     require_choice("faults", faults, ("raise", "forfeit"))
@@ -70,7 +91,7 @@ def match(
         played = play_match(
             game, players, names, pairs, seed, test, recorder, collector, recorder is not None
         )
-        result = played.summary | provenance(game, seed)
+        result: MatchResult = {**played.summary, **provenance(game, seed)}
         if recorder:
             recorder.save(played.results, result)
     if collector:
@@ -122,8 +143,8 @@ def play_match(
             more = play(len(results), max(look, len(results) // 2))
             results = np.concatenate([results, more])
             verdict, counted = test.decide(scores_of(results).mean(axis=1))
-        summary = summarise(game, results[:counted], estimate_at_any_time)
-        summary["sprt"] = test.report(verdict, results.size)
+        totals = summarise(game, results[:counted], estimate_at_any_time)
+        stopped: EarlyStop = {"sprt": test.report(verdict, results.size)}
         pairs, results = counted, results[:counted]
     else:
         tally, kept = Tally(game), [results]
@@ -131,11 +152,16 @@ def play_match(
         for first in range(len(results), pairs, _PART):
             tally.add(part := play(first, _PART))
             kept += [part] if keep_all else []
-        summary, results = tally.summary(), np.concatenate(kept)
+        totals, results, stopped = tally.summary(), np.concatenate(kept), {}
 
     found = faults.among(pairs)
-    summary = {"agent": names[0], "opponent": names[1], **summary}
-    summary["faults"] = [report for _, report in found]
+    summary: Pairing = {
+        "agent": names[0],
+        "opponent": names[1],
+        **totals,
+        **stopped,
+        "faults": [report for _, report in found],
+    }
     return Played(summary, results, [error for error, _ in found])
 
 
@@ -155,20 +181,9 @@ def pairs_in(games: int) -> int:
 
 def summarise(
     game: Game, results: Array, interval: Callable[[Doubles], Estimate] = estimate
-) -> dict[str, Any]:
+) -> MatchTotals:
     """The first agent's result, from those of `play_pairs`."""
     tally, scores = Tally(game), scores_of(results)
     tally.add(results)
     sides = {name: interval(scores[:, side]) for side, name in enumerate(game.sides)}
     return {**tally.summary(), **interval(scores.mean(axis=1)), "sides": sides}
-
-
-def provenance(game: Game, seed: int) -> dict[str, Any]:
-    """What it takes to get a result again."""
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "game": game.name,
-        "seed": seed,
-        "rules": game.settings,
-    }

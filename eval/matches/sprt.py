@@ -8,13 +8,13 @@ wins and losses, the best such bet is Wald's likelihood ratio.
 
 from dataclasses import asdict, dataclass
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
 from salle.envs.errors import InputError
 from salle.envs.records import Doubles
 from salle.eval.intervals import Estimate
+from salle.eval.matches.results import SprtReport
 
 BETTER, NOT_BETTER, UNDECIDED = "better", "not better", "undecided"
 
@@ -28,12 +28,24 @@ _HALVINGS = 40
 
 @dataclass(frozen=True)
 class Sprt:
-    """Is the score at most `h0`, or at least `h1`? Between them, either answer may come."""
+    """A test that lets `match` stop early: is the score at most `h0`, or at least `h1`?
+
+    If the true score is between the two, either verdict may come.
+
+    Attributes:
+        h0: The score that counts as "not better".
+        h1: The score that counts as "better".
+        alpha: The greatest chance of "better" when the score is at most `h0`.
+        beta: The greatest chance of "not better" when the score is at least `h1`.
+
+    Raises:
+        InputError: The scores are not 0 < h0 < h1 < 1, or a chance is not between 0 and 0.5.
+    """
 
     h0: float = 0.5
     h1: float = 0.55
-    alpha: float = 0.05  # the most chance of "better" when the score is at most h0
-    beta: float = 0.05  # the most chance of "not better" when it is at least h1
+    alpha: float = 0.05
+    beta: float = 0.05
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
@@ -56,9 +68,15 @@ class Sprt:
         first = int(np.argmax(up | down))
         return BETTER if up[first] else NOT_BETTER, first + 1
 
-    def report(self, verdict: str, games_played: int) -> dict[str, Any]:
-        settings = {name: float(value) for name, value in asdict(self).items()}
-        return {"verdict": verdict, **settings, "games_played": games_played}
+    def report(self, verdict: str, games_played: int) -> SprtReport:
+        return {
+            "verdict": verdict,
+            "h0": float(self.h0),
+            "h1": float(self.h1),
+            "alpha": float(self.alpha),
+            "beta": float(self.beta),
+            "games_played": games_played,
+        }
 
 
 def estimate_at_any_time(samples: Doubles) -> Estimate:

@@ -1,13 +1,12 @@
 """The running totals of a match, which take the same memory however many games it has."""
 
-from typing import Any
-
 import numpy as np
 
 from salle.agents.arena import FORFEIT, scores_of
 from salle.envs.game import Game
 from salle.envs.records import Array
 from salle.eval.intervals import estimate_from_sums
+from salle.eval.matches.results import MatchTotals
 
 
 class Tally:
@@ -27,15 +26,18 @@ class Tally:
         samples = scores.mean(axis=1), *scores.T
         self._sums += [(each.sum(), np.square(each).sum()) for each in samples]
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> MatchTotals:
         """The first agent's result. The pair is the sample, since its games share their luck."""
         games, finished = 2 * self._pairs, int(self._endings.sum())
         overall, *sides = (estimate_from_sums(self._pairs, *sums) for sums in self._sums)
         endings = dict(zip(self._game.endings, self._endings.tolist(), strict=True))
         endings["forfeit"] = games - finished
+        wins, draws, losses = self._outcomes.tolist()
         return {
             "games": games,
-            **dict(zip(("wins", "draws", "losses"), self._outcomes.tolist(), strict=True)),
+            "wins": wins,
+            "draws": draws,
+            "losses": losses,
             **overall,
             "mean_length": self._length / max(1, finished),
             "sides": dict(zip(self._game.sides, sides, strict=True)),

@@ -17,6 +17,7 @@ from salle.envs.errors import InputError
 from salle.envs.files.output import require_writable
 from salle.envs.game import Game
 from salle.envs.records import Array, Ints
+from salle.eval.matches.results import MatchResult
 
 FORMAT = 1
 MAX_BYTES = 8 * 10**9  # unpacked, which is what NumPy needs to load the file
@@ -54,7 +55,7 @@ class Recorder:
                 f"fewer than {2 * int(room / each):,} --games at a time, each with its own --seed."
             )
 
-    def save(self, results: Array, about: dict[str, Any]) -> None:
+    def save(self, results: Array, about: MatchResult) -> None:
         """Only the games of `results` are kept: a sequential test may have played a few more."""
         index = np.concatenate(self._index)
         order = np.argsort(index["game"], kind="stable")[: (index["game"] < results.size).sum()]
@@ -71,9 +72,7 @@ class Recorder:
             os.fsync(file.fileno())
         packed.replace(self._path)
 
-    def _small_arrays(
-        self, index: Array, results: Array, about: dict[str, Any]
-    ) -> dict[str, Array]:
+    def _small_arrays(self, index: Array, results: Array, about: MatchResult) -> dict[str, Array]:
         game, games = self._game, results.ravel()
         rewards = np.stack([games["reward"], 0 - games["reward"]], axis=1)
         endings = (*game.endings, "forfeit")

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from salle.eval.design.findings.results import Finding
 from salle.eval.design.findings.text import HEADLINES
 
 
@@ -20,7 +21,7 @@ class Case(NamedTuple):
     def source(self) -> str | Path:
         return Path(__file__).parent / self.rules if self.rules.endswith(".toml") else self.rules
 
-    def found_in(self, findings: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+    def found_in(self, findings: Sequence[Finding]) -> Finding | None:
         fitting = (
             each
             for each in findings[:HEADLINES]

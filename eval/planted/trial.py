@@ -11,6 +11,7 @@ from salle.envs.registry import load_game
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.budget import WorkBudget
+from salle.eval.design.findings.results import Finding
 from salle.eval.design.findings.text import SERIOUS, findings_of
 from salle.eval.design.studies import study
 from salle.eval.planted.cases import Case
@@ -36,7 +37,7 @@ def try_case(case: Case, out: Path, scale: float = 1.0, longer: float = 2.0) -> 
     return marks
 
 
-def _unconfirmed(game: Game, alarms: list[dict[str, Any]], minutes: float) -> list[str]:
+def _unconfirmed(game: Game, alarms: list[Finding], minutes: float) -> list[str]:
     """By a new player, with all the time spent on training and on these few."""
     parts = WorkBudget(60 * minutes, timed=True).divided(35, 3, 62)
     pipeline = Pipeline(experiments := Experiments.trained(game, next(parts), _SECOND_SEED))

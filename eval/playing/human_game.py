@@ -27,10 +27,26 @@ class StaleMoveError(InputError):
 
 
 class HumanGame:
-    """Until the game is over, nothing that it returns goes beyond what the person's side knows.
+    """One game between a person and an agent, which a `Session` makes.
 
-    The opponent makes its secret choices first, so the person's last one settles a round. `stamp`
-    is random, since a count of the moves would tell how many the opponent has made.
+    Until the game is over, nothing that it returns goes beyond what the person's side knows, except
+    for `replay_so_far`. The opponent makes its secret choices first, so the person's last one
+    settles a round.
+
+    Args:
+        opponent: The agent to play against, which also supplies the rules.
+        side: The index of the person's side.
+        seed: The seed of the deal.
+        row: Which row of a batch with that seed the deal comes from.
+        adviser: The agent that gives hints, and plays the moves that are delegated to it.
+        judge: The policy that estimates scores for hints, the review and the replay.
+
+    Attributes:
+        stamp: A token that changes with the position. It is random, since a count of the moves
+            would tell how many the opponent has made.
+
+    Raises:
+        RunError: The opponent failed to make its first move.
     """
 
     def __init__(
@@ -51,13 +67,16 @@ class HumanGame:
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self.played.position.over
 
     @property
     def score(self) -> float | None:
+        """The person's score from 0 to 1, or None until the game is over."""
         return (self.played.position.rewards[self.side] + 1) / 2 if self.over else None
 
     def state(self) -> Json:
+        """The scene, the story so far and the "question" to answer, which is None at the end."""
         return {
             "stamp": self.stamp,
             "side": self.side,
@@ -71,11 +90,22 @@ class HumanGame:
         }
 
     def check_stamp(self, stamp: str) -> None:
+        """Raise `StaleMoveError` unless this is the stamp of the present position."""
         if stamp != self.stamp:
             raise StaleMoveError("The game has moved on since then, so nothing was played.")
 
     def move(self, actions: Sequence[int], count: int = 1) -> None:
-        """Make choices for the seat being asked, and for `count` - 1 of its fellows."""
+        """Make choices for the seat being asked, and let the opponent reply.
+
+        Args:
+            actions: The "actions" of one of the question's options, or any legal run of choices.
+            count: How many characters get the order: this one, and `count` - 1 of its fellows.
+
+        Raises:
+            IllegalActionError: A choice is not on offer, or the game is over.
+            InputError: The count is out of range.
+            RunError: The opponent failed to choose. After any error the game is as it was.
+        """
         seat = self._asked()
         fellows = self._fellows()
         if not 1 <= count <= len(fellows) + 1:
@@ -115,6 +145,7 @@ class HumanGame:
         self._command(advise)
 
     def hint(self) -> Json:
+        """The adviser's likeliest moves, and the judge's estimate of the person's score."""
         position, seat = self.played.position, self._asked()
         leanings = Leanings(self._adviser, self.presenter, position, seat)
         is_mixed = isinstance(self._adviser, MixedAgent)
@@ -137,11 +168,13 @@ class HumanGame:
 
     @cached_property
     def review(self) -> list[Json]:
+        """The person's costliest moves, five at most. Before the end it is an `InputError`."""
         self.require_end()
         return costliest_moves(self.played, self.side, self._judge)
 
     @cached_property
     def replay(self) -> Json:
+        """The finished game as a replay. Before the end it is an `InputError`."""
         self.require_end()
         return self.replay_so_far()
 

@@ -23,7 +23,28 @@ _log = logging.getLogger(__name__)
 
 
 class Session:
-    """With a seed, game n has the luck of that match's pair n. Without, each has a new seed."""
+    """A person's games, one after another, against opponents of their choosing.
+
+    Moves are made on `human_game`, which `new_game` replaces. Call `close` at the end, or an
+    unfinished game is not saved.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        opponent: The first opponent, in any form that `salle.agents.load` takes.
+        side: The index or name of the person's side in the first game.
+        seed: With a seed, game n has the deal of pair n in a match on that seed. Without, each game
+            has a fresh one.
+        adviser: The agent that gives hints, and plays the moves that are delegated to it.
+        replays: A folder in which to save each game.
+
+    Attributes:
+        human_game: The `HumanGame` in hand.
+        opponents: The names that `new_game` takes.
+
+    Raises:
+        InputError: An argument is not valid, or the folder cannot be written.
+        RunError: The opponent failed to make its first move.
+    """
 
     def __init__(
         self,
@@ -67,13 +88,27 @@ class Session:
         }
 
     def new_game(self, opponent: str, side: int | str) -> None:
+        """File the game in hand, and start another.
+
+        Args:
+            opponent: One of the names in `opponents`. No other file or module can be named.
+            side: The index or name of the person's side.
+
+        Raises:
+            InputError: The opponent or the side is unknown. The game in hand goes on.
+        """
         require_choice("opponent", opponent, self.opponents)
         following = self._sit(opponent, self.game.side_index(side))
         self._file()
         self.human_game, self._is_filed = following, False
 
     def close(self) -> Json:
-        """Files the game in hand, and lists them all. One that was not finished has no score."""
+        """File the game in hand, and list all that were played.
+
+        Returns:
+            The name of the rules as "game", and "games", each with its "opponent", "side", "score",
+            "seed", "row" and "replay". One that was not finished has a score of None.
+        """
         self._file()
         return {"game": self.game.name, "games": self.results}
 

@@ -47,6 +47,15 @@ class _Replay(BaseModel):
 
 
 def save_replay(path: str | Path, replay: Json) -> None:
+    """Write a replay as JSON, with a checksum, so that an edited file will not load.
+
+    Args:
+        path: The file. One that exists is replaced.
+        replay: A replay from `record_replay` or `load_replay`.
+
+    Raises:
+        InputError: The file cannot be written.
+    """
     write_atomically(Path(path), replay_text(replay))
 
 
@@ -58,6 +67,18 @@ def replay_text(replay: Json) -> str:
 
 
 def load_replay(path: str | Path) -> Json:
+    """Read and check a replay file.
+
+    Args:
+        path: The file.
+
+    Returns:
+        The replay as plain data, which the other functions of `salle.eval.replays` take.
+
+    Raises:
+        InputError: The file cannot be read, is not a replay, is damaged or edited, or comes from a
+            newer Salle.
+    """
     path = Path(path)
     replay = _read(path)
     if not isinstance(replay, dict) or replay.get("kind") != KIND:

@@ -21,16 +21,30 @@ _STYLE_IMPORT = re.compile(r'@import "(.+)";')
 
 
 def viewer_assets() -> Markup:
-    """The style and script, for a page to include once. Each viewer has a shadow DOM of its own."""
+    """Give the HTML of the viewer's style and script, for a page to include once.
+
+    Each viewer has a shadow DOM of its own, so the page's styles and the viewer's do not mix.
+    """
     style = _STYLE_IMPORT.sub(lambda found: _read(found[1]), _read("viewer.css"))
     script = "".join(_modules("embedded.js", {}).values())
     return _render("assets.html", style=Markup(style), script=Markup(script))
 
 
 def embed_replay(replay: Json, start: int = 0, view: str = ALL) -> Markup:
-    """One viewer, open at the scene in which decision number `start` was made.
+    """Make the HTML of one viewer, for a page that also includes `viewer_assets()`.
 
-    Without scripts, and in print, it is a transcript.
+    The whole replay is in the HTML whatever the view, so this keeps no secrets.
+
+    Args:
+        replay: A replay from `load_replay` or `record_replay`.
+        start: The number of the decision at whose scene the viewer opens.
+        view: The name of the side whose view is shown first, or "all".
+
+    Returns:
+        A fragment of HTML. Without scripts, and in print, it shows a transcript.
+
+    Raises:
+        InputError: The view is unknown.
     """
     viewer = viewer_of(replay, view)
     shown = {key: replay[key] for key in _SHOWN}
@@ -46,6 +60,18 @@ def embed_replay(replay: Json, start: int = 0, view: str = ALL) -> Markup:
 
 
 def replay_page(replay: Json, view: str = ALL) -> str:
+    """Make a whole page of HTML that shows a replay, and needs no other file.
+
+    Args:
+        replay: A replay from `load_replay` or `record_replay`.
+        view: The name of the side whose view is shown first, or "all". The page holds them all.
+
+    Returns:
+        The text of the page.
+
+    Raises:
+        InputError: The view is unknown.
+    """
     viewer = embed_replay(replay, view=view)
     return str(_render("page.html", title=title_of(replay), assets=viewer_assets(), viewer=viewer))
 

@@ -10,27 +10,50 @@ from salle.eval.replays.files import load_replay
 from salle.eval.replays.html import replay_page
 from salle.eval.replays.reading import ALL, frames, viewer_of
 from salle.eval.replays.recording import record_replay
+from salle.eval.replays.results import ReplayResult
 from salle.eval.replays.transcripts import transcript
-
-_SUMMARY = ("game", "players", "sides", "score", "seed", "row", "version", "note")
 
 
 def replay(
     path: str | Path, out: str | Path | None = None, view: str = ALL, verify: bool = False
-) -> Json:
-    """What a replay file holds. `out` ends in .txt, .gif or .html.
+) -> ReplayResult:
+    """Summarise a replay file, and optionally write it in another form or verify it.
 
-    With `verify`, "difference" says where today's engine departs from it, or is None.
+    Args:
+        path: The replay file.
+        out: A file to write, which ends in .txt, .gif or .html.
+        view: The name of a side, to show only what it knew, or "all".
+        verify: Whether to play its actions again on today's engine. A mismatch raises nothing: it
+            is described in the result's "difference", which is otherwise None.
+
+    Returns:
+        Who played what, and how it ended. `load_replay` gives the replay itself.
+
+    Raises:
+        InputError: The file is not a sound replay, the view is unknown, or `out` has another ending
+            or cannot be written.
     """
     saved = load_replay(path)
     viewer_of(saved, view)
-    result = {key: saved[key] for key in _SUMMARY} | {"decisions": len(saved["actions"])}
+    result: ReplayResult = {
+        "game": saved["game"],
+        "players": saved["players"],
+        "sides": saved["sides"],
+        "score": saved["score"],
+        "seed": saved["seed"],
+        "row": saved["row"],
+        "version": saved["version"],
+        "note": saved["note"],
+        "decisions": len(saved["actions"]),
+    }
     if out is not None:
         if Path(out).resolve() == Path(path).resolve():
             raise InputError(f"{out}: that is the replay itself. Choose another --out.")
         write_atomically(Path(out), _rendered(saved, Path(out), view))
         result["out"] = str(out)
-    return result | ({"difference": difference_today(saved)} if verify else {})
+    if verify:
+        result["difference"] = difference_today(saved)
+    return result
 
 
 def _rendered(saved: Json, out: Path, view: str) -> str | bytes:

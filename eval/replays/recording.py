@@ -31,10 +31,26 @@ def record_replay(
     note: str = "",
     seats: Sequence[int] | None = None,
 ) -> Json:
-    """The first game of a row of `Batch(game, n, seed)`, which is that pair of `play_pairs`.
+    """Play a game again from its actions, and note all that is needed to show it.
 
-    `players` are by side. The actions are in the order in which a batch asks for them, unless
-    `seats` says whose each is. They may stop short of the end. `judge` estimates the score.
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        seed: The seed of the batch, match or environment. Only its first game can be recorded: that
+            of each row, or of each pair in a match.
+        actions: The actions of both sides, in the order in which a batch asks for them. They may
+            stop short of the end.
+        row: The row of the batch, or the number of the pair in a match.
+        players: A name for the player of each side. By default they are the sides' names.
+        judge: A loaded policy, to estimate the score as the game goes.
+        note: A line to show with the replay.
+        seats: The seat that played each action, if they were played in another order.
+
+    Returns:
+        The replay as plain data.
+
+    Raises:
+        InputError: An action does not fit this game and seed, or `players` or `seats` has the wrong
+            length.
     """
     game = load_game(game)
     players = [str(name) for name in (game.sides if players is None else players)]

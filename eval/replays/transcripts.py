@@ -9,7 +9,18 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def transcript(replay: Json, view: str = ALL) -> str:
-    """The story as one side knows it, or with everything shown."""
+    """Tell a replay's story as plain text.
+
+    Args:
+        replay: A replay from `load_replay` or `record_replay`.
+        view: The name of a side, to show only what it knew, or "all".
+
+    Returns:
+        A title and then a line for each event, with any control characters replaced.
+
+    Raises:
+        InputError: The view is unknown.
+    """
     lines = [title_of(replay), *[replay["note"]] * bool(replay["note"]), ""]
     for frame in frames(replay, viewer_of(replay, view)):
         lines += map(line_in_words, frame.told)

@@ -1,7 +1,7 @@
 """A tournament as JSON, as CSV, and as one page of HTML that needs no script and no network."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,25 +9,27 @@ from salle.envs.files.output import write_atomically
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.eval.html.pages import render_page
+from salle.eval.tournaments.results import TournamentResult
 
 _ESTIMATE = ("score", "low", "high")
 
 
-def write_files(game: Game, result: dict[str, Any], folder: Path) -> None:
+def write_files(game: Game, result: TournamentResult, folder: Path) -> None:
     """An unfinished tournament has names of its own, so that it replaces no finished one."""
     prefix = "" if result["complete"] else "partial-"
     write_atomically(folder / f"{prefix}tournament.json", json.dumps(result, indent=1))
+    stamp = {"game": result["game"], "seed": result["seed"], "format": result["format"]}
     for name, rows in (("tournament", _pairing_rows(result)), ("ratings", _rating_rows(result))):
-        stamped = [row | {key: result[key] for key in ("game", "seed", "format")} for row in rows]
+        stamped = [row | stamp for row in rows]
         write_atomically(folder / f"{prefix}{name}.csv", write_table(stamped, list(stamped[0])))
     write_atomically(folder / f"{prefix}tournament.html", render(game, result))
 
 
-def render(game: Game, result: dict[str, Any]) -> str:
+def render(game: Game, result: TournamentResult) -> str:
     return render_page("tournament.html", game, result)
 
 
-def _pairing_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _pairing_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
     """Each pairing both ways round, so that a spreadsheet can pivot it into the cross-table."""
     counts = {}
     for each in result["pairings"]:
@@ -44,7 +46,7 @@ def _pairing_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
             }
 
 
-def _rating_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _rating_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
     for rank, rating in enumerate(result["ratings"], 1):
         agent = rating["agent"]
         yield {
@@ -59,7 +61,7 @@ def _rating_rows(result: dict[str, Any]) -> Iterator[dict[str, Any]]:
         }
 
 
-def _score_columns(cell: dict[str, Any], prefix: str) -> dict[str, float]:
+def _score_columns(cell: Mapping[str, Any], prefix: str) -> dict[str, float]:
     columns = {f"{prefix}{key}": round(cell[key], 6) for key in _ESTIMATE}
     for side, each in cell.get("sides", {}).items():
         columns |= _score_columns(each, f"{side}_")

@@ -6,6 +6,7 @@ import numpy as np
 
 from salle.envs.records import Doubles
 from salle.eval.intervals import normal_reach
+from salle.eval.tournaments.results import Elo
 
 Samples = Mapping[tuple[int, int], Doubles]  # by pairing, the first agent's score on each seed
 
@@ -14,7 +15,7 @@ _PRIOR_WINS = 0.5  # wins, and as many losses, for each agent; shared among its 
 _MOST_STEPS, _LONGEST_STEP, _SETTLED = 200, 1.0, 1e-10
 
 
-def ratings(samples: Samples) -> list[dict[str, float]]:
+def ratings(samples: Samples) -> list[Elo]:
     """`elo`, `low` and `high` for each agent, about an average of 0. Pairings must link them all.
 
     All pairings are played on the same seeds, so a seed with all its games is one sample. The

@@ -1,7 +1,6 @@
 """What a tournament's matches add up to."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from salle.envs.records import Doubles
 from salle.eval.intervals import estimate
 from salle.eval.tournaments.nash import clear_wins, cycles, nash_mixture
 from salle.eval.tournaments.ratings import ratings
+from salle.eval.tournaments.results import NashShare, SidedEstimate, Standings
 
 # By pairing, the first agent's score on each seed and side.
 Scores = Mapping[tuple[int, int], Doubles]
@@ -17,7 +17,7 @@ Scores = Mapping[tuple[int, int], Doubles]
 _FALSE_ALARM = 0.01  # the chance of saying that equal sides differ
 
 
-def standings(game: Game, names: Sequence[str], scores: Scores) -> dict[str, Any]:
+def standings(game: Game, names: Sequence[str], scores: Scores) -> Standings:
     """The best agent comes first. While pairings are missing, there is no Nash mixture."""
     samples = {pairing: each.mean(axis=1) for pairing, each in scores.items()}
     rated = ratings(samples)
@@ -35,15 +35,17 @@ def standings(game: Game, names: Sequence[str], scores: Scores) -> dict[str, Any
         names[agent]: {names[other]: _cell(game, each) for other, each in against(agent).items()}
         for agent in order
     }
-    nash = None
+    nash: dict[str, NashShare] | None = None
     if len(scores) == len(names) * (len(names) - 1) // 2:
         means = np.full((len(names), len(names)), 0.5)
         for (first, second), each in samples.items():
             means[first, second], means[second, first] = each.mean(), 1 - each.mean()
         weights = nash_mixture(means)
         nash = {
-            names[agent]: {"weight": float(weights[agent])}
-            | dict(estimate(_against_mixture(against(agent), weights)))
+            names[agent]: {
+                "weight": float(weights[agent]),
+                **estimate(_against_mixture(against(agent), weights)),
+            }
             for agent in order
         }
     return {
@@ -56,17 +58,17 @@ def standings(game: Game, names: Sequence[str], scores: Scores) -> dict[str, Any
         "cycles": [
             [names[agent] for agent in ring] for ring in cycles(clear_wins(samples, len(names)))
         ],
-        "first_side": dict(estimate(np.mean(list(map(_first_side, scores.values())), axis=0))),
+        "first_side": estimate(np.mean(list(map(_first_side, scores.values())), axis=0)),
         "sides_differ": _sides_differ(scores),
     }
 
 
-def _cell(game: Game, scores: Doubles) -> dict[str, Any]:
+def _cell(game: Game, scores: Doubles) -> SidedEstimate:
     sides = {name: estimate(scores[:, side]) for side, name in enumerate(game.sides)}
     return {**estimate(scores.mean(axis=1)), "sides": sides}
 
 
-def _overall(game: Game, scores: Mapping[int, Doubles]) -> dict[str, Any]:
+def _overall(game: Game, scores: Mapping[int, Doubles]) -> SidedEstimate:
     return _cell(game, np.mean(list(scores.values()), axis=0))
 
 

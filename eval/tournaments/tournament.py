@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from salle.agents.agent import Agent
 from salle.agents.arena import scores_of
@@ -17,7 +16,10 @@ from salle.envs.game import Game
 from salle.envs.records import Doubles
 from salle.envs.registry import GameSource, load_game
 from salle.eval.matches.faults import in_words, merged
-from salle.eval.matches.match import pairs_in, play_match, provenance
+from salle.eval.matches.match import pairs_in, play_match
+from salle.eval.matches.results import Pairing
+from salle.eval.provenance import provenance
+from salle.eval.tournaments.results import TournamentResult
 from salle.eval.tournaments.standings import standings
 from salle.eval.workers import workers_at
 
@@ -33,13 +35,29 @@ def tournament(
     seed: int = 0,
     out: str | Path | None = None,
     scheduler: str | None = None,
-) -> dict[str, Any]:
-    """Play a `match` of `games` on this seed for each pairing, and rate the agents.
+) -> TournamentResult:
+    """Play a match between every two agents, all on the same seed, and rate them.
 
-    `agents` is a list, or a dict that names them; by default the game's bots. `out` is a folder
-    for JSON, CSV and HTML. A fault forfeits its game, and is listed in `faults`. If play is cut
-    short, the finished pairings are written, and are the exception's `salle_result`. `scheduler` is
-    the address of a Dask cluster to play on.
+    An agent that raises or plays an illegal action only forfeits that game, so look at the result's
+    "faults". If play is interrupted, the finished pairings are written as partial-* files, and are
+    the exception's attribute `salle_result`.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        agents: A list of agents in any form that `salle.agents.load` takes, or a dict that names
+            them. By default they are the game's bots.
+        games: The number of games in each pairing. An odd number is rounded up.
+        seed: The seed of every match.
+        out: A folder for the result as JSON, CSV and HTML. By default nothing is written.
+        scheduler: The address of a Dask cluster to play on.
+
+    Returns:
+        The ratings, the cross-table, the Nash mixture, any cycles, and each match.
+
+    Raises:
+        InputError: An argument is not valid, there are fewer than two different agents, `out`
+            cannot be written, or the cluster cannot be reached.
+        RunError: The Nash mixture could not be found.
     """
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     entrants = _enter(game, bot_names(game) if agents is None else agents)
@@ -47,11 +65,11 @@ def tournament(
     folder = None if out is None else require_writable(out)
     # In this order, whatever has been played so far links all the agents that it involves.
     pairings = [(first, second) for second in range(len(names)) for first in range(second)]
-    done: dict[tuple[int, int], tuple[dict[str, Any], Doubles]] = {}
+    done: dict[tuple[int, int], tuple[Pairing, Doubles]] = {}
 
-    def conclude() -> dict[str, Any]:
+    def conclude() -> TournamentResult:
         summaries = [summary for summary, _ in done.values()]
-        result = {
+        result: TournamentResult = {
             "agents": names,
             "games": 2 * pairs,
             "complete": len(done) == len(pairings),
@@ -87,9 +105,7 @@ def tournament(
     return conclude()
 
 
-def _meet(
-    game: Game, two: dict[str, Agent], pairs: int, seed: int
-) -> tuple[dict[str, Any], Doubles]:
+def _meet(game: Game, two: dict[str, Agent], pairs: int, seed: int) -> tuple[Pairing, Doubles]:
     first, second = two.values()
     played = play_match(game, (first, second), list(two), pairs, seed)
     return played.summary, scores_of(played.results)

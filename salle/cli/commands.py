@@ -4,7 +4,7 @@ import json
 import os
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import salle.eval
 from salle.agents.levels import LEVELS
@@ -12,8 +12,12 @@ from salle.cli import design_text, result_text
 from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
 from salle.envs.files.output import require_writable, write_atomically
+from salle.eval import MatchResult, TournamentResult
 from salle.play.commands import play as play
 from salle.play.commands import replay as replay
+
+if TYPE_CHECKING:
+    from salle.eval.design.commands.results import Judgement
 
 Answer = tuple[Any, str]
 
@@ -195,13 +199,13 @@ def _design_options(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _unless_missed(result: Any, text: str, check: dict[str, Any], refused: list[str]) -> Answer:
+def _unless_missed(result: Any, text: str, check: "Judgement", refused: list[str]) -> Answer:
     if missed := [goal["goal"] for goal in check["goals"] if goal["outcome"] in refused]:
         raise PartialAnswerError((result, text), RunError(f"Goals not met: {', '.join(missed)}."))
     return result, text
 
 
-def _unless_faulty(result: dict[str, Any], text: str) -> Answer:
+def _unless_faulty(result: MatchResult | TournamentResult, text: str) -> Answer:
     """An illegal move is bad input, and an agent's own error is a failure."""
     if not (faults := result["faults"]):
         return result, text

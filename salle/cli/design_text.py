@@ -4,20 +4,32 @@ import shlex
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from salle.cli.result_text import columns, score
 from salle.envs import Game
+from salle.eval import StudyResult
+from salle.eval.intervals import Estimate
+
+if TYPE_CHECKING:  # these would import torch
+    from salle.eval.design.commands.results import (
+        CompareResult,
+        GoalResult,
+        Judgement,
+        Movement,
+        SweepResult,
+        TuneResult,
+    )
 
 _NO_EVIDENCE = "Not enough evidence: there was no time to adapt. Allow more --minutes."
 _WIDTH = 100
 
 
-def study(report: dict[str, Any]) -> str:
+def study(report: StudyResult) -> str:
     rows = [(bot, score(result)) for bot, result in report["scores"].items()]
     if report["counter"]:
         counter = report["counter"]
-        flipped = {
+        flipped: Estimate = {
             "score": 1 - counter["score"],
             "low": 1 - counter["high"],
             "high": 1 - counter["low"],
@@ -34,14 +46,14 @@ def study(report: dict[str, Any]) -> str:
     return "\n".join([*lines, "", f"Policy: {report['training']['policy']}", f"Report: {page}"])
 
 
-def compare(game: Game, result: dict[str, Any]) -> str:
+def compare(game: Game, result: "CompareResult") -> str:
     names = {
         "first_mover": f"score of the {game.first_mover}",
         "side": f"score of {game.sides[0]}",
         "length": f"length in {game.turns}",
         "cut_off": "share cut off",
     }
-    moves = [
+    moves: list[tuple[str, Movement]] = [
         *((names[each["measure"]], each) for each in result["balance"]),
         *((f"worth of {each['tactic']}", each) for each in result["tactics"]),
         *((f"use of {each['tactic']}", each) for each in result["habits"]),
@@ -55,7 +67,7 @@ def compare(game: Game, result: dict[str, Any]) -> str:
     )
 
 
-def sweep(game: Game, result: dict[str, Any]) -> str:
+def sweep(game: Game, result: "SweepResult") -> str:
     from salle.eval.design.commands.sweeping import curves  # slow to import
 
     points = result["points"]
@@ -64,7 +76,7 @@ def sweep(game: Game, result: dict[str, Any]) -> str:
     return "\n".join(lines + [_NO_EVIDENCE] * (not all(point["placebo"] for point in points)))
 
 
-def tune(result: dict[str, Any]) -> str:
+def tune(result: "TuneResult") -> str:
     lines = [
         f"The best of {len(result['trials'])} trials: {_as_options(result['best'])}",
         f"Wrote {result['file']}. Checked with fresh training:",
@@ -73,7 +85,7 @@ def tune(result: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def check(result: dict[str, Any]) -> str:
+def check(result: "Judgement") -> str:
     rows = [
         (each["outcome"], each["goal"], _limits(each), _figure(each["measured"]), each["what"])
         for each in result["goals"]
@@ -84,19 +96,19 @@ def check(result: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _limits(goal: dict[str, Any]) -> str:
+def _limits(goal: "GoalResult") -> str:
     least, most = goal["least"], goal["most"]
     return f"at most {most:g}" if least is None else f"{least:g} to {most:g}"
 
 
-def _figure(estimate: dict[str, float] | None) -> str:
+def _figure(estimate: Estimate | None) -> str:
     if not estimate:
         return "-"
     digits = 1 if estimate["score"] > 1 else 3
     return "{score:.{0}f} ({low:.{0}f} to {high:.{0}f})".format(digits, **estimate)
 
 
-def _direction(movement: dict[str, Any]) -> str:
+def _direction(movement: "Movement") -> str:
     if movement["change"] is None:
         return ""
     return f"{movement['change']:+.3f}" if movement["moved"] else "none that is clear"

@@ -1,16 +1,19 @@
 """Results in words and columns, for the terminal."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from salle.agents import ExportResult
 from salle.envs import Game
+from salle.eval import MatchResult, TournamentResult
+from salle.eval.intervals import Estimate
 from salle.eval.matches.sprt import BETTER, NOT_BETTER
+from salle.eval.results import ExactFigures, ExactResult, ExploitResult
 
 _WIDEST = 100  # characters; a wider cross-table puts its intervals on lines of their own
 _MOST_CYCLES = 10
 
 
-def score(result: dict[str, Any]) -> str:
+def score(result: Estimate) -> str:
     return f"{result['score']:.3f} ({result['low']:.3f}-{result['high']:.3f})"
 
 
@@ -19,7 +22,7 @@ def columns(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def match(game: Game, result: dict[str, Any]) -> str:
+def match(game: Game, result: MatchResult) -> str:
     lines = [
         f"{result['agent']} scores {score(result)} against {result['opponent']} in {game.name}",
         f"{result['games']:,} games: {result['wins']:,} won, {result['draws']:,} drawn, "
@@ -29,7 +32,7 @@ def match(game: Game, result: dict[str, Any]) -> str:
     return "\n".join([*lines, *_verdict(result), *_forfeits(result)])
 
 
-def tournament(game: Game, result: dict[str, Any]) -> str:
+def tournament(game: Game, result: TournamentResult) -> str:
     heading = f"{game.name}: {result['games']:,} games a pairing, with 95% intervals"
     parts = [
         heading + ("" if result["complete"] else " (unfinished)"),
@@ -45,30 +48,33 @@ def tournament(game: Game, result: dict[str, Any]) -> str:
     return "\n\n".join([*parts, "\n".join([*_nash(result), *_cycles(result), *_forfeits(result)])])
 
 
-def exploit(game: Game, result: dict[str, Any]) -> str:
-    lines, exact = [], result.get("exact", result)
-    if training := result.get("training"):
-        lines += [
-            match(game, result),
-            f"Trained for {training['steps']:,} steps in {training['seconds']:.0f} s",
-            f"{result['opponent']} is exploitable by at least {result['at_least']:.3f}, in rewards "
-            "of -1 to 1. Longer training may find more.",
-        ]
-    if "best_response_score" in exact:
-        lines.append(
-            f"{exact['agent']} is exploitable by exactly {exact['exploitability']:.4f}, in rewards "
-            f"of -1 to 1: the best response to it scores {exact['best_response_score']:.4f}."
-        )
-    return "\n".join(lines)
+def exploit(game: Game, result: ExploitResult | ExactResult) -> str:
+    if "training" not in result:
+        return _exactly(result)
+    training = result["training"]
+    lines = [
+        match(game, result),
+        f"Trained for {training['steps']:,} steps in {training['seconds']:.0f} s",
+        f"{result['opponent']} is exploitable by at least {result['at_least']:.3f}, in rewards "
+        "of -1 to 1. Longer training may find more.",
+    ]
+    return "\n".join(lines + ([_exactly(result["exact"])] if "exact" in result else []))
 
 
-def export(result: dict[str, Any]) -> str:
-    files = ", ".join(result[part] for part in ("model", "description", "samples"))
+def _exactly(exact: ExactFigures) -> str:
+    return (
+        f"{exact['agent']} is exploitable by exactly {exact['exploitability']:.4f}, in rewards "
+        f"of -1 to 1: the best response to it scores {exact['best_response_score']:.4f}."
+    )
+
+
+def export(result: ExportResult) -> str:
+    files = ", ".join([result["model"], result["description"], result["samples"]])
     checked = "It agrees with torch under onnxruntime."
     return f"Wrote {files}\n{checked if result['check'] else 'Install onnxruntime to check it.'}"
 
 
-def _verdict(result: dict[str, Any]) -> list[str]:
+def _verdict(result: MatchResult) -> list[str]:
     if not (test := result.get("sprt")):
         return []
     if test["verdict"] == BETTER:
@@ -83,32 +89,32 @@ def _verdict(result: dict[str, Any]) -> list[str]:
     ]
 
 
-def _forfeits(result: dict[str, Any]) -> list[str]:
+def _forfeits(result: MatchResult | TournamentResult) -> list[str]:
     return [
         f"Counted as losses: {fault['games']:,} forfeited by {fault['agent']} ({fault['error']})"
         for fault in result["faults"]
     ]
 
 
-def _ratings(game: Game, result: dict[str, Any]) -> str:
+def _ratings(game: Game, result: TournamentResult) -> str:
     sides = game.sides if result["sides_differ"] else ()
     rows = [["", "Agent", "Elo", "Mean score", *(f"As {side}" for side in sides)]]
     for rank, rating in enumerate(result["ratings"], 1):
-        elo, low, high = (round(rating[key]) for key in ("elo", "low", "high"))
+        elo, low, high = map(round, (rating["elo"], rating["low"], rating["high"]))
         scores = rating["overall"], *(rating["overall"]["sides"][side] for side in sides)
         rows.append([str(rank), rating["agent"], f"{elo:+5} ({low:+} to {high:+})"])
         rows[-1] += map(score, scores)
     return columns(rows)
 
 
-def _cross_table(result: dict[str, Any], side: str | None) -> str:
+def _cross_table(result: TournamentResult, side: str | None) -> str:
     """Columns go by rank, since names can be long."""
     table = result["table"]
     heading = ["", "", *(str(rank + 1) for rank in range(len(table)))]
     wide, tall = [heading], [heading]
     for rank, (name, cells) in enumerate(table.items(), 1):
-        row = [cells.get(other) for other in table]
-        row = [cell["sides"][side] if cell and side else cell for cell in row]
+        both = [cells.get(other) for other in table]
+        row = [cell["sides"][side] if cell and side else cell for cell in both]
         wide.append([str(rank), name, *(score(cell) if cell else "-" for cell in row)])
         tall.append([str(rank), name, *(f"{cell['score']:.3f}" if cell else "-" for cell in row)])
         tall.append(["", "", *(_short_interval(cell) if cell else "" for cell in row)])
@@ -116,13 +122,13 @@ def _cross_table(result: dict[str, Any], side: str | None) -> str:
     return text if max(map(len, text.splitlines())) <= _WIDEST else columns(tall)
 
 
-def _short_interval(cell: dict[str, Any]) -> str:
+def _short_interval(cell: Estimate) -> str:
     return "-".join(
-        f"{cell[end]:.2f}".removeprefix("0").replace("1.00", "1") for end in ("low", "high")
+        f"{end:.2f}".removeprefix("0").replace("1.00", "1") for end in (cell["low"], cell["high"])
     )
 
 
-def _nash(result: dict[str, Any]) -> list[str]:
+def _nash(result: TournamentResult) -> list[str]:
     if not (nash := result["nash"]):
         return []
     shares = [f"{name} {each['weight']:.1%}" for name, each in nash.items() if each["weight"]]
@@ -131,7 +137,7 @@ def _nash(result: dict[str, Any]) -> list[str]:
     return [f"Nash mixture: {', '.join(shares)}{doubt}"]
 
 
-def _cycles(result: dict[str, Any]) -> list[str]:
+def _cycles(result: TournamentResult) -> list[str]:
     lines = [f"Cycle: {' beats '.join([*ring, ring[0]])}" for ring in result["cycles"]]
     if len(lines) > _MOST_CYCLES:
         return [*lines[:_MOST_CYCLES], f"and {len(lines) - _MOST_CYCLES} more: see --json"]

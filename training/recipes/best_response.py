@@ -13,6 +13,7 @@ from salle.agents.neural.policy import Policy, load_policy
 from salle.envs.core.chance import derive
 from salle.envs.files.output import write_atomically
 from salle.training.api import train
+from salle.training.results import CounterStage, CounterTraining
 from salle.training.runs.run import Budget
 from salle.training.settings import Settings
 
@@ -23,14 +24,14 @@ _logger = logging.getLogger("salle")
 
 def train_counter(
     target: Agent, budget: Budget, folder: Path, trial_pairs: int, seed: int, **options: Any
-) -> tuple[Policy, dict[str, Any]]:
+) -> tuple[Policy, CounterTraining]:
     """The policy that did best in trial games, also written to the folder, and how it was made.
 
     The warm start is from the target's own weights, or else from the strongest shipped level.
     """
     game = target.game
     fresh = Settings.for_game(game).against_fixed_play()
-    stages: dict[str, dict[str, Any]] = {}
+    stages: dict[str, CounterStage] = {}
 
     def stage(name: str, init: Agent | None) -> None:
         start = init.name if init else "nothing"
@@ -50,8 +51,12 @@ def train_counter(
         )
         results = play_pairs(game, (policy(name), target), trial_pairs, derive(seed, _TRIALS))
         score = float(scores_of(results).mean())
-        stages[name] = {"from": start, "trial_score": score}
-        stages[name] |= {key: run[key] for key in ("steps", "seconds")}
+        stages[name] = {
+            "from": start,
+            "trial_score": score,
+            "steps": run["steps"],
+            "seconds": run["seconds"],
+        }
 
     def policy(name: str) -> Policy:
         return load_policy(folder / name / POLICY_FILE, game, f"the {name} counter")
@@ -63,5 +68,9 @@ def train_counter(
     stage("warm", target if isinstance(target, Policy) else load(LEVELS[-1], game))
     stage("further", policy(leader()))
     write_atomically(folder / POLICY_FILE, (folder / leader() / POLICY_FILE).read_bytes())
-    used = {key: sum(each[key] for each in stages.values()) for key in ("steps", "seconds")}
-    return policy(leader()), used | {"chosen": leader(), "stages": stages}
+    return policy(leader()), {
+        "steps": sum(each["steps"] for each in stages.values()),
+        "seconds": sum(each["seconds"] for each in stages.values()),
+        "chosen": leader(),
+        "stages": stages,
+    }

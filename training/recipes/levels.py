@@ -13,6 +13,7 @@ from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, require_choice
 from salle.envs.game import Game
 from salle.training.api import train
+from salle.training.results import LevelRecord, LevelResult, TrainingResult
 from salle.training.runs.folders import CHECKPOINT_FILE
 from salle.training.settings import Settings
 
@@ -27,17 +28,34 @@ def make_levels(
     scale: float = 1.0,
     device: str = "auto",
     progress: bool = False,
-) -> dict[str, Any]:
-    """Write `out`/FAMILY-LEVEL.safetensors for each level. `scale` multiplies their training.
+) -> dict[str, LevelResult]:
+    """Train a game's levels afresh, by the recipe of the shipped ones.
 
-    Each has a run folder beside it, from which a repeated call carries on.
+    Each level has a run folder beside its file, from which a repeated call carries on. The shipped
+    files are not replaced.
+
+    Args:
+        family: Either "duel" or "skirmish".
+        levels: Any of "novice", "adept" and "master". By default all three are made.
+        out: The folder in which each is written, as FAMILY-LEVEL.safetensors.
+        scale: What the recipe's steps of training are multiplied by.
+        device: The torch device. "auto" takes a GPU if there is one.
+        progress: Whether to show progress on stderr.
+
+    Returns:
+        For each level, its file and the work that went into it.
+
+    Raises:
+        InputError: The family, a level or the scale is not valid, or `out` cannot be used.
+        RunError: Training diverged.
     """
     require_choice("game", family, list(AGENT_FAMILIES))
     for level in levels:
         require_choice("level", level, LEVELS)
     if not 0 < scale < math.inf:
         raise InputError(f"--scale must be above 0, not {scale}.")
-    recipe, made = AGENT_FAMILIES[family].levels_recipe(), {}
+    recipe = AGENT_FAMILIES[family].levels_recipe()
+    made: dict[str, LevelResult] = {}
     games = recipe.training_mix()
     options: dict[str, Any] = {"device": device, "progress": progress}
     for level in levels:
@@ -49,17 +67,23 @@ def make_levels(
         for polish in recipe.polish if level == LEVELS[-1] else ():
             runs.append(_polished(runs[-1]["policy"], polish, settings, scale, **options))
         # The rule sets would take up more of the file than the weights do.
-        record = {key: runs[0][key] for key in ("trainer", "imitation", "sparring", "seed")}
-        record["steps"] = sum(run["steps"] for run in runs)
+        record: LevelRecord = {
+            "trainer": runs[0]["trainer"],
+            "imitation": runs[0]["imitation"],
+            "sparring": runs[0]["sparring"],
+            "seed": runs[0]["seed"],
+            "steps": sum(run["steps"] for run in runs),
+        }
         network = load_policy(Path(runs[-1]["policy"]), games[0], level).network
         save_policy(file, network, family, record)
-        made[level] = record | {"policy": str(file), "seconds": sum(run["seconds"] for run in runs)}
+        seconds = sum(run["seconds"] for run in runs)
+        made[level] = {**record, "policy": str(file), "seconds": seconds}
     return made
 
 
 def _polished(
     policy: str, polish: Polish, settings: Settings, scale: float, **options: Any
-) -> dict[str, Any]:
+) -> TrainingResult:
     options["settings"] = replace(settings, imitation=0.0, **polish.settings)
     folder, steps = Path(policy).parent / "polish", polish.steps * scale
     return _train(
@@ -69,7 +93,7 @@ def _polished(
 
 def _train(
     games: list[Game], folder: Path, steps: float, init: str | None = None, **options: Any
-) -> dict[str, Any]:
+) -> TrainingResult:
     resume = (folder / CHECKPOINT_FILE).exists()
     options |= {"resume": resume, "init": None if resume else init}
     return train(games, out=folder, steps=math.ceil(steps), **options)

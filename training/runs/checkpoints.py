@@ -63,7 +63,7 @@ def save_checkpoint(path: Path, run: Run) -> None:
     tensors = _prefixed("network", run.network.state_dict())
     for name, parameter in run.network.named_parameters():
         tensors |= _prefixed(f"optimiser/{name}", run.optimiser.state.get(parameter, {}))
-    about = describe(run.network, family) | run.summary()
+    about: dict[str, Any] = {**describe(run.network, family), **run.summary()}
     about["episodes"] = run.episodes
     about |= {"settings": asdict(run.settings), "budget": asdict(run.budget)}
     for group, agents in (("opponents", run.opponents), ("snapshots", run.snapshots)):

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
 
 from salle.agents.agent import Agent
 from salle.agents.neural.network import Network
@@ -10,8 +9,9 @@ from salle.agents.neural.policy import Policy
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.training.optimiser import Optimiser
-from salle.training.settings import Settings
 from salle.training.process_group import ALONE, ProcessGroup
+from salle.training.results import CurvePoint, RunSummary
+from salle.training.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Run:
     snapshots: list[Agent] = field(default_factory=list)  # past selves, played as opponents too
     steps: int = 0
     seconds: float = 0.0
-    curve: list[dict[str, Any]] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
     episodes: int = 0  # games finished in training
     processes: ProcessGroup = ALONE  # not kept: a run may be resumed by more processes or fewer
 
@@ -62,7 +62,7 @@ class Run:
     def policy(self, name: str = "policy") -> Policy:
         return Policy(name, self.games[0], self.network)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> RunSummary:
         """The work done and how, as plain data."""
         return {
             "games": [game.name for game in self.games],

@@ -14,11 +14,20 @@ from salle.envs.registry import GameSource, load_game
 
 
 class VersusVecEnv(VecEnv):
-    """`size` games against one opponent or a list of them, with masks for MaskablePPO.
+    """The batch engine as a Stable-Baselines3 `VecEnv`, with the masks that MaskablePPO needs.
 
-    Observations are dicts, or arrays with `flat`. A game cut off at its limit is flagged as
-    `TimeLimit.truncated`, for which SB3 guesses at a future that the rules do not have: pass
-    `flag_truncation=False` to learn it as the draw that it is.
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        size: The number of games played at once.
+        opponent: An agent, or a list of agents among which the games are shared evenly.
+        seed: The seed of the games and of the opponents' choices. None draws a fresh one.
+        side: The index or name of the learner's side. By default it alternates from row to row.
+        flat: Whether an observation is the array alone, for "MlpPolicy", and not a dict.
+        flag_truncation: Whether a game that is cut off sets `TimeLimit.truncated`. SB3 then guesses
+            at a future that the rules do not have, so pass False to learn it as a draw.
+
+    Raises:
+        InputError: An argument is not valid, or the learner's side never has a choice to make.
     """
 
     def __init__(
@@ -75,6 +84,7 @@ class VersusVecEnv(VecEnv):
         )
 
     def action_masks(self) -> Bools:
+        """Whether each action is legal now, by row and action."""
         return self.games.action_mask.astype(bool)
 
     def env_method(

@@ -1,9 +1,10 @@
 """From paired games and repeated adaptations to an effect with an interval."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from salle.envs.records import Doubles
 from salle.eval.intervals import CONFIDENCE, normal_reach
@@ -13,6 +14,8 @@ _PRIOR_DIFFERENCE = 0.5  # an imagined difference, so that identical games do no
 
 
 class Interval(TypedDict):
+    """A difference of scores, with the ends of its 95% interval."""
+
     effect: float
     low: float
     high: float

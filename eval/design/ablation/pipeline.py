@@ -16,6 +16,7 @@ from salle.eval.design.ablation.effect_intervals import (
     widened,
 )
 from salle.eval.design.ablation.experiments import ADAPTATIONS, Adaptation, Experiments
+from salle.eval.design.ablation.results import Evidence, Tactic
 from salle.eval.design.ablation.verdicts import verdict_on
 from salle.eval.design.budget import WorkBudget
 from salle.eval.design.journal import Journal
@@ -97,7 +98,7 @@ class Pipeline:
             found[name] = _estimate(name, across(runs, self._others(name)))
         return found
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> Evidence:
         """What every result of the designer's tools has."""
         return {
             "balance": self.balance,
@@ -105,18 +106,18 @@ class Pipeline:
             "adaptation_steps": [each.steps for each in self.adaptations],
         }
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[Tactic]:
         """One for each candidate: those that were proved first, and the largest of each first."""
         rows = list(map(self.row, self.experiments.candidates))
         return sorted(
             rows,
             key=lambda row: (
                 not row["worth"],
-                -(row["worth"] or row["screened"] or {"effect": -1})["effect"],
+                -known["effect"] if (known := row["worth"] or row["screened"]) else 1,
             ),
         )
 
-    def row(self, tactic: Candidate) -> dict[str, Any]:
+    def row(self, tactic: Candidate) -> Tactic:
         option, worth, sides = tactic.option, self.worth(tactic), self.experiments.game.sides
         runs = self.adaptations if worth else []
         return {

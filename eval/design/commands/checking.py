@@ -1,13 +1,9 @@
 """`check`: whether a rule set meets its goals."""
 
-import json
 import logging
-from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from salle.envs.core.chance import check_seed
 from salle.envs.files.layers import Overrides
-from salle.envs.files.output import require_writable, write_atomically
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
@@ -25,8 +21,10 @@ from salle.eval.design.commands.goals import (
     require_subjects,
     with_goals,
 )
-from salle.eval.matches.match import provenance
-from salle.eval.workers import Workers, workers_at
+from salle.eval.design.commands.options import DesignOptions, Invocation
+from salle.eval.design.commands.results import CheckResult, Judgement
+from salle.eval.provenance import provenance
+from salle.eval.workers import Workers
 
 _USUAL_SHARE = 0.75  # of a study's time
 _SUSPECTS = 5  # the tactics that are adapted to, for a limit on them all
@@ -36,23 +34,33 @@ _logger = logging.getLogger("salle")
 def check(
     game: GameSource,
     goals: Overrides = (),
-    *,
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    out: str | Path | None = None,
-    device: str = "auto",
-    scheduler: str | None = None,
-) -> dict[str, Any]:
-    """Each goal of the game's [goals] table, and of `goals`, passes, fails or is undecided."""
-    game, seed = with_goals(load_game(game), goals), check_seed(seed)
-    budget = WorkBudget.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
-    if out:
-        require_writable(out)
-    with workers_at(scheduler) as workers:
-        result = checked(game, budget, seed, device, workers) | provenance(game, seed)
-    if out:
-        write_atomically(Path(out, "check.json"), json.dumps(result, indent=1))
+    **options: Unpack[DesignOptions],
+) -> CheckResult:
+    """Train players for a rule set, and measure whether it meets its goals.
+
+    A goal that fails raises nothing, so read the result's "outcome". A goal is undecided if its
+    interval is neither wholly inside its range nor wholly outside.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        goals: Goals to add to those of the rules' [goals] table, as a dict or as texts such as
+            "first_mover=0.48..0.52". With none at all, they are those of a fair game that ends.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
+            `DesignOptions` describes them. The default time is three quarters of a study's.
+
+    Returns:
+        "pass", "fail" or "undecided" for each goal and for the whole, with the measurements.
+
+    Raises:
+        InputError: The rules, a goal or an option is not valid.
+        TypeError: A keyword is unknown.
+    """
+    call = Invocation("check", options)
+    game = with_goals(load_game(game), goals)
+    with call.working(_USUAL_SHARE * playbook_of(game).study_minutes) as (budget, workers):
+        judgement = checked(game, budget, call.seed, call.device, workers)
+    result: CheckResult = {**judgement, **provenance(game, call.seed)}
+    call.save(result)
     return result
 
 
@@ -62,9 +70,7 @@ def require_known_subjects(game: Game) -> None:
         require_subjects([goal.subject] if goal.subject else [], known, f"goals.{goal.name}")
 
 
-def checked(
-    game: Game, budget: WorkBudget, seed: int, device: str, workers: Workers
-) -> dict[str, Any]:
+def checked(game: Game, budget: WorkBudget, seed: int, device: str, workers: Workers) -> Judgement:
     require_known_subjects(game)
     goals, most_worth = goals_of(game), game.goals.get("max_worth")
     parts = budget.divided(20, 5, 30 if most_worth is not None else 0, 45)

@@ -1,15 +1,11 @@
 """`compare`: what a change of rules does to the balance, and to the tactics that matter."""
 
-import json
 import logging
 import math
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
-from salle.envs.files.output import require_writable, write_atomically
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
@@ -17,11 +13,11 @@ from salle.eval.design.ablation.edited_tactics import first_level
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
-from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.goals import require_subjects
+from salle.eval.design.commands.options import DesignOptions, Invocation
+from salle.eval.design.commands.results import CompareResult, Movement, UseMovement, WorthMovement
 from salle.eval.intervals import Estimate
-from salle.eval.matches.match import provenance
-from salle.eval.workers import workers_at
+from salle.eval.provenance import provenance
 
 _PLACES = 3  # for the tactics of each rule set
 _HABIT_SHIFT, _MOST_HABITS = 0.1, 8  # a change in a rate of use that is worth telling
@@ -35,31 +31,41 @@ def compare(
     new: GameSource,
     *,
     tactics: Sequence[str] = (),
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    out: str | Path | None = None,
-    device: str = "auto",
-    scheduler: str | None = None,
-) -> dict[str, Any]:
-    """Fit players to each, and measure the same things in both.
+    **options: Unpack[DesignOptions],
+) -> CompareResult:
+    """Train players for two rule sets of one game, and measure the same things in both.
 
-    Those are the balance, and the worth of the named `tactics`, or else of each one's strongest.
+    With too small a budget nothing is measured, and "placebo" is None under "old" or "new".
+
+    Args:
+        old: The rules before a change, in any form that `load_game` takes.
+        new: The rules after it.
+        tactics: A list of the names of tactics whose worth is wanted. By default they are the
+            strongest under each rule set.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
+            `DesignOptions` describes them. The default time is a study's.
+
+    Returns:
+        How the balance, the worth of those tactics and the players' habits moved.
+
+    Raises:
+        InputError: The rules are not valid or are of different games, a tactic is unknown, or an
+            option is not valid.
+        TypeError: A keyword is unknown.
     """
-    games, seed = (load_game(old), load_game(new)), check_seed(seed)
+    call = Invocation("compare", options)
+    games = load_game(old), load_game(new)
     if games[0].family != games[1].family:
         raise InputError(f"{games[0].name} and {games[1].name} are not rules of the same game.")
     playbooks = list(map(playbook_of, games))
     require_subjects(tactics, [name for each in playbooks for name in each.subjects], "--tactic")
-    budget = WorkBudget.given(steps, minutes, playbooks[0].study_minutes)
-    if out:
-        require_writable(out)
-    parts, pipelines = budget.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
-    level = first_level(*games)
-    with workers_at(scheduler) as workers:
+    with call.working(playbooks[0].study_minutes) as (budget, workers):
+        parts, pipelines = budget.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
+        level = first_level(*games)
         for which, game in zip(("old", "new"), games, strict=True):
             _logger.info("Training a player for the %s rules", which)
-            pipelines.append(Pipeline(Experiments.trained(game, next(parts), seed, device, level)))
+            trained = Experiments.trained(game, next(parts), call.seed, call.device, level)
+            pipelines.append(Pipeline(trained))
             pipelines[-1].experiments.survey(next(parts))
             screening = next(parts)
             if not tactics:
@@ -68,19 +74,18 @@ def compare(
         for index, pipeline in enumerate(pipelines):
             pipeline.prove([each for pair in pairs if (each := pair[index])], next(parts), workers)
     before, after = pipelines
-    result = {
+    result: CompareResult = {
         "balance": [
-            {"measure": name} | _movement(before.balance.get(name), after.balance.get(name))
+            {"measure": name, **_movement(before.balance.get(name), after.balance.get(name))}
             for name in dict.fromkeys([*before.balance, *after.balance])
         ],
         "tactics": [_worths(pipelines, pair) for pair in pairs],
-        "habits": sorted(_habits(pipelines), key=lambda row: -abs(row["change"]))[:_MOST_HABITS],
-        "old": before.summary() | {"game": games[0].name, "rules": games[0].settings},
+        "habits": sorted(_habits(pipelines), key=lambda row: -_shift(row))[:_MOST_HABITS],
+        "old": {**before.summary(), "game": games[0].name, "rules": games[0].settings},
         "new": after.summary(),
-        **provenance(games[1], seed),
+        **provenance(games[1], call.seed),
     }
-    if out:
-        write_atomically(Path(out, "compare.json"), json.dumps(result, indent=1))
+    call.save(result)
     return result
 
 
@@ -97,24 +102,28 @@ def _paired(pipelines: Sequence[Pipeline], chosen: Sequence[Sequence[Candidate]]
     return pairs + [(old.counterpart(each, new), each) for each in chosen[1] if each not in taken]
 
 
-def _worths(pipelines: Sequence[Pipeline], pair: Pair) -> dict[str, Any]:
+def _worths(pipelines: Sequence[Pipeline], pair: Pair) -> WorthMovement:
     sides = list(zip(pipelines, pair, strict=True))
     names = dict.fromkeys(pipeline.experiments.name_of(each) for pipeline, each in sides if each)
     worths = (pipeline.worth_as_score(each) if each else None for pipeline, each in sides)
-    verdicts = [each and pipeline.row(each)["verdict"] for pipeline, each in sides]
-    return {"tactic": ", now ".join(names), "verdicts": verdicts} | _movement(*worths)
+    verdicts = [pipeline.row(each)["verdict"] if each else None for pipeline, each in sides]
+    return {"tactic": ", now ".join(names), "verdicts": verdicts, **_movement(*worths)}
 
 
-def _habits(pipelines: Sequence[Pipeline]) -> Iterator[dict[str, Any]]:
+def _habits(pipelines: Sequence[Pipeline]) -> Iterator[UseMovement]:
     old, new = (each.experiments for each in pipelines)
     for tactic in (each for each in old.candidates if not each.taboo):
         if counterpart := new.counterpart(tactic, old):
             movement = _movement(tactic.use, counterpart.use)
-            if movement["moved"] and abs(movement["change"]) >= _HABIT_SHIFT:
-                yield {"tactic": new.name_of(counterpart)} | movement
+            if movement["moved"] and _shift(movement) >= _HABIT_SHIFT:
+                yield {"tactic": new.name_of(counterpart), **movement}
 
 
-def _movement(old: Estimate | None, new: Estimate | None) -> dict[str, Any]:
+def _shift(movement: Movement) -> float:
+    return abs(movement["change"] or 0.0)
+
+
+def _movement(old: Estimate | None, new: Estimate | None) -> Movement:
     """The two are taken as independent. Shared seeds can only make that cautious."""
     if not (old and new):
         return {"old": old, "new": new, "change": None, "low": None, "high": None, "moved": None}

@@ -11,6 +11,7 @@ from salle.envs.registry import load_game
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
+from salle.eval.design.commands.results import GoalResult
 from salle.eval.design.findings import self_play_findings
 from salle.eval.intervals import Estimate
 
@@ -83,7 +84,7 @@ def hold_to(experiments: Experiments, most_worth: float) -> None:
         each.option = replace(each.option, bar=max(most_worth, 1e-3))
 
 
-def judge(goal: Goal, pipeline: Pipeline) -> dict[str, Any]:
+def judge(goal: Goal, pipeline: Pipeline) -> GoalResult:
     """A goal that has several figures, as for a tactic of each side, goes by the worst."""
     readings = list(_readings(goal, pipeline)) or [("", None)]
 

@@ -1,15 +1,13 @@
 """`sweep`: the balance, the length and a tactic's worth, over the values of one setting."""
 
-import json
 import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
-from salle.envs.files.output import require_writable, write_atomically
+from salle.envs.files.output import write_atomically
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
@@ -20,11 +18,12 @@ from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
 from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.goals import require_subjects
+from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, changed, read_ranges
+from salle.eval.design.commands.results import SweepPoint, SweepResult
 from salle.eval.html import charts
 from salle.eval.html.pages import render_page
-from salle.eval.matches.match import provenance
-from salle.eval.workers import workers_at
+from salle.eval.provenance import provenance
 
 _SHARE_EACH = 0.25  # of a study's time, for each value
 _logger = logging.getLogger("salle")
@@ -35,35 +34,47 @@ def sweep(
     setting: SettingRanges,
     *,
     tactics: Sequence[str] = (),
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    out: str | Path | None = None,
-    device: str = "auto",
-    scheduler: str | None = None,
-) -> dict[str, Any]:
-    """Fit players to each value of KEY=a,b,c.
+    **options: Unpack[DesignOptions],
+) -> SweepResult:
+    """Train players for each value of one setting, and measure the balance and a tactic's worth.
 
-    Without `tactics`, it follows whatever the setting changes, or else the strongest tactic.
+    A budget is for the whole sweep, so more values leave less for each.
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        setting: The setting and its values, as "KEY=a,b,c", as "KEY=least..most" in whole numbers,
+            or as a dict from the key to a list.
+        tactics: A list of the names of tactics to follow. By default it follows the one that the
+            setting changes, or else the strongest.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
+            `DesignOptions` describes them. The default time is a quarter of a study's for each
+            value. `out` also gets sweep.csv and sweep.html.
+
+    Returns:
+        The measurements at each value.
+
+    Raises:
+        InputError: There is not exactly one setting with two or more valid values, a tactic is
+            unknown, or the rules or an option is not valid.
+        TypeError: A keyword is unknown.
     """
-    game, seed = load_game(game), check_seed(seed)
+    call = Invocation("sweep", options)
+    game = load_game(game)
     varied, *more = read_ranges(game, setting)
     if more:
         raise InputError("A sweep varies one setting. To search over several, use tune.")
     values, playbook = varied.listed(), playbook_of(game)
     require_subjects(tactics, playbook.subjects, "--tactic")
-    budget = WorkBudget.given(steps, minutes, _SHARE_EACH * len(values) * playbook.study_minutes)
-    if out:
-        require_writable(out)
-    subjects = tactics or _touched(game, varied)
-    parts = budget.divided(0.1 if subjects else 0.8, len(values))
-    with workers_at(scheduler) as workers:
-        base, followed = _followed(game, subjects, next(parts), seed, device)
+    with call.working(_SHARE_EACH * len(values) * playbook.study_minutes) as (budget, workers):
+        subjects = tactics or _touched(game, varied)
+        parts = budget.divided(0.1 if subjects else 0.8, len(values))
+        base, followed = _followed(game, subjects, next(parts), call.seed, call.device)
         jobs = [partial(_point, base, followed, varied, value) for value in values]
         points = list(next(parts).share_among(jobs, workers))
-    result = {"setting": varied.key, "points": points, **provenance(game, seed)}
-    if out:
-        _write_files(game, result, Path(out))
+    result: SweepResult = {"setting": varied.key, "points": points, **provenance(game, call.seed)}
+    call.save(result)
+    if call.folder:
+        _write_curves(game, result, call.folder)
     return result
 
 
@@ -73,7 +84,7 @@ def _point(
     varied: SettingRange,
     value: str,
     budget: WorkBudget,
-) -> dict[str, Any]:
+) -> SweepPoint:
     _logger.info("Trying %s", varied.at(value))
     stages = budget.divided(25, 6, 69)
     game = changed(base.game, [varied.at(value)])
@@ -84,8 +95,8 @@ def _point(
     own = {base.name_of(each): experiments.counterpart(each, base) for each in followed}
     pipeline = Pipeline(experiments)
     pipeline.prove([each for each in own.values() if each], next(stages))
-    worth = {name: each and pipeline.worth_as_score(each) for name, each in own.items()}
-    use = {name: each and each.use for name, each in own.items()}
+    worth = {name: pipeline.worth_as_score(each) if each else None for name, each in own.items()}
+    use = {name: each.use if each else None for name, each in own.items()}
     return {"value": value, "worth": worth, "use": use, **pipeline.summary()}
 
 
@@ -117,7 +128,7 @@ def _followed(
     )
 
 
-def curves(game: Game, result: dict[str, Any]) -> dict[str, list[Any]]:
+def curves(game: Game, result: SweepResult) -> dict[str, list[Any]]:
     """By title: an estimate or None for each value."""
     points = result["points"]
     titles = {
@@ -129,14 +140,14 @@ def curves(game: Game, result: dict[str, Any]) -> dict[str, list[Any]]:
     found = {
         title: [each["balance"].get(name) for each in points] for name, title in titles.items()
     }
-    for measure in ("worth", "use"):
-        for name in points[0][measure]:
-            found[f"{measure.capitalize()} of {name}"] = [each[measure][name] for each in points]
+    for name in points[0]["worth"]:
+        found[f"Worth of {name}"] = [each["worth"][name] for each in points]
+    for name in points[0]["use"]:
+        found[f"Use of {name}"] = [each["use"][name] for each in points]
     return {title: estimates for title, estimates in found.items() if any(estimates)}
 
 
-def _write_files(game: Game, result: dict[str, Any], folder: Path) -> None:
-    write_atomically(folder / "sweep.json", json.dumps(result, indent=1))
+def _write_curves(game: Game, result: SweepResult, folder: Path) -> None:
     values, measured = [each["value"] for each in result["points"]], curves(game, result)
     rows = [
         {"setting": result["setting"], "value": value, "measure": title, "format": result["format"]}

@@ -1,20 +1,19 @@
 """`tune`: searching settings for rules that meet their goals, then checking those afresh."""
 
-import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, Unpack
 
 import optuna
 
-from salle.envs.core.chance import check_seed, derive
+from salle.envs.core.chance import derive
 from salle.envs.errors import InputError, RunError
 from salle.envs.files.layers import Overrides
-from salle.envs.files.output import require_writable, write_atomically
+from salle.envs.files.output import write_atomically
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
@@ -24,11 +23,13 @@ from salle.eval.design.ablation.shortlist import by_promise
 from salle.eval.design.budget import WorkBudget
 from salle.eval.design.commands.checking import checked, require_known_subjects
 from salle.eval.design.commands.goals import MEASURES, Goal, goals_of, hold_to, with_goals
+from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, changed, read_ranges
-from salle.eval.matches.match import provenance
-from salle.eval.workers import Workers, workers_at
+from salle.eval.design.commands.results import Trial, TuneResult
+from salle.eval.provenance import provenance
+from salle.eval.workers import Workers
 
-RULES_FILE, RESULT_FILE = "rules.toml", "tune.json"
+DEFAULT_FOLDER, RULES_FILE = "runs/tuned", "rules.toml"
 DEFAULT_TRIALS = 16
 _USUAL_SHARE = 2.0  # of a study's time
 _WATCHED = 3  # the strongest tactics, for a limit on them all
@@ -43,27 +44,46 @@ def tune(
     goals: Overrides = (),
     *,
     trials: int = DEFAULT_TRIALS,
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    out: str | Path = "runs/tuned",
     overwrite: bool = False,
-    device: str = "auto",
-    scheduler: str | None = None,
-) -> dict[str, Any]:
-    """Search KEY=least..most and KEY=a,b,c, and write the best rules to `out`/rules.toml."""
-    game, seed = with_goals(load_game(game), goals), check_seed(seed)
-    ranges, file = read_ranges(game, settings), Path(out, RULES_FILE)
+    **options: Unpack[DesignOptions],
+) -> TuneResult:
+    """Search settings for rules that meet their goals, write the best, and check them afresh.
+
+    The best rules are written even if they miss the goals. A trial's figures are rough, so go by
+    the result's "check".
+
+    Args:
+        game: The rules, in any form that `load_game` takes.
+        settings: The settings to vary, as texts such as "KEY=least..most" and "KEY=a,b,c", or as a
+            dict from keys to such ranges or to lists.
+        goals: Goals to add to those of the rules' [goals] table, as a dict or as texts such as
+            "first_mover=0.48..0.52". With none at all, they are those of a fair game that ends.
+        trials: The number of combinations to try.
+        overwrite: Whether to replace a rules.toml that is already in `out`.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
+            `DesignOptions` describes them. The default time is twice a study's. `out` defaults to
+            runs/tuned, and also gets rules.toml.
+
+    Returns:
+        The best settings, the file that has them, their check, and every finished trial.
+
+    Raises:
+        InputError: The rules, a range, a goal or an option is not valid, or the file exists.
+        RunError: The budget was too small for any trial to finish.
+        TypeError: A keyword is unknown.
+    """
+    folder = Path(DEFAULT_FOLDER if (out := options.get("out")) is None else out)
+    call = Invocation("tune", options | {"out": folder})
+    game, seed, device = with_goals(load_game(game), goals), call.seed, call.device
+    ranges, file = read_ranges(game, settings), folder / RULES_FILE
     require_known_subjects(game)
     if trials < 1:
         raise InputError(f"--trials must be 1 or more, not {trials}.")
     if file.exists() and not overwrite:
         raise InputError(f"{file} already exists. Give --overwrite, or another --out.")
-    budget = WorkBudget.given(steps, minutes, _USUAL_SHARE * playbook_of(game).study_minutes)
-    require_writable(out)
 
-    parts = budget.divided(10 if "max_worth" in game.goals else 2, 55, 35)
-    with workers_at(scheduler) as workers:
+    with call.working(_USUAL_SHARE * playbook_of(game).study_minutes) as (budget, workers):
+        parts = budget.divided(10 if "max_worth" in game.goals else 2, 55, 35)
         search = _Search(game, next(parts), seed, device)
         tried = search.run(ranges, trials, next(parts), workers)
         best = _best(tried)
@@ -72,9 +92,14 @@ def tune(
         _logger.info("Checking %s with fresh training", " ".join(best))
         fresh_seed = int(derive(seed, _CHECK_KEY)) % 2**32
         check = checked(tuned, next(parts), fresh_seed, device, workers)
-    result = {"best": best, "file": str(file), "check": check, "trials": tried}
-    result |= provenance(tuned, seed)
-    write_atomically(Path(out, RESULT_FILE), json.dumps(result, indent=1))
+    result: TuneResult = {
+        "best": best,
+        "file": str(file),
+        "check": check,
+        "trials": tried,
+        **provenance(tuned, seed),
+    }
+    call.save(result)
     return result
 
 
@@ -94,7 +119,7 @@ class _Search:
 
     def run(
         self, ranges: Sequence[SettingRange], trials: int, budget: WorkBudget, workers: Workers
-    ) -> list[dict[str, Any]]:
+    ) -> list[Trial]:
         """In rounds of as many trials as can be done at once."""
         sampler = optuna.samplers.TPESampler(
             n_startup_trials=max(2, trials // 3), seed=self._base.seed % 2**32
@@ -104,7 +129,7 @@ class _Search:
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         try:
             search = optuna.create_study(sampler=sampler)
-            tried: list[dict[str, Any]] = []
+            tried: list[Trial] = []
             for size, part in zip(rounds, budget.divided(*[1] * len(rounds)), strict=True):
                 asked = [search.ask() for _ in range(size)]
                 tried += self._try(search, asked, ranges, part, workers)
@@ -119,7 +144,7 @@ class _Search:
         ranges: Sequence[SettingRange],
         budget: WorkBudget,
         workers: Workers,
-    ) -> Iterator[dict[str, Any]]:
+    ) -> Iterator[Trial]:
         chosen = {trial: [each.at(_suggest(trial, each)) for each in ranges] for trial in asked}
         jobs = [partial(self._measure, chosen[trial], trial.number + 1) for trial in asked]
         for trial, measured in zip(asked, budget.share_among(jobs, workers), strict=True):
@@ -180,7 +205,7 @@ def _loss(goal: Goal, value: float) -> float:
     return max(goal.miss(value), _SAFE_MISS) - _SAFE_MISS
 
 
-def _best(tried: Sequence[dict[str, Any]]) -> list[str]:
+def _best(tried: Sequence[Trial]) -> list[str]:
     """By the mean, where the same settings came up again. The more trials, the better a tie."""
     if not tried:
         raise RunError("No trial could be finished. Allow more --minutes, or fewer --trials.")

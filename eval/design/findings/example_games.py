@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from salle.envs.display.presenter import Json
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.observed_play import ObservedPlay
+from salle.eval.design.findings.results import Finding
 from salle.eval.replays import record_replay, save_replay
 from salle.training.runs.folders import EXAMPLE_FILES
 
@@ -24,7 +24,7 @@ _NOTES = {
 
 
 def add_examples(
-    experiments: Experiments, survey: ObservedPlay, findings: Sequence[dict[str, Any]], folder: Path
+    experiments: Experiments, survey: ObservedPlay, findings: Sequence[Finding], folder: Path
 ) -> list[Json]:
     """Save a replay for each finding, and name it there as `example`."""
     tactics, replays = {each.key: each for each in experiments.candidates}, []
@@ -47,7 +47,7 @@ def add_examples(
     return replays
 
 
-def _lopsided(survey: ObservedPlay, finding: dict[str, Any]) -> int:
+def _lopsided(survey: ObservedPlay, finding: Finding) -> int:
     """A game of the kind that the finding is about, and shorter than most of them."""
     results = survey.played.results
     if finding["kind"] == "length":

@@ -1,18 +1,17 @@
 """What kind of game it is: whether a lead lasts, and where the blows land."""
 
-from typing import Any
-
 import numpy as np
 
 from salle.envs.core.chance import derive
 from salle.envs.position import Position
 from salle.eval.design.ablation.observed_play import ObservedPlay
+from salle.eval.design.findings.results import Battlefield, Comebacks
 from salle.eval.intervals import estimate
 
 BEHIND = 0.25  # an expected score
 
 
-def comebacks(survey: ObservedPlay) -> dict[str, Any] | None:
+def comebacks(survey: ObservedPlay) -> Comebacks | None:
     """Among the games that somebody won, by the player's own estimates of the score."""
     rewards = survey.played.results["reward"]
     won = np.flatnonzero((rewards != 0) & (np.diff(survey.starts) > 0))
@@ -29,7 +28,7 @@ def comebacks(survey: ObservedPlay) -> dict[str, Any] | None:
     }
 
 
-def battlefield(survey: ObservedPlay, games: int) -> dict[str, Any]:
+def battlefield(survey: ObservedPlay, games: int) -> Battlefield:
     """For each place: its share of all the harm, and how much of that the loser suffered."""
     playbook = survey.playbook
     places, links = playbook.places()
@@ -48,10 +47,15 @@ def battlefield(survey: ObservedPlay, games: int) -> dict[str, Any]:
     return {
         "games": len(decided),
         "unit": playbook.harm_unit,
-        "links": links,
+        "links": [list(link) for link in links],
         "places": [
-            place._asdict()
-            | {"share": total / max(1, totals.sum()), "by_winner": lost / total if total else None}
+            {
+                "name": place.name,
+                "x": place.x,
+                "y": place.y,
+                "share": total / max(1, totals.sum()),
+                "by_winner": lost / total if total else None,
+            }
             for place, total, lost in zip(places, totals, harm[:, 0], strict=True)
         ],
     }

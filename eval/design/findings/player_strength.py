@@ -1,7 +1,6 @@
 """How far the findings can be trusted: how strong the player is, and what weak ones do."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from salle.agents.agent import Agent
 from salle.agents.arena import play_pairs, scores_of
@@ -13,6 +12,8 @@ from salle.eval.design.ablation.effect_intervals import screened
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.paired_games import FEWEST_GAMES, balance_of
 from salle.eval.design.budget import WorkBudget
+from salle.eval.design.findings.results import CounterScore, WeakPlay
+from salle.eval.design.results import PlayerScores
 from salle.eval.design.self_play import self_play
 from salle.eval.intervals import Estimate, estimate
 from salle.eval.matches.match import pairs_in, summarise
@@ -40,8 +41,7 @@ def scores_in(
     return [estimate(scores_of(results).mean(axis=1)) for results in played]
 
 
-def against_bots(experiments: Experiments, games: int | None, budget: WorkBudget) -> dict[str, Any]:
-    """The player's "scores", and its "self_play"."""
+def against_bots(experiments: Experiments, games: int | None, budget: WorkBudget) -> PlayerScores:
     game, policy, bots = experiments.game, experiments.policy, bot_names(experiments.game)
     pairs = pairs_in(games) if games else _pairs_for(experiments, budget, len(bots) + 1)
     scores = {
@@ -51,7 +51,7 @@ def against_bots(experiments: Experiments, games: int | None, budget: WorkBudget
     return {"scores": scores, "self_play": self_play(game, policy, pairs, experiments.seed)}
 
 
-def exploitability(experiments: Experiments, budget: WorkBudget) -> dict[str, Any] | None:
+def exploitability(experiments: Experiments, budget: WorkBudget) -> CounterScore | None:
     """The score of a counter that starts as the player and is trained against it."""
     if experiments.pace.affordable(budget) * (1 - _COUNTER_SHARE) < 4 * FEWEST_GAMES:
         return None
@@ -72,7 +72,7 @@ def exploitability(experiments: Experiments, budget: WorkBudget) -> dict[str, An
 
 def among_weak_players(
     experiments: Experiments, tactics: Sequence[Candidate], budget: WorkBudget
-) -> dict[str, Any] | None:
+) -> WeakPlay | None:
     """The same bans for the weakest level, which does not adapt."""
     if not experiments.has_time_for(len(tactics), budget):
         return None

@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.eval.design.findings import self_play_findings
 from salle.eval.design.findings.text import leading
+from salle.eval.design.results import ActionUse, StudyResult
 from salle.eval.html import charts
 from salle.eval.html.pages import render_page
 from salle.eval.intervals import games_to_tell
@@ -23,7 +24,7 @@ from salle.training.runs.folders import REPORT_FILES, TACTICS_FILE
 _PLAIN_COLUMNS = ("kind", "subject", "side", "verdict", "bar", "chances", "rate", "score")
 
 
-def write_report(game: Game, report: dict[str, Any], replays: Sequence[Json], folder: Path) -> None:
+def write_report(game: Game, report: StudyResult, replays: Sequence[Json], folder: Path) -> None:
     page, figures = REPORT_FILES
     write_atomically(folder / figures, json.dumps(report, indent=1))
     rows = [_flat(row) | {"format": report["format"]} for row in report["tactics"]]
@@ -31,7 +32,7 @@ def write_report(game: Game, report: dict[str, Any], replays: Sequence[Json], fo
     write_atomically(folder / page, render(game, report, replays))
 
 
-def _flat(tactic: dict[str, Any]) -> dict[str, Any]:
+def _flat(tactic: Mapping[str, Any]) -> dict[str, Any]:
     cells = {key: tactic[key] for key in _PLAIN_COLUMNS}
     for name in ("worth", "screened"):
         for end, column in (("effect", name), ("low", f"{name}_low"), ("high", f"{name}_high")):
@@ -39,7 +40,7 @@ def _flat(tactic: dict[str, Any]) -> dict[str, Any]:
     return {key: round(cell, 4) if isinstance(cell, float) else cell for key, cell in cells.items()}
 
 
-def render(game: Game, report: dict[str, Any], replays: Sequence[Json] = ()) -> str:
+def render(game: Game, report: StudyResult, replays: Sequence[Json] = ()) -> str:
     """`replays` are the examples of the first findings."""
     usage = report["self_play"]["usage"]
     order = list(game.decisions)
@@ -67,9 +68,9 @@ def render(game: Game, report: dict[str, Any], replays: Sequence[Json] = ()) -> 
     )
 
 
-def _usage_tables(usage: list[dict[str, Any]], order: list[str]) -> dict[str, Any]:
+def _usage_tables(usage: list[ActionUse], order: list[str]) -> dict[str, Any]:
     """For each kind of thing that actions use: its decisions, and its rows by name and decision."""
-    tables: dict[str, dict[str, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
+    tables: dict[str, dict[str, dict[str, ActionUse]]] = defaultdict(lambda: defaultdict(dict))
     for row in usage:
         if row["kind"] != "move":
             tables[row["kind"]][row["action"]][row["decision"]] = row

@@ -1,9 +1,10 @@
 """The results of self-play that a designer should hear of first."""
 
 from collections.abc import Iterator
-from typing import Any, TypedDict
 
 from salle.envs.game import Game
+from salle.eval.design.findings.results import Claim
+from salle.eval.design.results import Fairness
 from salle.eval.intervals import Estimate
 
 UNFAIR_EDGE = 0.05  # of score, above an even 0.5
@@ -11,35 +12,26 @@ STALLING_SHARE = 0.05  # of games cut off
 EXPLOITABLE = 0.57  # a counter's score, above which a player's habits are in doubt
 
 
-class Finding(TypedDict):
-    kind: str
-    subject: str
-    verdict: str
-    effect: float
-    low: float
-    high: float
-    text: str
-
-
-def findings(game: Game, played: dict[str, Any]) -> list[Finding]:
+def findings(game: Game, played: Fairness) -> list[Claim]:
     """Strongest first. A measure that is surely within its limit is no finding."""
     found = [each for each in _candidates(game, played) if each]
     return sorted(found, key=lambda each: (each["verdict"] == "undecided", -abs(each["effect"])))
 
 
-def _candidates(game: Game, played: dict[str, Any]) -> Iterator[Finding | None]:
+def _candidates(game: Game, played: Fairness) -> Iterator[Claim | None]:
     if first := played["first_mover"]:
         yield _edge("first_mover", game.first_mover, f"The {game.first_mover}", first)
     side, best = max(played["sides"].items(), key=lambda entry: entry[1]["score"])
     yield _edge("side", side, side, best)
-    share, low, high = (played["cut_off"][key] for key in ("score", "low", "high"))
+    cut_off = played["cut_off"]
+    share, low, high = cut_off["score"], cut_off["low"], cut_off["high"]
     if share > 0 and high > STALLING_SHARE:
         text = f"{share:.0%} of games ({low:.0%}-{high:.0%}) are cut off with no result"
         verdict = "stalling" if low > STALLING_SHARE else "undecided"
         yield _finding("length", "cut-off", verdict, (share, low, high), text)
 
 
-def _edge(kind: str, subject: str, who: str, result: Estimate) -> Finding | None:
+def _edge(kind: str, subject: str, who: str, result: Estimate) -> Claim | None:
     score, low, high = result["score"], result["low"], result["high"]
     if max(high - 0.5, 0.5 - low) <= UNFAIR_EDGE:
         return None
@@ -50,10 +42,10 @@ def _edge(kind: str, subject: str, who: str, result: Estimate) -> Finding | None
 
 def _finding(
     kind: str, subject: str, verdict: str, figures: tuple[float, float, float], text: str
-) -> Finding:
+) -> Claim:
     effect, low, high = figures
     doubt = ", which may or may not be too much" if verdict == "undecided" else ""
-    return Finding(
+    return Claim(
         kind=kind,
         subject=subject,
         verdict=verdict,

@@ -1,7 +1,6 @@
 """The stages of a study that follow training, each with its share of the budget."""
 
 import logging
-from typing import Any
 
 from salle.agents.loading import BASELINE_BOT, load
 from salle.agents.neural.policy import load_level
@@ -17,6 +16,7 @@ from salle.eval.design.findings.player_strength import (
     exploitability,
     scores_in,
 )
+from salle.eval.design.findings.results import Analysis, Portrait
 from salle.eval.design.findings.strategy_guide import GuideFollower, fit_guide
 from salle.eval.design.findings.text import findings_of
 from salle.eval.design.journal import Journal
@@ -34,7 +34,7 @@ def analyse(
     journal: Journal,
     balance: dict[str, Estimate],
     workers: Workers,
-) -> tuple[dict[str, Any], ObservedPlay]:
+) -> tuple[Analysis, ObservedPlay]:
     """`balance` is the trained player's own. It stands if there is no time for adaptations."""
     parts, pipeline = budget.divided(*_WEIGHTS.values()), Pipeline(experiments, journal)
 
@@ -42,7 +42,7 @@ def analyse(
     part = next(parts)
     planned = experiments.plan_survey(part)
     survey = experiments.survey(part, journal.stage("survey", part.part(0), lambda _: planned))
-    portrait = journal.stage(
+    portrait: Portrait = journal.stage(
         "portrait", next(parts), lambda part: _portrait(experiments, survey, part)
     )
 
@@ -66,7 +66,7 @@ def analyse(
     }, survey
 
 
-def _portrait(experiments: Experiments, survey: ObservedPlay, budget: WorkBudget) -> dict[str, Any]:
+def _portrait(experiments: Experiments, survey: ObservedPlay, budget: WorkBudget) -> Portrait:
     guide, game = fit_guide(survey), experiments.game
     reader, places = (
         GuideFollower(game, guide),
@@ -82,5 +82,5 @@ def _portrait(experiments: Experiments, survey: ObservedPlay, budget: WorkBudget
         "skill": {"against": WEAK_LEVEL, **skill},
         "comebacks": comebacks(survey),
         "battlefield": places,
-        "guide": guide | {"scores": dict(zip(("the player", BASELINE_BOT), scores, strict=True))},
+        "guide": {**guide, "scores": dict(zip(("the player", BASELINE_BOT), scores, strict=True))},
     }

@@ -1,7 +1,5 @@
 """A strategy guide: for each kind of decision, a small tree whose leaves are rules of thumb."""
 
-from typing import Any
-
 import numpy as np
 
 from salle.agents.agent import Agent, sample
@@ -9,24 +7,25 @@ from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.records import Array, Bools, Doubles, Floats, Ints, Mask
 from salle.eval.design.ablation.observed_play import NO_CHOICE, ObservedPlay, choice_by
+from salle.eval.design.findings.results import Fork, Guide, Leaf, Lesson
 
-# A leaf is {"ways": [...]}: the first that applies. A fork is {"when", "unless", "yes", "no"}.
-Tree = dict[str, Any]
+Tree = Leaf | Fork
 
 _DEPTH, _MOST_WAYS = 2, 3
 _MOST_ROWS, _FEWEST_ROWS = 4000, 30
 _FORK_GAIN, _WAY_GAIN = 0.02, 0.015  # of agreement in a kind of decision, to be worth the reading
 
 
-def fit_guide(survey: ObservedPlay) -> dict[str, Any]:
+def fit_guide(survey: ObservedPlay) -> Guide:
     """Fitted to the even games. Its agreement is with the choices made in the odd ones."""
-    lessons, agreed, tested = [], 0.0, survey.game % 2 == 1
+    lessons: list[Lesson] = []
+    agreed, tested = 0.0, survey.game % 2 == 1
     for decision, name in enumerate(survey.playbook.game.decisions):
         own = survey.decision == decision
         taught, tried = np.flatnonzero(own & ~tested)[:_MOST_ROWS], np.flatnonzero(own & tested)
         if not len(tried):
             continue
-        tree = _Fitter(survey, taught).tree() if len(taught) >= _FEWEST_ROWS else {"ways": []}
+        tree = _Fitter(survey, taught).tree() if len(taught) >= _FEWEST_ROWS else Leaf(ways=[])
         hits = _hits(survey, tree, tried)
         agreed += hits
         share, agreement = len(tried) / tested.sum(), hits / len(tried)
@@ -99,7 +98,7 @@ class _Fitter:
 class GuideFollower(Agent):
     """Someone who has read the guide and knows nothing else."""
 
-    def __init__(self, game: Game, guide: dict[str, Any]):
+    def __init__(self, game: Game, guide: Guide):
         super().__init__("guide", game)
         self._playbook, kinds = playbook_of(game), list(game.decisions)
         self._trees = {kinds.index(each["decision"]): each["tree"] for each in guide["lessons"]}
@@ -113,7 +112,8 @@ class GuideFollower(Agent):
                 holds = situations[tree["when"]].holds[rows]
                 follow(tree["yes"], rows[holds])
                 follow(tree["no"], rows[~holds])
-            for way in reversed(tree.get("ways", [])):
+                return
+            for way in reversed(tree["ways"]):
                 chosen = choice_by(ways[way][rows], masks[rows])
                 actions[rows] = np.where(chosen == NO_CHOICE, actions[rows], chosen)
 

@@ -1,8 +1,10 @@
 """Findings in a designer's words, the weightiest first, each with a setting to try."""
 
+# The extra checks refuse `**` in a TypedDict that has optional keys still to be added.
+# mypy: extra-checks=False
+
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
@@ -10,21 +12,21 @@ from salle.envs.registry import load_game
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.effect_intervals import Interval
 from salle.eval.design.ablation.pipeline import Pipeline
+from salle.eval.design.ablation.results import Tactic
 from salle.eval.design.ablation.verdicts import CORE, FAIR, NEGLIGIBLE, UNTESTED
 from salle.eval.design.findings import self_play_findings as fairness
+from salle.eval.design.findings.results import Finding, WeakEffect, WeakPlay
+from salle.eval.design.results import Fairness
 from salle.eval.intervals import Estimate
 
 SERIOUS = ("dominant", "unfair", "stalling")
 IDLE = ("dead", "weak")
 HEADLINES, MOST_TOLD = 3, 6
 
-Row = dict[str, Any]
-
 
 def findings_of(
-    pipeline: Pipeline, balance: dict[str, Estimate], weak: dict[str, Any] | None = None
-) -> list[Row]:
-    """`weak` has the "effects" and "balance" among weak players."""
+    pipeline: Pipeline, balance: dict[str, Estimate], weak: WeakPlay | None = None
+) -> list[Finding]:
     weak = weak or {"effects": {}, "balance": {}}
     found = [*_about_balance(pipeline, balance, weak["balance"]), *_about_tactics(pipeline, weak)]
     found.sort(key=_weight)
@@ -35,13 +37,13 @@ def findings_of(
     return found
 
 
-def leading(findings: Sequence[Row]) -> Sequence[Row]:
+def leading(findings: Sequence[Finding]) -> Sequence[Finding]:
     """Those that are told in full: the headlines, and any serious ones that follow."""
     more = sum(each["verdict"] in SERIOUS for each in findings[HEADLINES:MOST_TOLD])
     return findings[: HEADLINES + more]
 
 
-def _weight(finding: Row) -> tuple[int, float]:
+def _weight(finding: Finding) -> tuple[int, float]:
     verdict = finding["verdict"]
     if verdict in SERIOUS:
         rank = 0 if finding["is_new"] or verdict != "dominant" else 1
@@ -53,7 +55,7 @@ def _weight(finding: Row) -> tuple[int, float]:
 
 def _about_balance(
     pipeline: Pipeline, balance: dict[str, Estimate], weak: dict[str, Estimate]
-) -> Iterator[Row]:
+) -> Iterator[Finding]:
     game, playbook = pipeline.experiments.game, pipeline.experiments.playbook
     among_weak = _as_played(game, weak) if weak else None
     played = _as_played(game, balance)
@@ -67,7 +69,7 @@ def _about_balance(
         else:
             loser = 1 - game.side_index(subject) if kind == "side" else None
             remedy, even = playbook.help_for(loser), 0.5
-        own = among_weak and _measure(among_weak, kind, subject)
+        own = _measure(among_weak, kind, subject) if among_weak else None
         shifted = own and Interval(
             effect=own["score"] - even, low=own["low"] - even, high=own["high"] - even
         )
@@ -82,9 +84,13 @@ def _about_balance(
         }
 
 
-def _as_played(game: Game, balance: dict[str, Estimate]) -> dict[str, Any]:
+def _as_played(game: Game, balance: dict[str, Estimate]) -> Fairness:
     first = balance["side"]
-    second = {"score": 1 - first["score"], "low": 1 - first["high"], "high": 1 - first["low"]}
+    second: Estimate = {
+        "score": 1 - first["score"],
+        "low": 1 - first["high"],
+        "high": 1 - first["low"],
+    }
     return {
         "first_mover": balance.get("first_mover"),
         "sides": dict(zip(game.sides, (first, second), strict=True)),
@@ -92,32 +98,42 @@ def _as_played(game: Game, balance: dict[str, Estimate]) -> dict[str, Any]:
     }
 
 
-def _measure(played: dict[str, Any], kind: str, subject: str) -> Any:
+def _measure(played: Fairness, kind: str, subject: str) -> Estimate | None:
     if kind == "side":
         return played["sides"][subject]
-    return played["cut_off" if kind == "length" else kind]
+    return played["cut_off"] if kind == "length" else played["first_mover"]
 
 
-def _about_tactics(pipeline: Pipeline, weak: dict[str, Any]) -> Iterator[Row]:
+def _about_tactics(pipeline: Pipeline, weak: WeakPlay) -> Iterator[Finding]:
     experiments = pipeline.experiments
     for tactic in experiments.candidates:
         row = pipeline.row(tactic)
-        if row["verdict"] in (CORE, UNTESTED, FAIR):
+        option, worth, score = tactic.option, row["worth"], row["score"]
+        if row["verdict"] in (CORE, UNTESTED, FAIR) or worth is None or score is None:
             continue
-        option, worth = tactic.option, row["worth"]
         is_idle = row["verdict"] in IDLE or tactic.is_unused
         yield {
-            **{key: row[key] for key in ("kind", "subject", "verdict")},
+            "kind": row["kind"],
+            "subject": row["subject"],
+            "verdict": row["verdict"],
             **worth,
-            "text": _in_words(experiments.playbook.player, tactic, row),
-            **{key: value for key, value in row.items() if key != "worth"},
+            "text": _in_words(experiments.playbook.player, tactic, row, worth, score),
+            "side": row["side"],
+            "key": row["key"],
+            "is_new": row["is_new"],
+            "bar": row["bar"],
+            "chances": row["chances"],
+            "rate": row["rate"],
+            "screened": row["screened"],
+            "adaptations": row["adaptations"],
+            "score": score,
             "weak_players": _among_weak(worth["effect"], weak["effects"].get(tactic.key)),
             "try": _playable(experiments.game, option.strengthen if is_idle else option.weaken),
         }
 
 
-def _in_words(player: str, tactic: Candidate, row: Row) -> str:
-    worth, score, rate = row["worth"], row["score"], row["rate"]
+def _in_words(player: str, tactic: Candidate, row: Tactic, worth: Interval, score: float) -> str:
+    rate = tactic.rate
     usual = score + worth["effect"]
     low, high = max(0.0, usual - worth["high"]), min(1.0, usual - worth["low"])
     who = f"{row['side']}, if it" if row["side"] else player
@@ -135,7 +151,7 @@ def _in_words(player: str, tactic: Candidate, row: Row) -> str:
     return f"{text}{doubt}."
 
 
-def _among_weak(effect: float, weak: Interval | None) -> Row | None:
+def _among_weak(effect: float, weak: Interval | None) -> WeakEffect | None:
     """It `holds` if the weak surely have half of the effect, and not if they surely have less."""
     if not weak:
         return None

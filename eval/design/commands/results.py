@@ -1,0 +1,100 @@
+"""The types of what `compare`, `sweep`, `tune` and `check` return. Each is a plain dict."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from salle.eval.design.ablation.results import Evidence
+from salle.eval.intervals import Estimate
+from salle.eval.provenance import Provenance
+
+
+class Movement(TypedDict):
+    """One figure under two rule sets. If either lacks it, the last four keys are None."""
+
+    old: Estimate | None
+    new: Estimate | None
+    change: float | None  # new less old
+    low: float | None  # the ends of the change's interval
+    high: float | None
+    moved: bool | None  # whether that interval leaves out 0
+
+
+class BalanceMovement(Movement):
+    measure: str  # "side", "first_mover", "cut_off" or "length"
+
+
+class UseMovement(Movement):
+    """Of the share of its chances in which a tactic is used."""
+
+    tactic: str
+
+
+class WorthMovement(Movement):
+    """Of a tactic's worth."""
+
+    tactic: str
+    verdicts: list[str | None]  # under the old rules and the new; None where it does not exist
+
+
+class OldEvidence(Evidence):
+    game: str  # the name of the old rules
+    rules: dict[str, Any]  # the old rules in full
+
+
+class CompareResult(Provenance):
+    """What `compare` returns. `game` and `rules` are the new ones."""
+
+    balance: list[BalanceMovement]
+    tactics: list[WorthMovement]
+    habits: list[UseMovement]  # the largest clear changes in what players do
+    old: OldEvidence
+    new: Evidence
+
+
+class SweepPoint(Evidence):
+    value: str  # of the setting, as `--set` takes it
+    worth: dict[str, Estimate | None]  # of each tactic that is followed; None if not measured
+    use: dict[str, Estimate | None]  # the share of its chances in which each is used
+
+
+class SweepResult(Provenance):
+    """What `sweep` returns. `rules` are those before the setting is varied."""
+
+    setting: str  # its dotted key
+    points: list[SweepPoint]  # one for each value, in the order given
+
+
+class GoalResult(TypedDict):
+    goal: str  # its key in the [goals] table
+    least: float | None  # the range that is wanted; None if it has no lower end
+    most: float
+    outcome: str  # "pass", "fail" or "undecided"
+    what: str  # the thing measured; of several, the one that does worst
+    measured: Estimate | None  # None if there was no evidence
+
+
+class Judgement(Evidence):
+    """A check without its provenance."""
+
+    outcome: str  # "fail" if any goal fails, else "undecided" if any is, else "pass"
+    goals: list[GoalResult]
+
+
+class CheckResult(Judgement, Provenance):
+    """What `check` returns."""
+
+
+class Trial(TypedDict):
+    settings: list[str]  # each as KEY=VALUE
+    loss: float  # how far they are from meeting the goals safely; 0 is best
+    measured: dict[str, float]  # a rough figure for each goal
+
+
+class TuneResult(Provenance):
+    """What `tune` returns. `rules` are the tuned ones."""
+
+    best: list[str]  # the settings that were chosen, each as KEY=VALUE
+    file: str  # the rules file that was written
+    check: Judgement  # of those rules, with fresh training
+    trials: list[Trial]  # those that were finished

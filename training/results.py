@@ -1,0 +1,95 @@
+"""The types of what training returns. Each is a plain dict, and none needs torch."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+
+class CurvePoint(TypedDict):
+    """One point of a learning curve."""
+
+    steps: int  # decisions played in training so far
+    seconds: float  # spent on training so far
+    progress: float  # the share of the budget used, from 0 to 1
+    games: int  # played to measure this point
+    score: float  # against `tactician`, in the first rule set
+
+
+class TrainingBudget(TypedDict):
+    """How long a run was told to last. Exactly one of the two is set."""
+
+    steps: int | None
+    minutes: float | None
+
+
+class _Work(TypedDict):
+    games: list[str]  # the names of the rule sets
+    trainer: str  # "ppo" or "sb3"
+    opponents: list[str]  # empty in self-play
+    imitation: float  # the share of the run spent copying the best bot
+    sparring: float  # the share of self-play games in which a bot took one side
+    seed: int
+    steps: int  # decisions played, over all resumptions
+    seconds: float  # spent on training, over all resumptions
+    curve: list[CurvePoint]
+
+
+class RunSummary(_Work):
+    """What a policy file records of the run that made it."""
+
+    rules: list[dict[str, Any]]  # each rule set in full, as `load_game` takes it
+
+
+class TrainingRecord(_Work):
+    """The result of `train` without its rules, as a study reports it."""
+
+    out: str  # the run folder
+    policy: str  # the policy file in it
+    device: str  # the torch device that was used
+    processes: int  # that shared the run
+    steps_per_second: float
+    budget: TrainingBudget
+    version: str  # of Salle
+
+
+class TrainingResult(TrainingRecord):
+    """What `train` returns."""
+
+    rules: list[dict[str, Any]]  # each rule set in full, as `load_game` takes it
+
+
+class LevelRecord(TypedDict):
+    """What a level's policy file records of its training."""
+
+    trainer: str  # this and the next three are those of its first run
+    imitation: float
+    sparring: float
+    seed: int
+    steps: int  # over all its runs
+
+
+class LevelResult(LevelRecord):
+    """What `make_levels` returns for each level."""
+
+    policy: str  # the file that was written
+    seconds: float  # over all its runs
+
+
+CounterStage = TypedDict(
+    "CounterStage",
+    {
+        "from": str,  # the name of the policy that it started from, or "nothing"
+        "trial_score": float,  # against the target, in the games that choose among the stages
+        "steps": int,
+        "seconds": float,
+    },
+)
+
+
+class CounterTraining(TypedDict):
+    """How `exploit` trained its counter."""
+
+    steps: int  # over all the stages
+    seconds: float
+    chosen: str  # the stage whose policy did best, and is the counter
+    stages: dict[str, CounterStage]  # "fresh", "warm" and "further"
