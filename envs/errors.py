@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 _MOST_LISTED = 24
 
@@ -31,6 +32,11 @@ class RulesWarning(UserWarning):
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
     """The known name that `name` most resembles, whatever the letter case."""
+    return _nearest(name, tuple(known), cutoff)
+
+
+@lru_cache(1024)  # every scenario asks the same of the library's keywords
+def _nearest(name: str, known: tuple[str, ...], cutoff: float) -> str | None:
     by_lower_case = {option.lower(): option for option in known}
     matches = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=cutoff)
     return by_lower_case[matches[0]] if matches else None

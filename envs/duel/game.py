@@ -86,7 +86,7 @@ class Duel(Game):
         views = self._decode(observation)
         if views[0].facts.over:
             raise InputError("The game is over, so there is no position to play on from.")
-        if not determinize.is_consistent(views[0], self.rules[0]):
+        if not determinize.is_consistent(views, self.rules):
             raise InputError(f"This observation does not come from a game of {self.name}.")
         determinize.sample_one(views, self.rules, states)
 

@@ -4,7 +4,7 @@ from salle.envs.core.chance import roll
 from salle.envs.core.kernels import NOBODY
 from salle.envs.duel.engine.flow import ask
 from salle.envs.duel.engine.piles import add, fits_the_call, take
-from salle.envs.duel.observation.view import View, surely_discarded
+from salle.envs.duel.observation.view import SeatView, View, surely_discarded
 from salle.envs.duel.state import Pile, Rules, State, other
 from salle.envs.duel.terms import (
     MAX_MEMBERS,
@@ -16,6 +16,8 @@ from salle.envs.duel.terms import (
 )
 from salle.envs.jit.decorators import kernel, rule
 from salle.envs.records import Array, Shorts, assign
+
+_STAGES, _RANGES = len(Stage), len(Range)
 
 
 @kernel
@@ -101,30 +103,55 @@ def _face_down_card(view: View, rules: Rules, state: State) -> int:
     return NO_CARD  # not reached for a view that came from a game
 
 
-def is_consistent(view: View, rules: Rules) -> bool:
+@kernel
+def is_consistent(views: Array, all_rules: Array) -> bool:
     """Whether the view's cards add up, as `sample` relies on. It may come from a user."""
-    facts, kinds = view.facts, range(rules.kinds)
-    me, foe = facts.me, facts.foe
-    planes = (view.hand, view.known, view.unseen, view.exposed, view.my_played, view.foe_played)
-    if not (
-        facts.seat in (0, 1)
-        and all(plane.min() >= 0 and plane.max() <= rules.copies.max() for plane in planes)
-        and all(NO_CARD <= seen.table < rules.kinds for seen in (me, foe))
-        and all(
-            0 <= seen.status.fallen < rules.sheets[seat * MAX_MEMBERS].members
-            for seat, seen in ((facts.seat, me), (other(facts.seat), foe))
-        )
-        and facts.board.stage in list(Stage)
-        and facts.board.distance in list(Range)
-    ):
+    view, rules = views[0], all_rules[0]
+    facts, foe = view.facts, view.facts.foe
+    if not _is_in_range(view, rules):
         return False
-    discarded = [surely_discarded(view, rules, kind) for kind in kinds]
-    hidden_with_foe = foe.hand_size + foe.status.face_down - view.known.sum()
-    hidden_discards = facts.discards_size - sum(discarded)
-    fitting = [kind for kind in kinds if could_be_face_down(view, rules, kind)]
-    candidates = view.known[fitting].sum() + view.unseen[fitting].sum() * hidden_with_foe
+    hidden_with_foe = foe.hand_size + foe.status.face_down - _total(view.known)
+    hidden_discards, candidates = int(facts.discards_size), 0
+    for kind in range(rules.kinds):
+        discarded = surely_discarded(view, rules, kind)
+        if discarded < 0:
+            return False
+        hidden_discards -= discarded
+        if could_be_face_down(view, rules, kind):
+            candidates += view.known[kind] + view.unseen[kind] * hidden_with_foe
     return bool(
-        min(*discarded, hidden_with_foe, hidden_discards, facts.deck_size) >= 0
-        and view.unseen.sum() == hidden_with_foe + hidden_discards + facts.deck_size
-        and (candidates or not foe.status.face_down)
+        min(hidden_with_foe, hidden_discards, facts.deck_size) >= 0
+        and _total(view.unseen) == hidden_with_foe + hidden_discards + facts.deck_size
+        and (candidates != 0 or not foe.status.face_down)
     )
+
+
+@rule
+def _is_in_range(view: View, rules: Rules) -> bool:
+    facts = view.facts
+    planes = view.hand, view.known, view.unseen, view.exposed, view.my_played, view.foe_played
+    for plane in planes:
+        for kind in range(len(plane)):
+            if not 0 <= plane[kind] <= rules.copies[kind]:
+                return False
+    return (
+        0 <= facts.seat <= 1
+        and _seat_is_in_range(facts.me, rules, facts.seat)
+        and _seat_is_in_range(facts.foe, rules, other(facts.seat))
+        and 0 <= facts.board.stage < _STAGES
+        and 0 <= facts.board.distance < _RANGES
+    )
+
+
+@rule
+def _seat_is_in_range(seen: SeatView, rules: Rules, seat: int) -> bool:
+    members = rules.sheets[seat * MAX_MEMBERS].members
+    return NO_CARD <= seen.table < rules.kinds and 0 <= seen.status.fallen < members
+
+
+@rule
+def _total(plane: Shorts) -> int:
+    total = 0
+    for count in plane:
+        total += count
+    return total

@@ -189,7 +189,7 @@ class Vocabulary:
         meaningful |= {keyword for _, keyword in self._uses(("prefers",)) if normal(keyword) in had}
         meant = set(map(normal, meaningful | _LOOKALIKES))
         for key, keyword in held:
-            is_idle = normal(keyword) not in meant and key[-1] != "counts_as"  # see `slips`
+            is_idle = normal(keyword) not in meant and key[-1] != "counts_as"  # see `lint`
             if is_idle and (guess := nearest(keyword, sorted(meaningful), cutoff=0.8)):
                 problem = f"'{keyword}' has no rule, and nothing matches it."
                 self._source.warn(key, f"{problem} Did you mean '{guess}'?")

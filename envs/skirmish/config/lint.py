@@ -129,9 +129,11 @@ def _in_abilities(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
             is_stealthy = ability.needs and all(
                 includes(STEALTHY, need) and not vocabulary.holders(need) for need in ability.needs
             )
+            if not is_stealthy:
+                continue
             for key in ("devastating", "multi_target", "multi_attack", "adds", "enhances"):
                 default = Ability.model_fields[key].get_default(call_default_factory=True)
-                if is_stealthy and getattr(ability, key) != default:
+                if getattr(ability, key) != default:
                     yield (table, name, key), "has no effect. Only bonus adds to a stealth roll."
     for name, item in settings.items.items():
         if item.conceal and item.kind == "mount":
