@@ -161,7 +161,7 @@ class Catalogue:
             if attack.manners:
                 problem = "is for a social attack. Add Social to its keywords."
                 raise self._source.error((*key, "manners"), problem)
-            if has_keyword:
+            if has_keyword and not keys.bodily_among(attack.keywords):
                 problem = "has Social but no manners, so it is a normal attack."
                 self._source.warn(
                     key, f"{problem} For a social one, list some: {', '.join(known)}."

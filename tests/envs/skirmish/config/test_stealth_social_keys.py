@@ -155,6 +155,7 @@ def test_a_warning_names_its_cause(changes):
     "changes",
     [
         "items.sword.keywords=[Steel, Loud]; items.leather.keywords=[Hide, Scaly]",
+        f"{TAUNT}=[Social, Knock]; attacks.taunt.manners=[]",
         "items.leather.keywords=Hide; items.sword.bonus=+1 vs Hide",
         f"{SPY}.keywords=Scary; items.sword.bonus=-2 vs Scary",
         f"{SPY}.keywords=Rich; characters.clerk.prefers=[Rich, Female]",
