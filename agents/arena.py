@@ -1,5 +1,6 @@
 """Playing two agents against each other, in pairs of games on one seed."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ Watcher = Callable[[Floats, Mask, Ints], None]  # the first agent's observations
 FORFEIT = -1  # the `Result.ending` of a game that an agent lost by a fault
 
 _PAIRS_AT_ONCE = 2048
+_FEWEST_PAIRS = 64  # in a smaller block, threads would mostly wait for the GIL
 _SMALL_GAME = 1000  # seats times the size of an observation
 _AGENTS = 1 << 40  # a key that no row has, so that agents' luck is apart from the games'
 
@@ -92,7 +94,10 @@ def play_pairs(
 
     # A subclass may be a user's, with state of its own.
     may_share = all(vars(type(agent)).get("thread_safe") for agent in agents)
-    each = spread if may_share and not (watch or record) else map
+    is_shared = may_share and not (watch or record)
+    each = spread if is_shared else map
+    if is_shared:  # a block is two jobs, one for each way round that the agents sit
+        pairs_at_once = min(pairs_at_once, max(_FEWEST_PAIRS, math.ceil(2 * pairs / cores())))
     stride = pairs_at_once * cores()
     for start in range(first_pair, first_pair + pairs, stride):
         numbers = np.arange(start, min(start + stride, first_pair + pairs))
