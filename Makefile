@@ -2,15 +2,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 SET_UP := .venv/installed build/typing/salle
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 OLDEST := gymnasium==1.1.0 pettingzoo==1.25.0
 
-.PHONY: study test check bench ecosystem release
+.PHONY: study compiled test slow bounds check bench ecosystem release
 
 study: $(SET_UP)
 	$(BIN)/salle study duel
 
-test: $(SET_UP)
-	$(BIN)/python -m pytest
+compiled: $(SET_UP)
+	@echo "Compiling the engines, unless they are cached. The first time takes a few minutes."
+	$(BIN)/python -m tests.precompile
+
+test: compiled
+	$(PYTEST) -m "not slow"
+
+slow: compiled
+	$(PYTEST) -m slow
+
+bounds: $(SET_UP)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest tests/robustness/check_bounds.py
 
 check: $(SET_UP)
 	$(BIN)/ruff check .
@@ -19,16 +30,16 @@ check: $(SET_UP)
 	cd build/typing && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 # Other libraries' trainers, and then the oldest Gymnasium and PettingZoo that Salle accepts.
-ecosystem: $(SET_UP)
+ecosystem: compiled
 	$(INSTALL) --editable ".[examples]"
-	$(BIN)/python -m pytest tests/release/check_trainers.py
+	$(PYTEST) tests/release/check_trainers.py
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/oldest $(OLDEST)
-	PYTHONPATH=build/oldest $(BIN)/python -m pytest tests/release/check_oldest.py \
+	PYTHONPATH=build/oldest $(PYTEST) tests/release/check_oldest.py \
 		tests/envs/adapters tests/envs/test_wrappers.py \
 		tests/training/sb3/test_vec_env.py
 
-release: $(SET_UP)
-	$(BIN)/python -m pytest tests/release/check_install.py tests/release/check_commands.py
+release: compiled
+	$(PYTEST) --dist loadfile tests/release/check_install.py tests/release/check_commands.py
 
 bench: $(SET_UP)
 	$(INSTALL) --editable ".[bench]"

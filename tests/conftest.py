@@ -1,9 +1,13 @@
+import os
 from contextlib import ExitStack
 
 import pytest
 
 from salle.envs import load_game
 from tests.browser import chromium, serving, watched_page
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # there is a worker for each core, and idle threads spin
+    os.environ["OMP_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")

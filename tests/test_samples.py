@@ -3,20 +3,24 @@
 import json
 import shutil
 import tomllib
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+import torch
 
 from salle import agents
 from salle.envs import Position, load_game
 from salle.eval import study
 from salle.eval.replays import load_replay, replay
 from salle.training import train
+from salle.training.runs.checkpoints import load_checkpoint
 
+SAMPLES = Path(__file__).with_name("samples")
 RULES = {"duel": "duel.toml", "skirmish": "scenario.toml"}
 
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("samples").iterdir()), ids=lambda p: p.name)
+@pytest.fixture(params=sorted(SAMPLES.glob("format-*")), ids=lambda p: p.name)
 def samples(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "samples")
 
@@ -52,6 +56,14 @@ def test_a_policy_plays_as_it_did(family, samples):
 def test_a_checkpoint_resumes(samples):
     run = train(samples / "duel.toml", out=samples / "duel", resume=True, steps=2304)
     assert (run["steps"], run["curve"][0]["steps"]) == (2304, 0)
+
+
+@pytest.mark.parametrize("folder", ["format-1/duel", "checkpoint-2"])
+def test_a_checkpoint_of_each_format_keeps_its_settings(folder):
+    games = [load_game(SAMPLES / "format-1/duel.toml")]
+    run = load_checkpoint(SAMPLES / folder / "checkpoint.safetensors", games, torch.device("cpu"))
+    usual = {"ent_coef": 0.12, "gae_lambda": 0.5, "vf_coef": 4.0, "max_grad_norm": 0.5}
+    assert holds(asdict(run.settings), usual | {"num_envs": 32, "num_steps": 8})
 
 
 def test_a_study_resumes_and_its_report_has_all_that_it_had(samples):

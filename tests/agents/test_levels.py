@@ -17,6 +17,7 @@ FAMILIES = ["duel", "skirmish"]
 EDITED = sorted((Path(__file__).parents[2] / "examples/edited").glob("*.toml"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("family", "games"), [("duel", 1000), ("skirmish", 400)])
 def test_each_level_beats_the_one_below(family, games):
     for weaker, stronger in pairwise(["random", *LEVELS]):
@@ -28,12 +29,22 @@ def test_the_levels_take_under_ten_megabytes():
     assert sum(file.stat().st_size for file in files) < 10e6
 
 
-@pytest.mark.parametrize("rules", [*built_in_games(), *EDITED], ids=lambda each: Path(each).stem)
-def test_master_plays_any_rules(rules):
-    games = 2 if "siege" in str(rules) else 40
-    result = match(rules, "master", "random", games)
-    assert result["games"] == games
-    assert result["score"] > 0.5 or "siege" in str(rules) or "pocket" in str(rules)
+RULES = [*built_in_games(), *EDITED]
+BEYOND_MASTER = "skirmish:siege"
+
+
+@pytest.mark.parametrize("rules", RULES, ids=lambda each: Path(each).stem)
+def test_master_loads_and_finishes_its_games_under_any_rules(rules):
+    assert match(rules, "master", "random", games=2)["games"] == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules", [each for each in RULES if each != BEYOND_MASTER], ids=lambda each: Path(each).stem
+)
+def test_master_surely_beats_random_play_everywhere_but_in_the_siege(rules):
+    games = 2000 if load_game(rules).family == "duel" else 40
+    assert match(rules, "master", "random", games)["low"] > 0.5
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -45,7 +56,7 @@ def test_the_shipped_files_are_as_long_in_training_as_the_recipe_says(family):
         assert steps <= about["training"]["steps"] < steps + 60_000
 
 
-def test_the_edited_examples_are_not_in_the_syllabus():
+def test_the_edited_examples_are_not_in_the_training_mix():
     def essence(game):
         return game.rules.tobytes()
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import pyspiel
 import pytest
 from scipy import optimize, sparse
 
@@ -184,7 +185,6 @@ def test_the_best_response_is_that_over_whole_histories(game, name):
 
 @both_games
 def test_openspiel_agrees(game):
-    pyspiel = pytest.importorskip("pyspiel")
     numbers, nodes, lines = ({}, {}), {}, ['EFG 2 R "" { "0" "1" } ""']
 
     def write(outcomes):

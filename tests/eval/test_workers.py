@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 
+import distributed
 import pytest
 
 import salle.eval
@@ -13,7 +14,7 @@ from salle.envs import InputError, load_game
 from salle.eval import tournament, workers
 from salle.eval.design.budget import WorkBudget
 
-distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 SHORT = {"fighter.hit_points": 6}
 SABOTEUR = """
 import os, pathlib, psutil
@@ -55,9 +56,8 @@ def test_killing_a_worker_loses_nothing(address, in_tmp, capsys):
 
 def test_a_studys_adaptations_are_done_there_and_kept(address, tmp_path, monkeypatch):
     game = load_game("duel", SHORT)
-    monkeypatch.setattr(
-        "salle.eval.design.ablation.experiments.adapt", None
-    )  # so none can be made here
+    # So that none can be made here.
+    monkeypatch.setattr("salle.eval.design.ablation.experiments.adapt", None)
     report = salle.eval.study(game, steps=150_000, games=20, out=tmp_path, scheduler=address)
     assert len(set(report["findings"][0]["adaptations"])) == 3
     assert "adaptation 2" in json.loads((tmp_path / "journal.json").read_text())["stages"]

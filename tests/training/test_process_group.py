@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("in_tmp")
 PROGRAM = """
 import json, os, pathlib, sys
 from salle.training import Settings, train
-from salle.training.ppo import PPO
+from salle.training.ppo.learner import PPO
 
 improve, seen = PPO.improve, {}
 
@@ -44,6 +44,7 @@ def torchrun(*arguments):
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=900)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", ["duel duel:pistols", "skirmish:alley"])
 def test_the_processes_play_different_games_and_end_with_the_same_weights(games, in_tmp):
     (in_tmp / "program.py").write_text(PROGRAM)
@@ -56,6 +57,7 @@ def test_the_processes_play_different_games_and_end_with_the_same_weights(games,
     assert len(list(in_tmp.glob("runs/*"))) == 1
 
 
+@pytest.mark.slow
 def test_the_command_learns_answers_once_and_can_be_resumed_alone():
     line = "-m salle train duel --steps 400000 --device cpu --json"
     done = torchrun(*line.split())
@@ -66,6 +68,6 @@ def test_the_command_learns_answers_once_and_can_be_resumed_alone():
     assert train("duel", resume=True, steps=run["steps"] + 1)["steps"] == run["steps"] + 16384
 
 
-def test_a_team_needs_torchrun():
+def test_a_distributed_run_needs_torchrun():
     with pytest.raises(InputError, match="started by torchrun"):
         train("duel", steps=256, distributed=True)

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from salle import agents
+from salle.agents.levels import level_file
 from salle.agents.neural.policy import FORMAT, describe
 from salle.agents.neural.tensor_files import write_tensors
 from salle.envs import InputError, Position, batch, load_game
@@ -16,33 +17,30 @@ from tests.helpers import SCENARIOS, random_actions
 SMALL = replace(Settings.for_game("skirmish"), num_envs=16, num_steps=16, minibatch=128, width=32)
 
 
-@pytest.fixture(scope="module")
-def pupil(tmp_path_factory):
-    """A short run that only copies the tactician."""
-    folder = tmp_path_factory.mktemp("pupil")
+@pytest.mark.slow
+def test_a_short_run_that_only_copies_the_tactician_beats_random_play(tmp_path):
     settings = replace(SMALL, num_envs=128, minibatch=512, width=64, imitation=1.0, sparring=0.0)
-    train("skirmish", steps=150_000, out=folder, settings=settings)
-    return folder
-
-
-def test_a_short_run_learns_to_beat_random_play(pupil):
-    assert match("skirmish", pupil, "random", games=100)["low"] > 0.8
+    train("skirmish", steps=150_000, out=tmp_path, settings=settings)
+    assert match("skirmish", tmp_path, "random", games=100)["low"] > 0.8
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_one_policy_plays_every_scenario(pupil, name):
-    policy, seen = agents.load(pupil, name), Position.new(name, 0).observe()
+def test_one_policy_plays_every_scenario(name):
+    policy, seen = agents.load("novice", name), Position.new(name, 0).observe()
     probabilities = policy.probabilities(seen)
     assert probabilities.sum() == pytest.approx(1)
     assert not probabilities[seen["action_mask"] == 0].any()
     assert match(name, policy, "random", games=2)["games"] == 2
 
 
-def test_reordering_the_map_changes_no_probability(pupil, tavern):
+def test_reordering_the_map_changes_no_probability(tavern):
     zones = dict(reversed(tavern.settings["zones"].items()))
     other = load_game(tavern.settings | {"zones": zones})
     assert other.action_names != tavern.action_names
-    policies, twin = [agents.load(pupil, game) for game in (tavern, other)], Position.new(other, 0)
+    policies, twin = (
+        [agents.load("novice", game) for game in (tavern, other)],
+        Position.new(other, 0),
+    )
     position, luck = Position.new(tavern, 0), np.random.default_rng(0)
     for _ in range(40):
         by_name = [
@@ -55,8 +53,8 @@ def test_reordering_the_map_changes_no_probability(pupil, tavern):
         twin.step(other.action_names.index(tavern.action_names[action]))
 
 
-def test_a_policy_that_lacks_a_column_loads_with_no_weight_on_it(pupil, tavern, tmp_path):
-    network = agents.load(pupil, tavern).network
+def test_a_policy_that_lacks_a_column_loads_with_no_weight_on_it(tavern, tmp_path):
+    network = agents.load("novice", tavern).network
     about, tensors = describe(network, "skirmish"), dict(network.state_dict())
     characters = about["network"]["tables"][0]
     characters["columns"] = characters["columns"][1:]
@@ -68,9 +66,9 @@ def test_a_policy_that_lacks_a_column_loads_with_no_weight_on_it(pupil, tavern, 
     assert torch.equal(loaded[1:], network.characters_table.columns[1:])
 
 
-def test_a_policy_is_refused_by_the_other_game(pupil):
+def test_a_policy_is_refused_by_the_other_game():
     with pytest.raises(InputError, match="plays the skirmish, not the duel"):
-        agents.load(pupil, "duel")
+        agents.load(level_file("skirmish", "novice"), "duel")
 
 
 @pytest.mark.parametrize("trainer", ["ppo", "sb3"])
@@ -89,9 +87,9 @@ def test_either_trainer_repeats_itself_on_two_scenarios_and_resumes(trainer, tmp
     assert not torch.equal(later, first)
 
 
-def test_a_warm_start_is_not_overwritten_by_imitation(pupil, tmp_path):
+def test_a_warm_start_is_not_overwritten_by_imitation(tmp_path):
     settings = replace(SMALL, imitation=1.0)
-    train("skirmish:alley", out=tmp_path, steps=1, init=pupil, settings=settings)
+    train("skirmish:alley", out=tmp_path, steps=1, init="novice", settings=settings)
     assert train("skirmish:alley", out=tmp_path, steps=2, resume=True)["imitation"] == 0
 
 

@@ -18,7 +18,7 @@ from salle.envs.errors import RunError
 from salle.eval import match
 from salle.training import train
 from salle.training.ppo.learner import PPO
-from salle.training.runs.checkpoints import load_checkpoint, save_checkpoint
+from salle.training.runs.checkpoints import FORMAT, load_checkpoint, save_checkpoint
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 TRAINERS = ["ppo", "sb3"]
@@ -34,13 +34,14 @@ def equal(first, second):
 
 
 def stored(folder):
-    return read_tensors(folder / "checkpoint.safetensors", "checkpoint", 1)
+    return read_tensors(folder / "checkpoint.safetensors", "checkpoint", FORMAT)
 
 
 def test_self_play_learns(trained):
     assert match("duel", trained, "greedy", games=2000)["low"] > 0.55
 
 
+@pytest.mark.slow
 def test_stock_maskable_ppo_learns_and_writes_the_same_kind_of_file(trained):
     run = train("duel", trainer="sb3", steps=300_000)
     assert match("duel", run["policy"], "random", games=1000)["low"] > 0.85

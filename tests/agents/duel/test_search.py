@@ -63,6 +63,7 @@ def test_it_plays_on_when_a_copy_of_a_deduced_attack_answers_its_stop_hit():
     assert choice(duel, "search") == HIGH
 
 
+@pytest.mark.slow
 def test_a_small_budget_beats_the_tactician():
     assert match("duel", "search:150", "tactician", games=2400, seed=1)["low"] > 0.5
 

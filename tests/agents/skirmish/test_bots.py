@@ -1,8 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
 from salle import agents
-from salle.envs import Position, load_game
+from salle.envs import Position, batch, load_game
 from salle.envs.skirmish.terms import Happening
 from salle.eval import match
 from salle.eval.design.self_play import self_play
@@ -59,11 +61,13 @@ def test_a_bot_plays_any_scenario_legally_and_beats_random(bot):
     assert np.mean([match(game, bot, "random", games=6)["score"] for game in games]) > 0.6
 
 
+@pytest.mark.slow
 def test_the_tactician_crushes_random_play_and_no_bot_clearly_beats_it(tavern):
     assert match(tavern, "tactician", "random", games=400)["low"] > 0.95
     assert all(match(tavern, "tactician", bot, games=400)["high"] > 0.5 for bot in BOTS[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_scenario_is_balanced_between_tacticians(name):
     result = match(name, "tactician", "tactician", games=200 if "siege" in name else 600)
@@ -192,3 +196,16 @@ def test_the_sneak_gets_the_jewel_out_unseen_in_some_games():
         )
         clean += position.rewards[0] == 1 and not was_noticed
     assert clean > 0
+
+
+def test_threads_that_share_a_bot_get_the_choices_that_one_would(tavern):
+    games, bot = batch(tavern, 64, seed=0), agents.load("tactician", tavern, seed=0)
+    questions = []
+    for _ in range(60):
+        questions.append((games.observation.copy(), games.action_mask.copy()))
+        games.step(bot.act_batch(*questions[-1]))
+    alone = [bot.probabilities_batch(*each) for each in questions]
+    with ThreadPoolExecutor(4) as threads:
+        shared = list(threads.map(lambda each: bot.probabilities_batch(*each), questions))
+    assert np.array_equal(alone, shared)
+    assert type(bot).thread_safe

@@ -42,6 +42,7 @@ def test_a_choice_depends_on_its_own_row_and_luck_alone(tavern):
     assert together.tolist() == backwards[::-1].tolist()
 
 
+@pytest.mark.slow
 def test_it_beats_the_tactician_one_against_one():
     assert match("skirmish:alley", "search", "tactician", games=400, seed=3)["low"] > 0.5
 

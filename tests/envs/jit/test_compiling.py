@@ -6,8 +6,13 @@ from functools import partial
 
 import numba
 import pytest
+from numba.core import codegen
 
+from salle.envs.duel.engine import piles
 from salle.envs.jit.decorators import rule
+from salle.envs.jit.numba_hooks import require_hooks
+from salle.envs.jit.numba_linking import RULES
+from salle.envs.skirmish.engine.combat import wounds
 
 PROGRAM = """
 from salle.envs.jit.decorators import kernel
@@ -103,3 +108,17 @@ def test_environments_and_bots_do_not_load_torch():
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("hook", ["_optimize_final_module", "_finalize_final_module"])
+def test_a_private_hook_that_numba_has_dropped_is_named(hook, monkeypatch):
+    for each in codegen.JITCodeLibrary.__mro__:
+        if hook in vars(each):
+            monkeypatch.delattr(each, hook)
+    with pytest.raises(ImportError, match=f"{hook}, which Numba {numba.__version__} does not"):
+        require_hooks()
+
+
+def test_rules_in_subpackages_index_forward_as_their_game_says():
+    assert RULES[wounds.can_tear_shirt].forward_indices
+    assert not RULES[piles.add].forward_indices

@@ -153,6 +153,7 @@ def test_in_lockstep_no_stage_outlasts_its_bound(name):
         assert position.over or board["steps"] < most[Stage(board["stage"])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["random", "tactician"])
 @pytest.mark.parametrize(("name", "games"), [("skirmish:alley", 20_000), ("skirmish:tavern", 6000)])
 def test_neither_side_of_a_mirror_has_an_edge(name, games, bot):

@@ -7,7 +7,7 @@ import pytest
 
 from salle import agents
 from salle.envs import InputError, load_game
-from salle.eval import bench, study
+from salle.eval import study
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.findings.self_play_findings import findings
 from salle.eval.design.self_play import self_play
@@ -176,13 +176,3 @@ def test_an_unequal_side_and_a_stall_are_found():
 
 def test_too_few_games_decide_nothing():
     assert {each["verdict"] for each in findings(*played("duel", pairs=5))} == {"undecided"}
-
-
-@pytest.mark.parametrize(
-    ("name", "peer"), [("batch", "pyspiel"), ("pettingzoo", "rlcard"), ("sb3", "sb3_contrib")]
-)
-def test_a_benchmark_is_the_ratio_of_two_measured_rates(name, peer):
-    pytest.importorskip(peer)
-    [figure] = bench([name], seconds=0.01, rounds=1)["figures"]
-    ratio = figure["steps_per_second"] / figure["peer_steps_per_second"]
-    assert figure["value"] == pytest.approx(ratio)

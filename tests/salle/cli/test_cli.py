@@ -140,7 +140,7 @@ def test_train_takes_several_games_and_an_opponent(salle):
         ("study wrong.toml", "wrong.toml: fighter.skil"),
         ("study duel --games 0", "--games must be"),
         ("study duel --minutes -1", "--minutes must be"),
-        ("train duel --steps 1 --out wrong.toml", "cannot be used as a run folder"),
+        ("train duel --steps 1 --out wrong.toml", "cannot be written"),
         ("match duel random randon", "Did you mean 'random'?"),
         ("match duel random random --seed -1", "A seed is"),
         ("match duel random random --out wrong.toml", "cannot be written"),

@@ -11,6 +11,7 @@ from salle.agents.neural.tensor_files import read_tensors, write_tensors
 from salle.envs import InputError, RulesWarning, batch, load_game
 from salle.training import train
 from salle.training.ppo.rollout import Rollout
+from salle.training.runs.checkpoints import FORMAT
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -41,6 +42,7 @@ def test_only_the_largest_advantages_are_kept(trained, duel):
     assert torch.equal(some, every[-len(some) :])
 
 
+@pytest.mark.slow
 def test_the_anchor_holds_a_policy_near_its_past_once_enough_games_are_played(trained, tiny, duel):
     games = batch(duel, 200, seed=0)
     seen = games.observation, games.action_mask
@@ -58,12 +60,12 @@ def test_the_anchor_holds_a_policy_near_its_past_once_enough_games_are_played(tr
 def test_a_checkpoint_without_the_later_settings_resumes(tiny, in_tmp):
     train("duel", steps=2048, settings=tiny, out=".")
     path = in_tmp / "checkpoint.safetensors"
-    tensors, about = read_tensors(path, "checkpoint", 1)
+    tensors, about = read_tensors(path, "checkpoint", FORMAT)
     assert about.pop("episodes") > 0
     later = ("first_temperature", "anchor", "anchor_rate", "anchor_games", "kept", "rule_sets")
     for name in later:
         del about["settings"][name]
-    write_tensors(path, "checkpoint", 1, tensors, about)
+    write_tensors(path, "checkpoint", FORMAT, tensors, about)
     assert train("duel", steps=2304, out=".", resume=True)["steps"] == 2304
 
 

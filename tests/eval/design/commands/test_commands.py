@@ -12,6 +12,7 @@ from salle.eval.design.commands.goals import Goal, goals_of, with_goals
 from salle.eval.design.commands.ranges import read_ranges
 
 SHORT = {"fighter.hit_points": 6}  # for quick games
+DRAW = load_game("duel").settings["rulings"]["desperate_draw"]
 
 
 @pytest.mark.parametrize(
@@ -79,10 +80,9 @@ def test_bad_input_is_refused_before_any_work(line, cause, in_tmp, capsys):
     assert not list(in_tmp.iterdir())
 
 
+@pytest.mark.usefixtures("known_tallies")
 def test_check_exits_with_one_and_names_what_failed(capsys):
-    line = (
-        "check duel --set fighter.hit_points=6 --set player_1.hit_points=20 --steps 350000 --json"
-    )
+    line = "check duel --set fighter.hit_points=6 --set player_1.hit_points=20 --steps 1 --json"
     goals = [
         "sides=0.45..0.55",
         "cut_off=0.05",
@@ -101,10 +101,14 @@ def test_check_exits_with_one_and_names_what_failed(capsys):
     assert "Goals not met: sides, worth.desperate defence." in printed.err
 
 
+@pytest.mark.usefixtures("known_tallies")
 def test_a_limit_on_all_tactics_finds_the_one_that_breaks_it():
-    [goal] = salle.eval.check(load_game("duel", SHORT), {"max_worth": 0.1}, steps=500_000)["goals"]
+    [goal] = salle.eval.check(load_game("duel", SHORT), {"max_worth": 0.1}, steps=1)["goals"]
     assert goal["outcome"] == "fail"
-    assert goal["what"].startswith(("desperate defence", "dodge"))
+    assert (goal["what"], goal["measured"]["score"]) == (
+        "desperate defence",
+        pytest.approx(0.06 * DRAW),
+    )
 
 
 def test_with_no_time_a_goal_is_undecided_and_fails_only_a_strict_check(capsys):
@@ -113,37 +117,47 @@ def test_with_no_time_a_goal_is_undecided_and_fails_only_a_strict_check(capsys):
     assert main(["check", "duel", "--steps", "1", "--strict"]) == 1
 
 
+@pytest.mark.usefixtures("known_tallies")
 def test_compare_shows_what_moved_and_what_did_not(tmp_path):
     old = load_game("duel", SHORT)
     new = load_game(old, {"rulings.desperate_draw": 1})
-    result = salle.eval.compare(
-        old, new, tactics=["desperate defence"], steps=700_000, out=tmp_path
-    )
+    result = salle.eval.compare(old, new, tactics=["desperate defence"], steps=1, out=tmp_path)
     [tactic] = result["tactics"]
     assert tactic["moved"]
-    assert tactic["change"] < -0.05
+    assert tactic["change"] == pytest.approx(0.06 * (1 - DRAW))
     assert not next(each for each in result["balance"] if each["measure"] == "side")["moved"]
     assert json.loads((tmp_path / "compare.json").read_text()) == result
 
 
+@pytest.mark.usefixtures("known_tallies")
 def test_a_sweep_gives_curves(tmp_path):
     game = load_game("duel", SHORT)
     result = salle.eval.sweep(
-        game, "player_0.hit_points=2,20", tactics=["dodge"], steps=600_000, out=tmp_path
+        game, "player_0.hit_points=2,20", tactics=["dodge"], steps=1, out=tmp_path
     )
     frail, tough = (point["balance"]["side"] for point in result["points"])
-    assert frail["high"] < 0.5 < tough["low"]
+    assert [frail["score"], tough["score"]] == pytest.approx([2 / 8, 20 / 26])
+    assert frail["low"] < frail["score"] < frail["high"] < frail["score"] + 0.01
     rows = list(csv.DictReader((tmp_path / "sweep.csv").read_text().splitlines()))
     assert [row["value"] for row in rows if row["measure"] == "Worth of dodge"] == ["2", "20"]
     assert (tmp_path / "sweep.html").read_text("utf-8").count("<circle") == len(rows)
 
 
+@pytest.mark.usefixtures("known_tallies")
 def test_tune_writes_rules_that_meet_the_goal_and_never_overwrites_unasked(tmp_path):
     game = load_game("duel", SHORT | {"player_1.hit_points": 30})
     search = game, "player_1.hit_points=1,6,30", ["sides=0.4..0.6"]
-    result = salle.eval.tune(*search, trials=6, steps=700_000, out=tmp_path)
+    result = salle.eval.tune(*search, trials=6, steps=1, out=tmp_path)
     assert (result["best"], result["check"]["outcome"]) == (["player_1.hit_points=6"], "pass")
     tuned = load_game(tmp_path / "rules.toml")
     assert (tuned.parsed.seats[1].hit_points, tuned.goals) == (6, {"sides": [0.4, 0.6]})
     with pytest.raises(InputError, match="--overwrite"):
         salle.eval.tune(*search, out=tmp_path)
+
+
+@pytest.mark.slow
+def test_with_real_training_a_check_decides_lopsided_goals():
+    game = load_game("duel", SHORT | {"player_1.hit_points": 20})
+    goals = ["sides=0.45..0.55", "cut_off=0.05", "worth.desperate defence=0..0.01"]
+    result = salle.eval.check(game, goals, steps=350_000)
+    assert [each["outcome"] for each in result["goals"]] == ["fail", "pass", "fail"]
