@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from salle.agents.loading import POLICY_FILE
-from salle.envs.files.output import require_writable
 from salle.envs.errors import InputError
+from salle.envs.files.output import require_writable
 from salle.envs.game import Game
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
