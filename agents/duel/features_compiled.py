@@ -1,4 +1,4 @@
-"""The card counting of `features`, compiled. On a CPU it takes a fifth of the time that torch does."""
+"""The card counting of `features`, compiled. On a CPU it is five times as fast as torch."""
 
 from typing import NamedTuple
 
