@@ -17,6 +17,7 @@ from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError, require_choice
 from salle.envs.game import Game
 from salle.envs.registry import GameSource, load_game
+from salle.training.devices import device_named
 from salle.training.learner import Learner
 from salle.training.loop import drive, drive_in_memory
 from salle.training.ppo.learner import PPO
@@ -123,17 +124,6 @@ def _listed(one_or_many: Any) -> list[Any]:
     if one_or_many is None:
         return []
     return list(one_or_many) if isinstance(one_or_many, list | tuple) else [one_or_many]
-
-
-def device_named(name: str) -> torch.device:
-    if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        torch.zeros(1, device=name).cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        reason = str(error).partition("\n")[0][:200]
-        raise InputError(f"The device '{name}' cannot be used: {reason}") from None
-    return torch.device(name)
 
 
 def _new_run(

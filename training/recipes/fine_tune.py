@@ -7,7 +7,7 @@ from salle.agents.agent import Agent
 from salle.agents.neural.features import FeatureExtractor
 from salle.agents.neural.network import Network
 from salle.envs.batching import Batch
-from salle.training.api import device_named
+from salle.training.devices import device_named
 from salle.training.loop import drive_in_memory
 from salle.training.ppo.learner import PPO
 from salle.training.recipes.bans import Handicap, with_flags
