@@ -10,6 +10,7 @@ import numpy as np
 
 from salle.envs.errors import InputError, suggest
 from salle.envs.files.text import read_text
+from salle.envs.files.workbooks import WORKBOOK_SUFFIXES
 
 FORMAT = 1
 MAX_DEPTH = 16
@@ -40,7 +41,9 @@ def read_layers(
             layer = Layer("rules", Path(), {"format": FORMAT, **_as_toml(source)})
         else:
             path, label = _locate(source, built_in, layers[0] if layers else None)
-            layer = Layer(label, path.parent, _parse(path))
+            # Salle's own files are UTF-8, and most commands need not wait for a detector.
+            text = path.read_text("utf-8") if label in built_in else read_text(path)
+            layer = Layer(label, path.parent, _parse(path, text))
             if path.resolve() in seen:
                 raise InputError(f"{layers[0].label}: extends: '{source}' leads round in a circle.")
             seen.add(path.resolve())
@@ -88,7 +91,7 @@ def _locate(source: str | Path, built_in: Mapping[str, Path], by: Layer | None) 
     where = f"{by.label}: extends: " if by else ""
     if _is_file(path / "rules.toml"):
         raise InputError(f"{where}{path} is a folder. Did you mean '{path / 'rules.toml'}'?")
-    if path.suffix.lower() == ".csv":
+    if path.suffix.lower() in (".csv", ".tsv", *WORKBOOK_SUFFIXES):
         raise InputError(
             f'{where}{path} is a table, not rules. Name it in a file: deck = "{source}"'
         )
@@ -109,8 +112,7 @@ def _is_file(path: Path) -> bool:
         return False
 
 
-def _parse(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

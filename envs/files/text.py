@@ -1,43 +1,68 @@
 """Reading a text file however an editor or a spreadsheet saved it."""
 
-import codecs
 import re
 import unicodedata
+import warnings
 from pathlib import Path
 
-from salle.envs.errors import InputError, nearest
+from salle.envs.errors import InputError, RulesWarning, nearest
 
 MAX_BYTES = 1_000_000
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# One code page for each script. A few names are too little to tell two Latin ones apart: with
+# Mac Roman here, a curly apostrophe in Windows-1252 is read as an accented letter.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030")
 
-def read_text(path: Path) -> str:
+
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except FileNotFoundError:
-        beside = [other.name for other in path.parent.glob(f"*{path.suffix}")]
-        guess = nearest(path.name, beside, cutoff=0.7)
+        beside = [other.name for other in path.parent.glob("*")]
+        alike = [name for name in beside if Path(name).suffix == path.suffix]
+        resaved = (name for name in sorted(beside) if Path(name).stem == path.stem)
+        guess = nearest(path.name, alike, cutoff=0.7) or next(resaved, None)
         hint = f" Did you mean '{guess}'?" if guess else ""
         raise InputError(f"{path}: there is no such file.{hint}") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', error)}).") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes.")
-    text = _decode(data)
-    if text is None or "\0" in text:
-        raise InputError(f"{path}: not a text file. Save a spreadsheet as CSV, and rules as UTF-8.")
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes.")
+    return data
+
+
+def read_text(path: Path, safe_formats: str = "UTF-8") -> str:
+    """Bytes that are not Unicode are ambiguous, so the user is told how they were read."""
+    import chardet  # slow to import
+
+    data = read_bytes(path, MAX_BYTES)
+    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_UNICODE + _CODE_PAGES)
+    encoding = found["encoding"] or "utf-8"
+    text = data.decode(encoding, "replace")
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file. Save it as {safe_formats}.")
+    is_whole = text == data.decode(encoding, "ignore")
     text = unicodedata.normalize("NFC", text).removesuffix("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not is_whole:
+        raise InputError(_doubt(path, encoding, text, text.index("\ufffd"), safe_formats))
+    if not encoding.lower().startswith("utf") and (odd := re.search(r"[^\0-\x7f\s]", text)):
+        warnings.warn(
+            _doubt(path, encoding, text, odd.start(), safe_formats), RulesWarning, stacklevel=2
+        )
+    return text
 
 
-def _decode(data: bytes) -> str | None:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if is_utf16 else ["utf-8-sig", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+def _doubt(path: Path, encoding: str, text: str, place: int, safe_formats: str) -> str:
+    line = text.count("\n", 0, place) + 1
+    before = re.split(r'[,;|"\t\n]', text[max(0, place - 30) : place])[-1]
+    after = re.split(r'[,;|"\t\n]', text[place : place + 30])[0]
+    return (
+        f"{path}: is not Unicode throughout, so its encoding is a guess. As {encoding}, "
+        f"line {line} has '{(before + after).strip()}'. Save it as {safe_formats}."
+    )
 
 
 def plain(name: str) -> str:

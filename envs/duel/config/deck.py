@@ -1,4 +1,4 @@
-"""A deck as designers give it: a list or a CSV file, with changes to named cards."""
+"""The cards of a deck as designers give them, and changes to named cards."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -8,17 +8,12 @@ from pydantic import model_validator
 from salle.envs.duel.terms import MAX_CARDS, Effect, Line, Move, spelled
 from salle.envs.errors import InputError
 from salle.envs.files.layers import Layer
-from salle.envs.files.spreadsheet import Columns, read_table
 from salle.envs.files.text import plain
 from salle.envs.files.validation import Name, TomlTable, dotted, find_name, loosely, validate, whole
 
 LINES = {spelled(line): line for line in Line}
 EFFECTS = {spelled(effect).replace(" ", "-"): effect for effect in Effect}
-COLUMNS = Columns(
-    required=("suit", "line", "value"),
-    optional=("effect", "amount", "count", "name"),
-    numeric=("value", "amount", "count"),
-)
+COLUMNS = ("suit", "line", "value", "effect", "amount", "count", "name")
 
 _UNLINED = ("dodge", "intuition", "disengage")
 _COUNTED = ("draw", "rip-off")
@@ -71,7 +66,7 @@ class CardRow(TomlTable):
     def as_table(self) -> dict[str, Any]:
         needed = {"value": self.value} if self.line != "none" else {}
         table = self.model_dump(exclude_defaults=True) | needed
-        return {column: table[column] for column in COLUMNS.all if column in table}
+        return {column: table[column] for column in COLUMNS if column in table}
 
 
 class PlacedCard(NamedTuple):
@@ -79,16 +74,7 @@ class PlacedCard(NamedTuple):
     card: CardRow
 
 
-def read_deck(layer: Layer, suits: list[str]) -> list[PlacedCard]:
-    deck = layer.data["deck"]
-    if isinstance(deck, str):
-        rows = read_table(layer.folder / deck.replace("\\", "/"), COLUMNS)
-    elif isinstance(deck, list):
-        rows = [(f"{layer.label}: deck: row {number}", row) for number, row in enumerate(deck, 1)]
-    else:
-        raise InputError(f"{layer.label}: deck: must be a CSV file's path, or a list of cards.")
-    if isinstance(deck, str) and not rows:
-        raise InputError(f"{layer.folder / deck}: no cards below the header.")
+def place_cards(rows: list[tuple[str, Any]], suits: list[str]) -> list[PlacedCard]:
     for where, row in rows:  # first, as the plainest sign of a row that is no card, such as a total
         if isinstance(row, Mapping) and isinstance(row.get("suit"), str):
             find_name(f"{where}: suit", "suit", row["suit"], suits)
@@ -124,7 +110,7 @@ def change_cards(deck: list[PlacedCard], layer: Layer) -> list[PlacedCard]:
     for name, change in changes.items():
         where = f"{layer.label}: {dotted(['cards', name])}"
         if not isinstance(change, Mapping):
-            raise InputError(f"{where}: must be a table with any of {', '.join(COLUMNS.all)}.")
+            raise InputError(f"{where}: must be a table with any of {', '.join(COLUMNS)}.")
         is_whole = "suit" in change and ("line" in change or "effect" in change)
         if is_whole and plain(name) not in map(plain, names):
             deck.append(PlacedCard(where, validate(CardRow, {"name": name, **change}, where)))

@@ -4,7 +4,8 @@ import warnings
 from collections import Counter
 from typing import Any, NamedTuple
 
-from salle.envs.duel.config.deck import EFFECTS, CardRow, change_cards, read_deck, tidy_deck
+from salle.envs.duel.config.deck import EFFECTS, CardRow, change_cards, tidy_deck
+from salle.envs.duel.config.deck_files import FILE_KEYS, read_deck
 from salle.envs.duel.config.schema import NOTHING, DuelSchema, Member, Seat
 from salle.envs.duel.terms import FIRST_CARD, MAX_CARDS, MAX_MEMBERS, SEATS, Move, spelled
 from salle.envs.errors import InputError, RulesWarning, nearest
@@ -12,7 +13,7 @@ from salle.envs.files.layers import FORMAT, Layer, blame, merge
 from salle.envs.files.text import plain
 from salle.envs.files.validation import find_name, validate
 
-_READ_ELSEWHERE = ("format", "extends", "deck", "cards", "goals")
+_READ_ELSEWHERE = ("format", "extends", "deck", *FILE_KEYS, "cards", "goals")
 _OPTIONAL_MOVES = [move for move in Move if move not in (Move.WAIT, Move.TAKE_THE_HIT)]
 
 
@@ -25,7 +26,7 @@ class Loaded(NamedTuple):
 def load(layers: list[Layer]) -> Loaded:
     data: dict[str, Any] = {}
     deck = []
-    for layer in layers:
+    for depth, layer in enumerate(layers):
         own = {key: value for key, value in layer.data.items() if key not in _READ_ELSEWHERE}
         if layer.label != "--set":
             own.setdefault("description", "")
@@ -34,7 +35,7 @@ def load(layers: list[Layer]) -> Loaded:
         if len({plain(suit) for suit in settings.suits}) < len(settings.suits):
             raise InputError(f"{layer.label}: suits: each suit needs a name of its own.")
         if "deck" in layer.data:
-            deck = read_deck(layer, settings.suits)
+            deck = read_deck(layers, depth, settings.suits)
         elif lost := {card.suit for _, card in deck} - set(settings.suits):
             raise InputError(
                 f"{layer.label}: suits: the deck still has cards in {' and '.join(sorted(lost))}. "
