@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from salle.envs.core.chance import check_seed
+from salle.envs.core.chance import check_seed, unseeded_generator
 from salle.envs.errors import InputError
-from salle.envs.game import Game, Observation
+from salle.envs.game import Game, Observation, action_number
 from salle.envs.jit.decorators import kernel, rule
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
@@ -28,7 +28,7 @@ class Agent(ABC):
     Args:
         name: What results call it.
         game: The rules, from `load_game`.
-        seed: The seed of its own random choices. None draws a fresh one.
+        seed: The seed of its own random choices. With None, each copy of it has its own luck.
     """
 
     thread_safe = False  # whether several threads may ask it at once, given their own luck
@@ -36,7 +36,7 @@ class Agent(ABC):
     def __init__(self, name: str, game: Game, seed: int | None = None):
         self.name = name
         self.game = game
-        self._rng = np.random.default_rng(check_seed(seed))
+        self._rng = None if seed is None else np.random.default_rng(check_seed(seed))
 
     def act(self, observation: Observation) -> int:
         """Choose an action for one observation.
@@ -68,7 +68,9 @@ class Agent(ABC):
             InputError: The shapes do not fit each other, or do not fit this agent's rules.
         """
         observations, masks = self.game.check_rows(observations, masks)
-        luck = self._rng.random(len(masks)) if luck is None else np.asarray(luck, float)
+        if luck is None:
+            luck = (self._rng or unseeded_generator()).random(len(masks))
+        luck = np.asarray(luck, float)
         if luck.shape != (len(masks),):
             raise InputError(f"Expected luck for {len(masks)} rows, not of shape {luck.shape}.")
         return self._choose(observations, masks, luck)
@@ -179,9 +181,10 @@ def legal_action(agent: Agent, answer: Any, mask: Mask) -> int:
         named = [action for action, name in enumerate(game.action_names) if name == answer]
         answer = max(named, key=lambda action: mask[action])
     action = getattr(answer, "action", answer)
-    if not game.allows(action, mask):
+    number = action_number(action)
+    if number is None or not game.allows(number, mask):
         raise game.refusal(agent.name, action, mask)
-    return int(action)
+    return number
 
 
 def _row_by_row(ask: Callable[[int], int], rows: int) -> Attempt:

@@ -23,13 +23,16 @@ __all__ = [
 ]
 
 
-def batch(game: GameSource, size: int, seed: int | None = None) -> Batch:
+def batch(
+    game: GameSource, size: int, seed: int | None = None, *, flag_truncation: bool = False
+) -> Batch:
     """Start many games of one rule set, to be stepped together.
 
     Args:
         game: The rules, in any form that `load_game` takes.
         size: The number of games.
-        seed: The seed of all their deals. None draws a fresh one.
+        seed: The seed of all their deals. With None, each copy of the batch deals its own games.
+        flag_truncation: Whether a game that is cut off counts as `truncated`, not `terminated`.
 
     Returns:
         A `Batch` that is ready for its first actions. Each step rewrites its arrays in place, so
@@ -38,4 +41,4 @@ def batch(game: GameSource, size: int, seed: int | None = None) -> Batch:
     Raises:
         InputError: The rules, the size or the seed is not valid.
     """
-    return Batch(load_game(game), size, seed)
+    return Batch(load_game(game), size, seed, flag_truncation=flag_truncation)

@@ -12,6 +12,7 @@ from salle.envs.game import Game
 from salle.envs.records import Array, Bools, Floats, Ints, Mask, zeros
 
 _NO_ACTIONS = np.empty(0, np.int64)
+_BUFFERS = ("observation", "action_mask", "seat", "results")
 
 
 class Batch:
@@ -24,30 +25,39 @@ class Batch:
     Args:
         game: The rules, from `load_game`.
         size: The number of rows.
-        seed: The seed of all the deals. None draws a fresh one.
+        seed: The seed of all the deals. With None, each copy of the batch deals its own games.
         first_row: The number of the first row. A row's games depend on the seed and on its number,
             and not on the size of the batch.
+        flag_truncation: Whether a game that is cut off counts as `truncated`, not `terminated`.
 
     Attributes:
         observation: What the seat to act knows, as float32, by row and column.
         action_mask: 1 for each action that it may play, as int8, by row and action.
         seat: The index of that seat in `game.seats`, by row.
         results: A record for each row's latest step, with the fields `ending` (an index into
-            `game.endings`), `truncated`, `length`, `first_side`, `reward` and `turned`.
+            `game.endings`), `truncated` (whether it was cut off), `length`, `first_side`, `reward`
+            and `turned`.
 
     Raises:
         InputError: The size or the seed is not valid.
     """
 
-    def __init__(self, game: Game, size: int, seed: int | None = None, first_row: int = 0):
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        seed: int | None = None,
+        first_row: int = 0,
+        *,
+        flag_truncation: bool = False,
+    ):
         if not isinstance(size, int | np.integer) or size < 1:
             raise InputError(f"A batch has at least one game, not {size!r}.")
         self.game = game
-        self.observation: Floats = np.zeros((size, game.layout.size), np.float32)
-        self.action_mask: Mask = np.zeros((size, len(game.action_names)), np.int8)
-        self.seat: Ints = np.zeros(size, np.int64)
-        self.results: Array = zeros(Result, size)
-        self._offered = self.action_mask.copy()  # actions are checked against a mask nobody edits
+        self._flag_truncation = flag_truncation
+        self._is_seeded = seed is not None
+        # Actions are checked against a mask that nobody edits.
+        self._offered = np.zeros((size, len(game.action_names)), np.int8)
         self._states = zeros(game.state_type, size)
         self._finals = zeros(game.state_type, size)
         self._meta = zeros(Row, size)
@@ -57,8 +67,15 @@ class Batch:
         self._side_of_seat = np.array(game.side_of_seat)
         self._meta["seed"] = chance.derive(chance.check_seed(seed), first_row + self._all_rows)
         self._meta["episode"] = -1
-        self._forms = self._buffer_forms()
-        self._play(self._all_rows, _NO_ACTIONS)
+        if self._is_seeded:
+            self._deal()
+
+    def __getattr__(self, name: str) -> Array:
+        """With no seed, the deal waits for first use, so that earlier copies do not share it."""
+        if name not in _BUFFERS:
+            raise AttributeError(f"'Batch' object has no attribute {name!r}", name=name, obj=self)
+        self._deal()
+        return getattr(self, name)  # type: ignore[no-any-return]
 
     def __len__(self) -> int:
         return len(self._all_rows)
@@ -83,13 +100,18 @@ class Batch:
         return np.asarray(self.results["ending"] != RUNNING)
 
     @property
-    def truncated(self) -> Bools:
-        """Whether each row's latest step cut a game off at its limit, with no result."""
+    def cut_off(self) -> Bools:
+        """Whether each row's latest step ended a game at its limit, as a draw."""
         return np.asarray(self.results["truncated"] != 0)
 
     @property
+    def truncated(self) -> Bools:
+        """The same as `cut_off` with `flag_truncation`, and otherwise all False."""
+        return self.cut_off if self._flag_truncation else np.zeros(len(self), bool)
+
+    @property
     def terminated(self) -> Bools:
-        """Whether each row's latest step ended a game with a result."""
+        """Whether each row's latest step ended a game, unless that counts as `truncated`."""
         return self.done & ~self.truncated
 
     def step(self, actions: Any, rows: Any = None) -> None:
@@ -129,7 +151,7 @@ class Batch:
         rows, seats = self._check_rows(rows), _whole_numbers("seats", seats)
         if seats.shape != rows.shape or not np.all((seats >= 0) & (seats < len(self.game.seats))):
             raise InputError(f"Expected a seat below {len(self.game.seats)} for each row.")
-        if not self._meta["episode"][rows].all():
+        if (self._meta["episode"][rows] < 1).any():
             raise InputError("No game has finished yet in some of these rows.")
         self._check_buffers()
         observations, masks = self.observation[rows], self.action_mask[rows]
@@ -137,6 +159,14 @@ class Batch:
             self._finals, self.game.rules, self._scratch, rows, seats, observations, masks
         )
         return observations, masks
+
+    def _deal(self) -> None:
+        self.observation: Floats = np.zeros((len(self), self.game.layout.size), np.float32)
+        self.action_mask: Mask = np.zeros_like(self._offered)
+        self.seat: Ints = np.zeros(len(self), np.int64)
+        self.results: Array = zeros(Result, len(self))
+        self._forms = self._buffer_forms()
+        self._play(self._all_rows, _NO_ACTIONS)
 
     def _check_rows(self, rows: Any) -> Ints:
         checked = _whole_numbers("rows", rows)
@@ -161,6 +191,8 @@ class Batch:
 
     def _play(self, rows: Ints, actions: Ints) -> int:
         self._check_buffers()
+        if not self._is_seeded:  # only new games read these
+            self._meta["seed"] += chance.unseeded_generator().bit_generator.random_raw()
         return self.game.kernels.step_rows(
             self._states,
             self.game.rules,

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from gymnasium import spaces
+from pydantic import BaseModel
 
 from salle.envs.core.kernels import GameState, Kernels
 from salle.envs.core.layout import BOUND, Layout
@@ -52,9 +53,12 @@ class Game(ABC):
     decisions: ClassVar[dict[str, str]]  # the kinds of choice, by `decisions_of`, each explained
     turns: ClassVar[str]  # what a game's length is counted in
     first_mover: ClassVar[str]  # what `Result.first_side` is called
+    has_first_mover: ClassVar[bool] = True
+    shown_keys: ClassVar[tuple[str, ...]]  # those of a rules file that are only shown to people
 
     name: str
     settings: dict[str, Any]  # the rules in full, as a file would give them
+    parsed: BaseModel  # the same, checked and with their defaults
     goals: dict[str, Any]  # its [goals] table, which has no part in play
     rules: Array  # the engine's record of them
     seats: tuple[str, ...]
@@ -117,6 +121,14 @@ class Game(ABC):
     @abstractmethod
     def export(self, separate_tables: bool) -> dict[str, str]:
         """The rules in full as files, by name. The first is the TOML file."""
+
+    @abstractmethod
+    def entries_in_play(self) -> dict[str, tuple[str, ...]]:
+        """For each table of things that a game may use, such as weapons, those that it does."""
+
+    def plays_like(self, other: "Game") -> bool:
+        """Whether the engine has the same rules for both. Names, pictures and goals may differ."""
+        return self.rules.tobytes() == other.rules.tobytes()
 
     def canonicalizer(self, states: Array) -> Callable[[], None]:
         """A function that rewrites these states in place, so that equivalent ones become equal."""
@@ -183,8 +195,11 @@ class Game(ABC):
             return False
 
     def refusal(self, who: str, action: object, mask: Mask) -> IllegalActionError:
-        known = isinstance(action, int | np.integer) and 0 <= action < len(self.action_names)
-        tried = f"{action} ({self.action_names[action]})" if known else repr(action)  # type: ignore[call-overload]
+        number, tried = action_number(action), repr(action)
+        if number is None and not isinstance(action, str):
+            tried += ", which is not one whole number"
+        elif number is not None and 0 <= number < len(self.action_names):
+            tried = f"{number} ({self.action_names[number]})"
         legal = ", ".join(f"{index} ({self.action_names[index]})" for index in np.flatnonzero(mask))
         return IllegalActionError(f"{who} cannot play {tried}. Legal actions: {legal}.")
 
@@ -193,6 +208,17 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.family} rules {self.name!r}>"
+
+
+def action_number(action: Any) -> int | None:
+    """The one whole number in an action as trainers give it, such as 3.0 or `np.array([3])`."""
+    if isinstance(action, (int, np.integer)):
+        return int(action)
+    try:
+        value = (action if hasattr(action, "item") else np.asarray(action)).item()
+        return int(value) if value == int(value) else None
+    except (TypeError, ValueError, OverflowError, RuntimeError):  # the last is torch's
+        return None
 
 
 def _index_of(what: str, given: Any, names: Sequence[str]) -> int:

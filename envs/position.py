@@ -1,7 +1,6 @@
 """One game in progress: the handle that adapters, search and solvers hold."""
 
 import copy
-import operator
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from fractions import Fraction
@@ -13,7 +12,7 @@ from salle.envs import events
 from salle.envs.core import chance
 from salle.envs.core.kernels import NOBODY, REFUSED, UNSETTLED, WAIT, Result, first_pending
 from salle.envs.errors import IllegalActionError, InputError
-from salle.envs.game import Observation
+from salle.envs.game import Observation, action_number
 from salle.envs.records import zeros
 from salle.envs.registry import GameSource, load_game
 
@@ -129,6 +128,11 @@ class Position:
         return self.state.result  # type: ignore[no-any-return]
 
     @property
+    def ending(self) -> int:
+        """How the game ended, as an index into `game.endings`. It is 0 until then."""
+        return int(self._states["result"]["ending"][0])
+
+    @property
     def rewards(self) -> tuple[float, float]:
         """By side; 0 until the end."""
         reward = float(self._states["result"]["reward"][0])
@@ -144,7 +148,7 @@ class Position:
 
     @property
     def truncated(self) -> bool:
-        """Whether the game was cut off at its limit, with no result."""
+        """Whether the game was cut off at its limit. That is a draw, and nothing follows it."""
         return bool(self._states["result"]["truncated"][0])
 
     def start(self) -> None:
@@ -188,12 +192,8 @@ class Position:
         """
         if self.seat == NOBODY:
             raise IllegalActionError("The game is over.")
-        seat = self._seat(seat)
-        try:
-            accepted = self._act(seat, operator.index(action))
-        except (TypeError, OverflowError):
-            accepted = False
-        if not accepted:
+        seat, number = self._seat(seat), action_number(action)
+        if number is None or not (0 <= number < len(self._mask) and self._act(seat, number)):
             if seat not in self.pending:
                 raise IllegalActionError(f"It is not the turn of {self.game.seats[seat]}.")
             mask = self.observe(seat)["action_mask"]

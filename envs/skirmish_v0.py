@@ -37,8 +37,10 @@ reward. One that has changed sides gets the reward of the side that it ends on.
 Endings
 -------
 A game is terminated when a side defeats all its foes or meets an objective of the scenario. If
-both sides do so in one turn, it is a draw. It is truncated, with a reward of 0, when it is cut off.
-The rules count that as a draw, so do not bootstrap a value from it.
+both sides do so in one turn, or if it is cut off, it is terminated as a draw.
+
+Every info has "ending", an index into `env.game.endings` that is 0 until the end; "winner", an
+index into `env.game.sides` or -1; and "is_success", whether the agent's side has won.
 
 Arguments
 ---------
@@ -48,6 +50,9 @@ Arguments
 - `render_mode`: None, "ansi", "human" or "rgb_array". Each shows one agent's view.
 - `illegal`: "raise" refuses an illegal action with `IllegalActionError`, and changes nothing.
   "substitute" plays the first legal action instead, and sets `info["substituted"]`.
+- `flag_truncation`: True reports the cut-off as a truncation, and not as a termination.
+- `max_cycles`: interrupts a game, as a truncation, after this many steps of the parallel form.
+  The turn-by-turn form gets that many steps times the number of agents.
 
 Example
 -------
@@ -68,7 +73,12 @@ from salle.envs.registry import GameSource, load_family
 
 
 def env(
-    rules: GameSource | None = None, render_mode: str | None = None, illegal: str = "raise"
+    rules: GameSource | None = None,
+    render_mode: str | None = None,
+    illegal: str = "raise",
+    *,
+    flag_truncation: bool = False,
+    max_cycles: int | None = None,
 ) -> TurnEnv:
     """Make the turn-by-turn (AEC) form, which asks only an agent that has a choice.
 
@@ -76,19 +86,29 @@ def env(
         rules: A skirmish, in any form that `load_game` takes. The default is "skirmish:tavern".
         render_mode: None, "ansi", "human" or "rgb_array".
         illegal: What an illegal action does: "raise", or "substitute" the first legal one.
+        flag_truncation: Whether a game that is cut off is truncated, and not terminated.
+        max_cycles: Interrupts a game after this many steps times the number of agents.
 
     Returns:
         The environment, to be reset before use. It checks its own calls and actions, so it needs no
         wrappers.
 
     Raises:
-        InputError: The rules are not valid or are not a skirmish, or an option is unknown.
+        InputError: The rules are not valid or are not a skirmish, or an option is not valid.
     """
-    return TurnEnv(load_family("skirmish", rules), render_mode, illegal)
+    game = load_family("skirmish", rules)
+    return TurnEnv(
+        game, render_mode, illegal, flag_truncation=flag_truncation, max_cycles=max_cycles
+    )
 
 
 def parallel_env(
-    rules: GameSource | None = None, render_mode: str | None = None, illegal: str = "raise"
+    rules: GameSource | None = None,
+    render_mode: str | None = None,
+    illegal: str = "raise",
+    *,
+    flag_truncation: bool = False,
+    max_cycles: int | None = None,
 ) -> SimultaneousEnv:
     """Make the parallel form, which asks every agent at every step.
 
@@ -96,15 +116,20 @@ def parallel_env(
         rules: A skirmish, in any form that `load_game` takes. The default is "skirmish:tavern".
         render_mode: None, "ansi", "human" or "rgb_array".
         illegal: What an illegal action does: "raise", or "substitute" the first legal one.
+        flag_truncation: Whether a game that is cut off is truncated, and not terminated.
+        max_cycles: Interrupts a game after this many steps.
 
     Returns:
         The environment, to be reset before use. In many of its steps an agent can only wait, so
         `env` is the better one to train on.
 
     Raises:
-        InputError: The rules are not valid or are not a skirmish, or an option is unknown.
+        InputError: The rules are not valid or are not a skirmish, or an option is not valid.
     """
-    return SimultaneousEnv(load_family("skirmish", rules), render_mode, illegal)
+    game = load_family("skirmish", rules)
+    return SimultaneousEnv(
+        game, render_mode, illegal, flag_truncation=flag_truncation, max_cycles=max_cycles
+    )
 
 
 raw_env = env

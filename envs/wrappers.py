@@ -1,7 +1,6 @@
 """The environments with the action mask where other libraries look for it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -15,28 +14,33 @@ from salle.envs.game import Observation
 Info = dict[str, Any]
 
 
-class _Style(NamedTuple):
-    space: Callable[[spaces.Dict], spaces.Space[Any]]
-    observation: Callable[[Observation], Any]
-    info: Callable[[Observation], Info]
+class _AgileRL:
+    def space(self, space: spaces.Dict) -> spaces.Space[Any]:
+        return space["observation"]
+
+    def observation(self, seen: Observation) -> Any:
+        return seen["observation"]
+
+    def info(self, seen: Observation) -> Info:
+        return {"action_mask": seen["action_mask"]}
 
 
-_AGILERL = _Style(
-    space=lambda space: space["observation"],
-    observation=lambda seen: seen["observation"],
-    info=lambda seen: {"action_mask": seen["action_mask"]},
-)
-_RLLIB = _Style(
-    space=lambda space: spaces.Dict(
-        observations=space["observation"],
-        action_mask=spaces.Box(0, 1, space["action_mask"].shape, np.float32),
-    ),
-    observation=lambda seen: {
-        "observations": seen["observation"],
-        "action_mask": seen["action_mask"].astype(np.float32),
-    },
-    info=lambda seen: {},
-)
+class _RLlib:
+    """The keys are in sorted order, which is how RLlib's preprocessor reads an observation."""
+
+    def space(self, space: spaces.Dict) -> spaces.Space[Any]:
+        mask = spaces.Box(0, 1, space["action_mask"].shape, np.float32)
+        return spaces.Dict(action_mask=mask, observations=space["observation"])
+
+    def observation(self, seen: Observation) -> Any:
+        mask = seen["action_mask"].astype(np.float32)
+        return {"action_mask": mask, "observations": seen["observation"]}
+
+    def info(self, seen: Observation) -> Info:
+        return {}
+
+
+_Style = _AgileRL | _RLlib
 
 
 def for_agilerl(env: Any) -> Any:
@@ -52,11 +56,14 @@ def for_agilerl(env: Any) -> Any:
     Raises:
         InputError: It is not such an environment, or was made with `flat`.
     """
-    return _restyled(env, _AGILERL)
+    return _restyled(env, _AgileRL())
 
 
 def for_rllib(env: Any) -> Any:
     """Put the action mask where RLlib looks for it.
+
+    RLlib checks an environment by stepping it without the mask. So `env` goes on as if it had been
+    made with `illegal="substitute"`.
 
     Args:
         env: One of Salle's Gymnasium or PettingZoo environments, with dict observations.
@@ -68,7 +75,9 @@ def for_rllib(env: Any) -> Any:
     Raises:
         InputError: It is not such an environment, or was made with `flat`.
     """
-    return _restyled(env, _RLLIB)
+    wrapped = _restyled(env, _RLlib())
+    env.unwrapped.substitute_illegal_actions()
+    return wrapped
 
 
 def _restyled(env: Any, style: _Style) -> Any:

@@ -6,9 +6,12 @@ from types import ModuleType
 import gymnasium
 import pettingzoo
 
+from salle.forks import guard_torch_against_forks
 from salle.version import VERSION as __version__  # noqa: N811
 
 __all__ = ["__version__"]
+
+guard_torch_against_forks()
 
 # By name only: nothing heavy is imported until an environment is made.
 for _family in ("duel", "skirmish"):

@@ -21,7 +21,7 @@ def skirmish(
 
 
 def _against(game: Game, opponent: agents.AgentSource, options: dict[str, Any]) -> SideEnv:
-    return SideEnv(game, agents.load(opponent, game), **options)
+    return SideEnv(game, opponent, load_agent=agents.load, **options)
 
 
 # gymnasium.make looks for it here.

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from gymnasium import spaces
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from salle.agents.agent import MixedAgent
+from salle.agents.external.sb3_inputs import form_of, require_statistics
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.records import Array, Floats, Mask
@@ -25,27 +25,15 @@ class Sb3Model(MixedAgent):
                 f"{name} is a {type(model).__name__}, which knows no masks. Use MaskablePPO, or "
                 "wrap it in an object with act(observation)."
             )
-        takes, gives = _sizes(policy.observation_space), _sizes(game.observation_space())
-        fits = takes == gives["observation"] or takes in (
-            gives,
-            {"observation": gives["observation"]},
-        )
-        if not fits or policy.action_space != game.action_space():
-            raise InputError(
-                f"{name} does not fit {game.name}: it takes observations of shape {takes} and "
-                f"plays {policy.action_space}, but these rules have {gives} and "
-                f"{game.action_space()}. Was it trained on other rules?"
-            )
+        self._form = form_of(name, policy.observation_space, policy.action_space, game)
+        if model is not policy:
+            require_statistics(name, model)
 
     def for_game(self, game: Game, seed: int | None = None) -> "Sb3Model":
         return Sb3Model(self.name, game, self._model, seed)
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
-        policy, space = self._policy, self._policy.observation_space
-        given: Any = observations
-        if isinstance(space, spaces.Dict):
-            parts = {"observation": observations, "action_mask": masks}
-            given = {key: parts[key] for key in space.spaces}
+        policy, given = self._policy, self._form(observations, masks)
         if self._model is not policy and (normaliser := self._model.get_vec_normalize_env()):
             given = normaliser.normalize_obs(given)
         was_training = policy.training
@@ -56,9 +44,3 @@ class Sb3Model(MixedAgent):
                 return np.asarray(choice.distribution.probs.float().cpu().numpy() * masks)
         finally:
             policy.set_training_mode(was_training)
-
-
-def _sizes(space: spaces.Space[Any]) -> Any:
-    if isinstance(space, spaces.Dict):
-        return {key: _sizes(part) for key, part in space.spaces.items()}
-    return space.shape

@@ -52,7 +52,9 @@ class Unfolded(NamedTuple):
 
     def __call__(self, features: Features) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values."""
-        with torch.autocast(self.first.device.type, torch.bfloat16, self.low_precision):
+        # Even when it is off, autocast refuses a device that it does not know.
+        device = self.first.device.type if self.low_precision else "cpu"
+        with torch.autocast(device, torch.bfloat16, self.low_precision):
             inputs, tables = self._read(features)
             hidden = torch.addmm(self.first_bias, inputs, self.first).relu_()
             hidden = torch.addmm(self.second_bias, hidden, self.second).relu_()

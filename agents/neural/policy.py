@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from salle.agents.levels import level_file
 from salle.agents.neural.features import TableSpec, feature_extractor_for
 from salle.agents.neural.network import Network, Shape, masked_probabilities
 from salle.agents.neural.tensor_files import read_tensors, write_tensors
+from salle.agents.threads import torch_within_cores
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Floats, Mask
@@ -50,11 +52,18 @@ class Policy(MixedAgent):
 
     def value_batch(self, observations: Floats, masks: Mask) -> Floats:
         rows, _ = self.game.check_rows(observations, masks)
-        return self._unfolded(self._perceive(_shared(rows)))[1].clamp(-1, 1).numpy()
+        with _threads_for(rows):
+            return self._unfolded(self._perceive(_shared(rows)))[1].clamp(-1, 1).numpy()
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
-        logits, _ = self._unfolded(self._perceive(_shared(observations)))
-        return np.asarray(masked_probabilities(logits, _shared(masks)).numpy() * masks)
+        with _threads_for(observations):
+            logits, _ = self._unfolded(self._perceive(_shared(observations)))
+            return np.asarray(masked_probabilities(logits, _shared(masks)).numpy() * masks)
+
+
+def _threads_for(rows: Floats) -> AbstractContextManager[None]:
+    """One row never gets threads, and counting the cores would slow it."""
+    return torch_within_cores() if len(rows) > 1 else nullcontext()
 
 
 def _shared(array: Array) -> Tensor:
@@ -94,13 +103,12 @@ def restore_network(
     """The stored network with today's features. Those that it lacks get zero weight."""
     if about.get("family") != game.family:
         raise InputError(f"{path}: plays the {about.get('family')}, not the {game.family}.")
+    extractor = feature_extractor_for(game)  # a fault in this is Salle's, and not the file's
     try:
         stored = stored_shape(about)
         if (len(tensors["second"]), len(tensors["keys"])) != (stored.width, stored.embedding):
             raise ValueError("its sizes are not as described")
-        shape = Shape.of(
-            feature_extractor_for(game), width=stored.width, embedding=stored.embedding
-        )
+        shape = Shape.of(extractor, width=stored.width, embedding=stored.embedding)
         widths = {table.name: table.width for table in stored.tables}
         if any(len(tensors[f"{name}_table.bias"]) != width for name, width in widths.items()):
             raise ValueError("its tables are not as described")

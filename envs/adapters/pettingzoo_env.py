@@ -1,5 +1,6 @@
 """Any game as a PettingZoo environment, turn by turn (AEC) or in parallel."""
 
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from salle.envs.adapters.base import RENDER_MODES, BaseEnv
 from salle.envs.core.kernels import WAIT
 from salle.envs.core.layout import BOUND
 from salle.envs.errors import IllegalActionError, InputError, require_choice
-from salle.envs.game import Game, Observation
+from salle.envs.game import Game, Observation, action_number
 from salle.envs.position import Position
 from salle.envs.records import Array, Floats
 
@@ -28,7 +29,11 @@ class _ShapedObservation(dict[str, Array]):
 class _Seated:
     """The parts of the two PettingZoo forms that are the same."""
 
-    def __init__(self, table: BaseEnv):
+    def __init__(self, table: BaseEnv, max_cycles: int | None, steps_a_cycle: int):
+        if max_cycles is not None and not (
+            isinstance(max_cycles, int | np.integer) and max_cycles >= 1
+        ):
+            raise InputError(f"max_cycles is a whole number from 1 up, not {max_cycles!r}.")
         self.game = game = table.game
         self.render_mode = table.render_mode
         self.metadata = {
@@ -46,6 +51,8 @@ class _Seated:
         self._table = table
         self._seats = {agent: seat for seat, agent in enumerate(game.seats)}
         self._viewer = 0
+        self._max_steps = None if max_cycles is None else int(max_cycles) * steps_a_cycle
+        self._steps = 0
 
     @property
     def position(self) -> Position:
@@ -61,6 +68,10 @@ class _Seated:
     def action_name(self, action: int) -> str:
         """The name of the action with this number."""
         return self.game.action_name(action)
+
+    def substitute_illegal_actions(self) -> None:
+        """Carry on as if made with `illegal="substitute"`."""
+        self._table.substitutes = True
 
     def state(self) -> Floats:
         """Every agent's observation array, end to end, in the order of `possible_agents`."""
@@ -78,6 +89,14 @@ class _Seated:
             require_choice("agent", agent, self.possible_agents)
         return agent
 
+    def _start(self, seed: int | None) -> Infos:
+        self._table.reset(seed)
+        self.agents, self._steps = list(self.possible_agents), 0
+        return self._infos(())
+
+    def _has_stopped(self) -> bool:
+        return self.position.over or self._steps == self._max_steps
+
     def _moved(self) -> None:
         if self.render_mode and not self.position.over:
             self._viewer = self.position.seat
@@ -87,15 +106,19 @@ class _Seated:
     def _outcome(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
         """Rewards, terminations and truncations."""
         position, seats = self.position, self.game.seats
-        rewards, truncated = position.rewards, position.truncated
+        rewards, (terminated, truncated) = position.rewards, self._table.flags()
         return (
             {
                 agent: rewards[side]
                 for agent, side in zip(seats, position.side_of_seat, strict=True)
             },
-            dict.fromkeys(seats, position.over and not truncated),
-            dict.fromkeys(seats, truncated),
+            dict.fromkeys(seats, terminated),
+            dict.fromkeys(seats, truncated if position.over else self._steps == self._max_steps),
         )
+
+    def _infos(self, substituted: Container[str]) -> Infos:
+        sides = zip(self.game.seats, self.position.side_of_seat, strict=True)
+        return {agent: self._table.info(side, agent in substituted) for agent, side in sides}
 
 
 class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
@@ -109,23 +132,33 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         render_mode: None, "ansi", "human" or "rgb_array".
         illegal: "raise" refuses an illegal action with `IllegalActionError`. "substitute" plays the
             first legal action instead, and sets `info["substituted"]`.
+        flag_truncation: Whether a game that is cut off is truncated, and not terminated.
+        max_cycles: Interrupts a game, as a truncation, after this many steps times the number of
+            agents.
 
     Raises:
-        InputError: The render mode or the value of `illegal` is unknown.
+        InputError: The render mode, `illegal` or `max_cycles` is not valid.
     """
 
-    def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
-        super().__init__(BaseEnv(game, render_mode, illegal))
+    def __init__(
+        self,
+        game: Game,
+        render_mode: str | None = None,
+        illegal: str = "raise",
+        *,
+        flag_truncation: bool = False,
+        max_cycles: int | None = None,
+    ):
+        table = BaseEnv(game, render_mode, illegal, flag_truncation)
+        super().__init__(table, max_cycles, len(game.seats))
         self.agent_selection = self.possible_agents[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start a game: the first of `seed`, or else the next of the last seed given."""
-        position = self._table.reset(seed)
-        self.agents = list(self.possible_agents)
+        """Start a game: the first of `seed`, or the next of the last seed, or a fresh one."""
+        self.infos = self._start(seed)
         self.rewards, self.terminations, self.truncations = self._outcome()
         self._cumulative_rewards = dict(self.rewards)
-        self.infos = {agent: self._table.info() for agent in self.agents}
-        self.agent_selection = self.possible_agents[position.seat]
+        self.agent_selection = self.possible_agents[self.position.seat]
         self._skip_agent_selection = None  # type: ignore[assignment]
         self._moved()
 
@@ -141,12 +174,16 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         position = self.position
         if not self.agents:
             raise IllegalActionError("The game is over. Call reset().")
-        if position.over:
+        mover = self.agent_selection
+        if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
             return
         substituted = self._table.play(action, position.seat)
-        self.infos[self.agent_selection] = self._table.info(substituted)
-        if position.over:
+        self._steps += 1
+        if self._table.substitutes:
+            self.infos[mover] = self.infos[mover] | {"substituted": substituted}
+        if self._has_stopped():
+            self.infos = self._infos([a for a in self.agents if self.infos[a].get("substituted")])
             self.rewards, self.terminations, self.truncations = self._outcome()
             self._accumulate_rewards()
             self.agent_selection = self.agents[0]
@@ -166,28 +203,38 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         render_mode: None, "ansi", "human" or "rgb_array".
         illegal: "raise" refuses an illegal action with `IllegalActionError`. "substitute" plays the
             first legal action instead, and sets `info["substituted"]`.
+        flag_truncation: Whether a game that is cut off is truncated, and not terminated.
+        max_cycles: Interrupts a game, as a truncation, after this many steps.
 
     Raises:
-        InputError: The render mode or the value of `illegal` is unknown.
+        InputError: The render mode, `illegal` or `max_cycles` is not valid.
     """
 
-    def __init__(self, game: Game, render_mode: str | None = None, illegal: str = "raise"):
-        super().__init__(BaseEnv(game, render_mode, illegal, lockstep=True))
+    def __init__(
+        self,
+        game: Game,
+        render_mode: str | None = None,
+        illegal: str = "raise",
+        *,
+        flag_truncation: bool = False,
+        max_cycles: int | None = None,
+    ):
+        table = BaseEnv(game, render_mode, illegal, flag_truncation, lockstep=True)
+        super().__init__(table, max_cycles, 1)
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        self._table.reset(seed)
-        self.agents = list(self.possible_agents)
+        infos = self._start(seed)
         self._moved()
-        return self._observe(), {agent: self._table.info() for agent in self.agents}
+        return self._observe(), infos
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Play an action for each agent. If any is refused, none is played."""
         pending = self.position.pending
-        if not pending:
+        if not self.agents:
             raise IllegalActionError("The game is over. Call reset().")
         for agent in actions:
             require_choice("agent", agent, self.agents)
@@ -195,8 +242,9 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         checked = {agent: self._check(agent, actions) for agent in self.agents}
         for seat in pending:
             self.position.step(checked[self.possible_agents[seat]][0], seat)
-        infos = {agent: self._table.info(checked[agent][1]) for agent in self.agents}
-        if self.position.over:
+        self._steps += 1
+        infos = self._infos({agent for agent in checked if checked[agent][1]})
+        if self._has_stopped():
             self.agents = []
         self._moved()
         return self._observe(), *self._outcome(), infos
@@ -211,8 +259,9 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         action, mask = actions.get(agent, WAIT), self._masks[agent]
         if agent not in actions and mask[WAIT + 1 :].any():
             raise InputError(f"{agent} must act, but has no action.")
-        if self.game.allows(action, mask):
-            return int(action), False
-        if not self._table.substitutes:
+        number = action_number(action)
+        if number is not None and self.game.allows(number, mask):
+            return number, False
+        if not self._table.may_replace(action):
             raise self.game.refusal(agent, action, mask)
         return int(mask.argmax()), True

@@ -25,8 +25,7 @@ def never_asked(game: Game) -> InputError:
 class Versus:
     """Every row always waits on the caller. It has the attributes of a `Batch`.
 
-    Rows take the two sides in turn, unless `side` fixes one, and are shared evenly among the
-    `opponents`. That list may be changed between steps.
+    Rows take the two sides in turn, unless `side` fixes one.
     """
 
     def __init__(
@@ -37,25 +36,29 @@ class Versus:
         seed: int | None = None,
         side: int | str | None = None,
     ):
-        if not opponents:
-            raise InputError("At least one opponent is needed.")
-        seed = check_seed(seed)
         self.game = game
-        self.opponents = list(opponents)
-        self._games = games = Batch(game, size, seed)
-        self._rng = np.random.default_rng(derive(seed, _OPPONENTS))
+        self._games = Batch(game, size, seed)
         self._rows = np.arange(size)
         self.side: Ints = self._rows % 2 if side is None else np.full(size, game.side_index(side))
-        self.observation: Floats = games.observation
-        self.action_mask: Mask = games.action_mask
-        self.seat: Ints = games.seat
-        self.reward: Floats = np.zeros((size, 2), np.float32)
-        self.done: Bools = np.zeros(size, bool)
-        self.truncated: Bools = np.zeros(size, bool)
-        # For the rows that are done: the end of the game, from the seat that acted last.
-        self.final_observation: Floats = np.zeros_like(self.observation)
-        self.final_mask: Mask = np.zeros_like(self.action_mask)
-        self._play_opponents(self._rows, None)
+        self.opponents: list[Player] = []
+        self.opponent_of_row: Ints = np.zeros(size, np.int64)
+        self.assign(opponents, self._rows)
+        self._begin(seed)
+
+    def restart(self, seed: int | None) -> None:
+        """Deal every row a new game, against the same opponents."""
+        self._games = Batch(self.game, len(self), seed)
+        self._begin(seed)
+
+    def assign(self, opponents: Sequence[Player], rows: Ints) -> None:
+        """Share these rows evenly among new opponents, two by two, so that each has both sides."""
+        if not opponents:
+            raise InputError("At least one opponent is needed.")
+        shares = np.arange(len(rows)) // 2 % len(opponents)
+        self.opponent_of_row[rows] = len(self.opponents) + shares
+        everyone = [*self.opponents, *opponents]
+        in_use, self.opponent_of_row = np.unique(self.opponent_of_row, return_inverse=True)
+        self.opponents = [everyone[index] for index in in_use]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -63,16 +66,31 @@ class Versus:
     def step(self, actions: Any) -> None:
         seats = self.seat.copy()
         self._games.step(actions)
-        self.reward[:] = self.done[:] = self.truncated[:] = 0
+        self.reward[:] = self.done[:] = self.cut_off[:] = self.ending[:] = 0
         self._note_endings(self._rows, seats)
         self._play_opponents(self._rows, seats)
+
+    def _begin(self, seed: int | None) -> None:
+        games, size = self._games, len(self)
+        self._rng = np.random.default_rng(derive(check_seed(seed), _OPPONENTS))
+        self.observation: Floats = games.observation
+        self.action_mask: Mask = games.action_mask
+        self.seat: Ints = games.seat
+        self.reward: Floats = np.zeros((size, 2), np.float32)
+        self.done: Bools = np.zeros(size, bool)
+        self.cut_off: Bools = np.zeros(size, bool)
+        self.ending: Ints = np.zeros(size, np.int64)
+        # For the rows that are done: the end of the game, from the seat that acted last.
+        self.final_observation: Floats = np.zeros_like(self.observation)
+        self.final_mask: Mask = np.zeros_like(self.action_mask)
+        self._play_opponents(self._rows, None)
 
     def _play_opponents(self, rows: Ints, seats: Ints | None) -> None:
         games = self._games
         idle_games = np.zeros(len(self), int)
         while len(rows := rows[games.side[rows] != self.side[rows]]):
             actions = np.empty(len(rows), np.int64)
-            assigned = rows // 2 % len(self.opponents)
+            assigned = self.opponent_of_row[rows]
             for index in np.unique(assigned):
                 theirs = rows[assigned == index]
                 actions[assigned == index] = self.opponents[index].act_batch(
@@ -93,7 +111,8 @@ class Versus:
         ended = rows[games.done[rows] & ~self.done[rows]]
         if len(ended):
             self.done[ended] = True
-            self.truncated[ended] = games.truncated[ended]
+            self.cut_off[ended] = games.cut_off[ended]
+            self.ending[ended] = games.results["ending"][ended]
             self.reward[ended] = games.reward[ended]
             finals = games.final_observation(ended, seats[ended])
             self.final_observation[ended], self.final_mask[ended] = finals

@@ -1,6 +1,8 @@
 """All the luck in a game comes from `roll`: sampled from the seed, forced, or enumerated."""
 
 import operator
+import os
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -75,10 +77,20 @@ def force(chance: Chance, stream: int, outcome: int) -> None:
     chance.forced_count = len(waiting)
 
 
+def unseeded_generator() -> np.random.Generator:
+    """The luck of all that has no seed. Nothing keeps it, so no copy or fork can repeat it."""
+    return _generator_of(os.getpid())
+
+
+@lru_cache(1)
+def _generator_of(process: int) -> np.random.Generator:
+    return np.random.default_rng()
+
+
 def check_seed(seed: int | None) -> int:
     """The seed as a plain number, or a fresh one for `None`."""
     if seed is None:
-        return int(np.random.default_rng().integers(2**63))
+        return int(unseeded_generator().integers(2**63))
     if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
         raise InputError(f"A seed is a whole number from 0 to 2**64 - 1, not {seed!r}.")
     return operator.index(seed)

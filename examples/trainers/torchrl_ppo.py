@@ -36,7 +36,7 @@ ppo.set_keys(
     action=env.action_key,
     value=("all", "value"),
     done=("all", "done"),
-    terminated=("all", "done"),  # a cut-off is a draw, not an interruption
+    terminated=("all", "terminated"),
 )
 ppo.make_value_estimator(gamma=1.0, lmbda=0.95)
 optimiser = torch.optim.Adam(ppo.parameters(), 1e-3)

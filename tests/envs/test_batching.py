@@ -19,8 +19,9 @@ def test_rewards_come_only_at_the_end_and_cancel():
 
 def test_a_finished_row_shows_a_new_game_and_keeps_the_end_of_the_old(duel):
     games, luck = batch(duel, 1, seed=0), np.random.default_rng(0)
-    with pytest.raises(InputError, match="No game has finished"):
-        games.final_observation([0], [0])
+    for unplayed in (games, batch(duel, 1)):
+        with pytest.raises(InputError, match="No game has finished"):
+            unplayed.final_observation([0], [0])
     while not games.done[0]:
         games.step(random_actions(games.action_mask, luck))
     fresh = duel.view({"observation": games.observation[0], "action_mask": games.action_mask[0]})
@@ -29,14 +30,17 @@ def test_a_finished_row_shows_a_new_game_and_keeps_the_end_of_the_old(duel):
     assert duel.view({"observation": row, "action_mask": mask}).over
 
 
-def test_games_that_stall_are_truncated_as_draws():
-    games = batch(HARMLESS, 8, seed=0)
+@pytest.mark.parametrize("options", [{}, {"flag_truncation": True}])
+def test_games_that_stall_are_cut_off_as_draws(options):
+    games = batch(HARMLESS, 8, seed=0, **options)
     ended = np.zeros(8, bool)
     for _ in range(40):
         games.step(games.action_mask.argmax(axis=1))
-        assert not games.terminated.any()
+        flagged, other = (games.terminated, games.truncated)[:: -1 if options else 1]
+        assert np.array_equal(flagged, games.cut_off)
+        assert not other.any()
         assert not games.reward.any()
-        ended |= games.truncated
+        ended |= games.cut_off
     assert ended.all()
 
 
@@ -45,7 +49,7 @@ def test_a_game_with_no_choice_in_it_is_still_reported():
     game = load_game(HARMLESS | {"deck": deck}, {"rulings.desperate_defence": "never"})
     games = batch(game, 4, seed=0)
     games.step(games.action_mask.argmax(axis=1))
-    assert games.truncated.all()
+    assert games.cut_off.all()
 
 
 def test_only_the_given_rows_move():

@@ -1,3 +1,5 @@
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from salle.envs.wrappers import for_agilerl, for_rllib
 from tests.helpers import OLDEST_PETTINGZOO, random_action
 
 MODULES = [duel_v0, skirmish_v0]
+FORMS = [lambda: gymnasium.make("salle/Duel-v0"), duel_v0.env, duel_v0.parallel_env]
 STYLES = {
     for_agilerl: lambda seen, info: (seen, info["action_mask"]),
     for_rllib: lambda seen, info: (seen["observations"], seen["action_mask"]),
@@ -63,6 +66,35 @@ def test_pettingzoo_finds_the_mask_in_the_info():
     api_test(for_agilerl(duel_v0.env()), num_cycles=50)
     if not OLDEST_PETTINGZOO:
         parallel_api_test(for_agilerl(duel_v0.parallel_env()), num_cycles=50)
+
+
+@pytest.mark.parametrize("wrapper", STYLES)
+@pytest.mark.parametrize("make", FORMS)
+def test_a_wrapped_environment_is_pickled_with_its_game(make, wrapper):
+    env = wrapper(make())
+    env.reset(seed=0)
+    twin = pickle.loads(pickle.dumps(env))
+    for each in (env, twin):
+        each.reset()
+    assert type(twin) is type(env)
+    first, second = (each.unwrapped._table.state() for each in (env, twin))
+    assert np.array_equal(first, second)
+
+
+def test_rllibs_keys_are_sorted_as_its_preprocessor_reads_them():
+    env = for_rllib(gymnasium.make("salle/Duel-v0"))
+    assert [*env.observation_space] == [*env.reset(seed=0)[0]] == ["action_mask", "observations"]
+
+
+def test_rllibs_start_up_check_may_step_without_the_mask():
+    single, turns, parallel = (for_rllib(make()) for make in FORMS)
+    for env in (single, turns, parallel):
+        env.reset(seed=0)
+    illegal, mover = single.unwrapped.game.action_names.index("reload"), turns.agent_selection
+    turns.step(illegal)
+    infos = parallel.step(dict.fromkeys(parallel.agents, illegal))[-1]
+    for info in (single.step(illegal)[-1], turns.infos[mover], *infos.values()):
+        assert info["substituted"]
 
 
 def test_what_cannot_be_wrapped_is_refused():

@@ -69,7 +69,7 @@ class StockMaskablePPO(Learner):
         self._models: list[tuple[MaskablePPO, VersusVecEnv]] = []
         for index, game in enumerate(self.games):
             opponents = self.opponents_for(game)
-            env = VersusVecEnv(game, self.games_each, opponents, flat=True, flag_truncation=False)
+            env = VersusVecEnv(game, self.games_each, opponents, flat=True)
             model = MaskablePPO(
                 NetworkPolicy,
                 env,
@@ -109,7 +109,7 @@ class StockMaskablePPO(Learner):
         snapshot = self.run.policy(f"snapshot at {self.run.steps} steps")
         self.run.snapshots = [*self.run.snapshots, snapshot][-_SNAPSHOTS_KEPT:]
         for _, env in self._models:
-            env.games.opponents = [*self.opponents_for(env.game)]
+            env.opponent = self.opponents_for(env.game)
 
     def _even_minibatch(self) -> int:
         """SB3 would train on a last minibatch however small, and one of a single sample is NaN."""

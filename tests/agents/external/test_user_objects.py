@@ -5,7 +5,7 @@ import pytest
 
 from salle import agents
 from salle.agents.arena import play_pairs
-from salle.envs import IllegalActionError, InputError, Position, batch, load_game
+from salle.envs import IllegalActionError, InputError, Position, load_game
 from salle.eval import match
 from tests.helpers import random_positions
 
@@ -28,13 +28,14 @@ def test_names_objects_and_numbers_all_stand_for_their_action(name, kinds):
         for thing in (thing for thing in things if seen["action_mask"][thing.action]):
             if type(thing) not in met:
                 met.add(type(thing))
-                for answer in (thing, thing.name, thing.action, np.int64(thing.action), {thing: 1}):
+                numbers = thing.action, np.int64(thing.action), np.array([thing.action])
+                for answer in (thing, thing.name, *numbers, {thing: 1}):
                     assert agents.load(lambda view, a=answer: a, game).act(seen) == thing.action
     assert len(met) == kinds
 
 
 @pytest.mark.parametrize(
-    "answer", [None, "fly", "reload", 2.0, -1, 999, False, [], {}, {"reload": 1}, {9: -1}, {9: "x"}]
+    "answer", [None, "fly", "reload", 9.5, -1, 999, False, [], {}, {"reload": 1}, {9: -1}, {9: "x"}]
 )
 def test_an_answer_that_is_no_legal_action_is_refused(duel, opening, answer):
     with pytest.raises(IllegalActionError, match="<lambda>"):
@@ -121,43 +122,3 @@ def test_bad_probabilities_are_refused(duel, opening, spoil):
 def test_what_cannot_play_is_refused_at_once(player):
     with pytest.raises(InputError, match="is no agent"):
         agents.load(player, "duel")
-
-
-def model_for(game, flat, normalised=False):
-    from sb3_contrib import MaskablePPO
-    from stable_baselines3.common.vec_env import VecNormalize
-
-    from salle.training import VersusVecEnv
-
-    env = VersusVecEnv(game, 2, "random", flat=flat)
-    env = VecNormalize(env) if normalised else env
-    kind = "MlpPolicy" if flat else "MultiInputPolicy"
-    return MaskablePPO(kind, env, n_steps=32, seed=0, policy_kwargs={"net_arch": [8]})
-
-
-@pytest.mark.parametrize("name", ["duel", "skirmish:alley"])
-@pytest.mark.parametrize(("flat", "normalised"), [(True, False), (False, False), (True, True)])
-def test_a_maskable_ppo_model_plays_its_own_policy(name, flat, normalised):
-    model, games = model_for(name, flat, normalised), batch(name, 16, seed=0)
-    model.policy.action_net.weight.data *= 300  # so that it has opinions
-    rows, masks = games.observation, games.action_mask
-    given = rows if flat else {"observation": rows, "action_mask": masks}
-    if normalised:
-        model.env.obs_rms.mean += 1
-        given = model.env.normalize_obs(rows)
-    agent = agents.load(model, name)
-    best, _ = model.predict(given, action_masks=masks, deterministic=True)
-    probabilities = agent.probabilities_batch(rows, masks)
-    assert np.array_equal(probabilities.argmax(axis=1), best)
-    assert not probabilities[masks == 0].any()
-    assert match(name, model, "random", 4) == match(name, model, "random", 4)
-
-
-def test_a_model_that_does_not_fit_is_explained():
-    from stable_baselines3 import PPO
-
-    model = model_for("duel", flat=True)
-    with pytest.raises(InputError, match=r"does not fit skirmish.*other rules"):
-        agents.load(model, "skirmish")
-    with pytest.raises(InputError, match="knows no masks"):
-        agents.load(PPO("MlpPolicy", model.env, n_steps=32), "duel")

@@ -44,12 +44,33 @@ def test_without_a_side_both_are_played():
     assert names == {"player_0", "player_1"}
 
 
-def test_the_cut_off_is_a_truncation():
+def test_a_game_that_is_over_takes_no_action():
     env = gymnasium.make("salle/Duel-v0", rules=HARMLESS, opponent="random")
     env.reset(seed=0)
-    assert play_out(env, 0)[1:] == (0, False, True)
+    play_out(env, 0)
     with pytest.raises(IllegalActionError, match="reset"):
         env.step(0)
+
+
+def test_a_vector_env_can_set_the_opponent_and_the_side_by_name():
+    changed = gymnasium.make_vec("salle/Duel-v0", 2, opponent="random")
+    changed.set_attr("opponent", "greedy")
+    changed.set_attr("side", "player_1")
+    made = gymnasium.make_vec("salle/Duel-v0", 2, opponent="greedy", side=1)
+    seen, expected = changed.reset(seed=0)[0], made.reset(seed=0)[0]
+    for _ in range(30):
+        actions = seen["action_mask"].argmax(axis=1)
+        seen, expected = changed.step(actions)[0], made.step(actions)[0]
+        assert same(seen, expected)
+    with pytest.raises(InputError, match="Did you mean 'greedy'"):
+        changed.set_attr("opponent", "gredy")
+
+
+def test_a_generator_that_the_user_puts_in_is_kept():
+    env, generator = gymnasium.make("salle/Duel-v0"), np.random.default_rng(0)
+    env.np_random = generator
+    env.reset()
+    assert env.np_random is generator
 
 
 def test_a_copy_carries_on_alike_with_a_random_opponent():

@@ -60,14 +60,46 @@ def test_last_and_rewards_agree_and_the_sides_cancel():
         assert flags == (True, False)
 
 
-def test_a_stalled_game_is_flagged_as_truncated():
-    env = duel_v0.env(HARMLESS)
-    env.reset(seed=0)
-    assert play_out(env, 0) == (*[{"player_0": 0, "player_1": 0}] * 2, (False, True))
+@needs_registry
+@pytest.mark.parametrize("name", ["salle/duel-v0", "salle/skirmish-v0"])
+def test_max_cycles_interrupts_every_game_as_a_truncation(name):
+    parallel = pettingzoo.make("parallel", name, max_cycles=3)
+    turns = pettingzoo.make("aec", name, max_cycles=3)
+    for seed in range(2):
+        seen, _ = parallel.reset(seed=seed)
+        for step in range(3):
+            actions = {agent: seen[agent]["action_mask"].argmax() for agent in parallel.agents}
+            seen, _, terminations, truncations, infos = parallel.step(actions)
+            assert (set(terminations.values()), set(truncations.values())) == ({False}, {step == 2})
+        assert not parallel.agents
+        assert {info["ending"] for info in infos.values()} == {0}
+        with pytest.raises(IllegalActionError, match="reset"):
+            parallel.step({})
+
+        turns.reset(seed=seed)
+        for _ in range(3 * turns.max_num_agents):
+            assert not any(turns.truncations.values())
+            turns.step(turns.last()[0]["action_mask"].argmax())
+        assert all(turns.truncations.values())
+        assert play_out(turns, 0)[2] == (False, True)
+
+
+def test_a_game_that_ends_on_its_last_cycle_is_terminated():
+    def play(max_cycles):
+        env, steps = duel_v0.parallel_env(HARMLESS, max_cycles=max_cycles), 0
+        seen, _ = env.reset(seed=0)
+        while env.agents:
+            seen, _, *flags, _ = env.step({a: seen[a]["action_mask"].argmax() for a in seen})
+            steps += 1
+        return steps, [each["player_0"] for each in flags]
+
+    steps, flags = play(None)
+    assert play(steps) == (steps, flags) == (steps, [True, False])
 
 
 def test_a_win_in_the_last_pass_is_a_termination():
-    env = duel_v0.env(load_game("duel", {"max_passes": 1, "fighter.hit_points": 1}))
+    game = load_game("duel", {"max_passes": 1, "fighter.hit_points": 1})
+    env = duel_v0.env(game, flag_truncation=True)
     outcomes = set()
     for seed in range(40):
         env.reset(seed=seed)
@@ -76,7 +108,7 @@ def test_a_win_in_the_last_pass_is_a_termination():
     assert outcomes == {(True, (True, False)), (False, (False, True))}
 
 
-@pytest.mark.parametrize("action", [1, -1, 999, 10**30, None, 9.0, "attack"])
+@pytest.mark.parametrize("action", [1, -1, 999, 10**30, None, 1.0, 9.5, "attack"])
 def test_an_illegal_action_names_the_legal_ones_and_changes_nothing(action):
     env = duel_v0.env()
     env.reset(seed=1)
@@ -95,8 +127,8 @@ def test_a_substitute_is_flagged():
     env.reset(seed=1)
     agent = env.agent_selection
     env.step(1)
-    assert env.infos[agent] == {"substituted": True}
-    assert env.infos[env.agent_selection] == {"substituted": False}
+    assert env.infos[agent]["substituted"] is True
+    assert env.infos[env.agent_selection]["substituted"] is False
 
 
 def test_in_parallel_one_illegal_action_stops_both():
@@ -176,3 +208,6 @@ def test_misuse_is_explained():
         duel_v0.env(render_mode="rgb")
     with pytest.raises(InputError, match="raise, substitute"):
         duel_v0.parallel_env(illegal="ignore")
+    for wrong in (0, 2.5, "10"):
+        with pytest.raises(InputError, match="max_cycles is a whole number"):
+            duel_v0.env(max_cycles=wrong)

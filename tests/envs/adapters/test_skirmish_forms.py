@@ -96,8 +96,8 @@ def test_two_passive_sides_are_cut_off_and_need_not_say_that_they_wait():
     while env.agents:
         choosing = [name for name in env.agents if seen[name]["action_mask"].sum() > 1]
         seen, rewards, terminations, truncations, _ = env.step(dict.fromkeys(choosing, 0))
-    assert not any([*rewards.values(), *terminations.values()])
-    assert all(truncations.values())
+    assert not any([*rewards.values(), *truncations.values()])
+    assert all(terminations.values())
 
 
 @pytest.mark.parametrize("name", ["skirmish:tavern", "skirmish:gatehouse", "skirmish:docks"])
