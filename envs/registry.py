@@ -1,14 +1,16 @@
 """Finding a game by name or by file."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from salle.envs.duel.family import DUEL
-from salle.envs.errors import InputError
+from salle.envs.errors import InputError, RulesWarning
 from salle.envs.files.layers import Overrides, override_layer, read_layers
 from salle.envs.game import Game
+from salle.envs.idle_overrides import Key, Overridden, is_about, leaves, superseded
 from salle.envs.skirmish.family import SKIRMISH
 
 GameSource = str | Path | Mapping[str, Any] | Game
@@ -32,19 +34,61 @@ def load_game(source: GameSource, overrides: Overrides = ()) -> Game:
 
     Raises:
         InputError: The rules cannot be found or are not valid. A part that is valid but has no
-            effect gives a `RulesWarning` instead.
+            effect gives a `RulesWarning` instead, and so does an override that changes nothing in
+            play. One that repeats the present value, or sets a name or a goal, gives none.
     """
+    if not overrides:
+        return source if isinstance(source, Game) else _builder(source)()
+    game, idle = load_and_find_idle(source, overrides)
+    for message in dict.fromkeys(idle.values()):
+        warnings.warn(message, RulesWarning, stacklevel=2)
+    return game
+
+
+def load_and_find_idle(source: GameSource, overrides: Overrides) -> tuple[Game, dict[Key, str]]:
+    """The game, and in place of a warning, a message for each override that has no effect."""
+    if not isinstance(overrides, str | Mapping):
+        overrides = list(overrides)
+    build, layer = _builder(source), override_layer(overrides)
+    values, idle = leaves(layer.data), {}
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            game = build(layer)
+        if isinstance(source, Game) and caught:  # its own were given when it was loaded
+            with warnings.catch_warnings(record=True, action="always") as own:
+                build()
+            given = {str(each.message) for each in own}
+            caught = [each for each in caught if str(each.message) not in given]
+        notes = [str(each.message) for each in caught]
+        for key, message in Overridden(game, values, build).idle().items():
+            idle[key] = next((note for note in notes if is_about(note, key)), message)
+    finally:
+        for each in caught:
+            if str(each.message) not in idle.values():
+                warnings.warn(each.message, stacklevel=3)
+    texts = overrides if isinstance(overrides, list) else []
+    return game, superseded([override_layer(text) for text in texts], values) | idle
+
+
+def variant(source: GameSource, overrides: Overrides) -> Game:
+    """As `load_game`, for changes that Salle makes by itself, of which nobody needs warning."""
+    if not overrides:
+        return load_game(source)
+    with warnings.catch_warnings(action="ignore", category=RulesWarning):
+        return _builder(source)(override_layer(overrides))
+
+
+def _builder(source: GameSource) -> Callable[..., Game]:
+    """A function that builds the game, with any layers that it is given on top."""
     name = None
     if isinstance(source, Game):
-        if not overrides:
-            return source
         name, source = source.name, source.in_full
     if not isinstance(source, str | Path | Mapping):
         raise InputError(f"Rules are a game's name, a path, a dict or a Game, not {source!r}.")
     layers = read_layers(source, _built_in_files())
-    name = name or Path(layers[-1].label).name
     game_class = FAMILIES[layers[0].label.partition(":")[0]].game()
-    return game_class(name, [*layers, override_layer(overrides)] if overrides else layers)
+    return lambda *more: game_class(name or Path(layers[-1].label).name, [*layers, *more])
 
 
 def load_family(family: str, source: GameSource | None) -> Game:

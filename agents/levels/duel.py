@@ -5,7 +5,7 @@ from typing import Any
 
 from salle.agents.levels import LEVELS, Recipe
 from salle.envs.game import Game
-from salle.envs.registry import load_game
+from salle.envs.registry import load_game, variant
 
 _COPIES = {"duel": 14} | {
     f"duel:{name}": 1 for name in ("armoured", "mismatch", "ambush", "brawl", "pistols", "pocket")
@@ -44,7 +44,7 @@ def training_mix() -> list[Game]:
 def _edited(rng: Random) -> Game:
     deck = [_edited_card(dict(card), rng) for card in load_game("duel").settings["deck"]]
     changes = {key: rng.choice(_EDITS[key]) for key in rng.sample(list(_EDITS), 2)}
-    return load_game({"extends": "duel", "deck": deck}, changes)
+    return variant({"extends": "duel", "deck": deck}, changes)
 
 
 def _edited_card(card: dict[str, Any], rng: Random) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from salle.envs.core.kernels import Engine, build_kernels
 from salle.envs.duel.config.building import build_rules
 from salle.envs.duel.config.deck import COLUMNS
 from salle.envs.duel.config.loading import load
-from salle.envs.duel.config.schema import DuelSchema
+from salle.envs.duel.config.schema import NOTHING, DuelSchema
 from salle.envs.duel.display import event_text
 from salle.envs.duel.display.named_view import Card, DuelView, readable
 from salle.envs.duel.engine import flow, legal_actions
@@ -38,8 +38,10 @@ class Duel(Game):
     decisions = event_text.DECISIONS
     turns = "passes"
     first_mover = "first attacker"
+    shown_keys = ("description", "suits")
     seats = sides = SEATS
     side_of_seat = (0, 1)
+    parsed: DuelSchema
 
     def __init__(self, name: str, layers: list[Layer]):
         layers, self.goals = take_goals(layers)
@@ -77,6 +79,15 @@ class Duel(Game):
         }
         return type(self)(self.name, [self.as_layer(), override_layer(changes)])
 
+    def entries_in_play(self) -> dict[str, tuple[str, ...]]:
+        members = [member for seat in self.parsed.seats for member in seat.members]
+        used = {
+            "weapons": [each.weapon for each in members],
+            "missile_weapons": [each.missile_weapon for each in members],
+            "armours": [piece for each in members for piece in each.armour],
+        }
+        return {table: tuple(sorted({*names} - {NOTHING})) for table, names in used.items()}
+
     def view(self, observation: Observation) -> DuelView:
         rows, masks = self.split(observation)
         view = self._decode(rows[0])[0]
@@ -111,7 +122,7 @@ class Duel(Game):
             return {"rules.toml": to_toml(self.in_full, DuelSchema)}
         return {
             "rules.toml": to_toml(self.in_full | {"deck": "cards.csv"}, DuelSchema),
-            "cards.csv": write_table(self.settings["deck"], COLUMNS.all),
+            "cards.csv": write_table(self.settings["deck"], COLUMNS),
         }
 
     def _decode(self, row: Floats) -> Array:

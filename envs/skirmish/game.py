@@ -36,8 +36,11 @@ class Skirmish(Game):
     endings = tuple(map(spelled, Ending))
     decisions = event_text.DECISIONS
     turns = "turns"
-    first_mover = "first mover"  # there is none: all declare at once
+    first_mover = "first mover"
+    has_first_mover = False  # all declare at once
+    shown_keys = ("description", "at")
     sides = SIDES
+    parsed: ScenarioSchema
 
     def __init__(self, name: str, layers: list[Layer]):
         layers, self.goals = take_goals(layers)
@@ -65,6 +68,17 @@ class Skirmish(Game):
             for key, more in (("banned", ban), ("starts_with", give))
         }
         return type(self)(self.name, [self.as_layer(), override_layer(changes)])
+
+    def entries_in_play(self) -> dict[str, tuple[str, ...]]:
+        names = self.names
+        return {
+            "characters": tuple(dict.fromkeys(names.roles)),
+            "profiles": names.profiles,
+            "items": tuple(dict.fromkeys(names.kinds)),
+            "traits": names.traits,
+            "hazards": names.hazards,
+            "attacks": names.attacks,
+        }
 
     def view(self, observation: Observation) -> SkirmishView:
         rows, masks = self.split(observation)

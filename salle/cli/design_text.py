@@ -2,7 +2,7 @@
 
 import shlex
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # these would import torch
         GoalResult,
         Judgement,
         Movement,
+        NeededBudget,
         SweepResult,
         TuneResult,
     )
@@ -61,39 +62,92 @@ def compare(game: Game, result: "CompareResult") -> str:
     rows = [
         (name, _figure(each["old"]), _figure(each["new"]), _direction(each)) for name, each in moves
     ]
-    lines = [columns([("", "Old", "New", "Change"), *rows])]
+    lines = [columns([("", "Old", "New", "Change"), *rows])] if rows else []
+    lines += _never_offered(
+        each["tactic"] for each in result["tactics"] if not any(each["verdicts"])
+    )
     return "\n".join(
-        lines + [_NO_EVIDENCE] * (not (result["old"]["placebo"] and result["new"]["placebo"]))
+        lines + _shortfall(result["budget_needed"], "the tactics" if rows else "anything")
     )
 
 
-def sweep(game: Game, result: "SweepResult") -> str:
+def sweep(game: Game, result: "SweepResult", out: str | None) -> str:
     from salle.eval.design.commands.sweeping import curves  # slow to import
 
-    points = result["points"]
+    points, budget = result["points"], result["budget_needed"]
     rows = [(title, *map(_figure, each)) for title, each in curves(game, result).items()]
+    if not rows:
+        return "\n".join(_shortfall(budget, "anything"))
     lines = [columns([(result["setting"], *(point["value"] for point in points)), *rows])]
-    return "\n".join(lines + [_NO_EVIDENCE] * (not all(point["placebo"] for point in points)))
+    if all(point["placebo"] for point in points):
+        lines += _never_offered(
+            name for name in points[0]["worth"] if not any(each["worth"][name] for each in points)
+        )
+        lines += _shortfall(budget, "the tactics")
+    else:
+        lines += _shortfall(budget, "every value")
+    return "\n".join(lines + ([f"Page: {Path(out, 'sweep.html')}"] if out else []))
 
 
 def tune(result: "TuneResult") -> str:
+    judgement, file = result["check"], result["file"]
     lines = [
         f"The best of {len(result['trials'])} trials: {_as_options(result['best'])}",
-        f"Wrote {result['file']}. Checked with fresh training:",
-        check(result["check"]),
+        "Checked with fresh training:",
+        *_goals(judgement),
     ]
+    if judgement["outcome"] == "pass":
+        return "\n".join([*lines, f"Wrote the tuned rules to {file}."])
+    lines.append(f"These rules are not shown to meet the goals. They are kept in {file}.")
+    if budget := judgement["budget_needed"]:
+        lines.append(f"To settle it, run: salle check {shlex.quote(file)} {_as_option(budget)}")
     return "\n".join(lines)
 
 
 def check(result: "Judgement") -> str:
+    lines = _goals(result)
+    if budget := result["budget_needed"]:
+        goals = ", ".join(each["goal"] for each in result["goals"] if each["budget_needed"])
+        lines.append(f"To settle {goals}, give about {_as_option(budget)}")
+    return "\n".join(lines)
+
+
+def missed(result: "Judgement") -> str:
+    """The goals that did not pass, by name."""
+    return " ".join(
+        f"{heading}: {', '.join(goals)}."
+        for outcome, heading in (("fail", "Goals not met"), ("undecided", "Goals undecided"))
+        if (goals := [each["goal"] for each in result["goals"] if each["outcome"] == outcome])
+    )
+
+
+def _goals(result: "Judgement") -> list[str]:
     rows = [
         (each["outcome"], each["goal"], _limits(each), _figure(each["measured"]), each["what"])
         for each in result["goals"]
     ]
-    lines = [columns([("", "Goal", "Wanted", "Measured", ""), *rows])]
-    if result["outcome"] == "undecided":
-        lines.append("An undecided goal has too little evidence either way. Allow more --minutes.")
-    return "\n".join(lines)
+    causes = [
+        f"{each['goal']}: {each['why_undecided']}"
+        for each in result["goals"]
+        if each["why_undecided"]
+    ]
+    return [columns([("", "Goal", "Wanted", "Measured", ""), *rows]), *causes]
+
+
+def _never_offered(tactics: Iterable[str]) -> list[str]:
+    return [f"'{each}' was never on offer, so it has no figures." for each in tactics]
+
+
+def _shortfall(budget: "NeededBudget | None", what: str) -> list[str]:
+    return (
+        [f"There was no time to measure {what}. Give about {_as_option(budget)}"] if budget else []
+    )
+
+
+def _as_option(budget: "NeededBudget") -> str:
+    from salle.eval.design.commands.budgets import as_option  # slow to import
+
+    return as_option(budget)
 
 
 def _limits(goal: "GoalResult") -> str:

@@ -57,6 +57,8 @@ class Names:
     attacks: tuple[str, ...]
     hazards: tuple[str, ...]
     slots: tuple[str, ...]
+    traits: tuple[str, ...]
+    profiles: tuple[str, ...]  # those that some character is based on
 
     def thing(self, thing: int) -> str:
         if thing >= FIRST_ITEM:
@@ -125,6 +127,8 @@ def _names(cast: Cast, ground: Map, catalogue: Catalogue) -> Names:
         attacks=tuple(catalogue.attacks),
         hazards=tuple(catalogue.hazards),
         slots=tuple(cast.slots),
+        traits=tuple(catalogue.traits),
+        profiles=tuple(sorted(cast.used_profiles)),
     )
 
 

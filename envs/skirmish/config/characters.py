@@ -63,14 +63,14 @@ class Cast:
 
     def __init__(self, source: Source, banned: list[set[str]]):
         self._source, self._settings = source, source.settings
-        self._used_profiles: set[str] = set()
+        self.used_profiles: set[str] = set()
         self.slots = self._name_slots()
         self.active_slots = {
             name: self._active_slots(name, item) for name, item in self._settings.items.items()
         }
         for name, profile in self._settings.profiles.items():
             self._sheet(("profiles", name), profile, [name])
-        self._used_profiles.clear()
+        self.used_profiles.clear()
         self.members = [member for side in range(2) for member in self._muster(side, banned[side])]
         self.loose = [
             (source.find(("zones", zone, "items"), "item", name, self._settings.items), zone)
@@ -83,7 +83,7 @@ class Cast:
         table = "zones" if len(self.loose) > len(carried) else "characters"
         source.check_limit((table,), "items", len(self.item_kinds), MAX_ITEMS)
         source.warn_of_misspelt("items", {*self.item_kinds, *banned[0], *banned[1]})
-        source.warn_of_misspelt("profiles", self._used_profiles)
+        source.warn_of_misspelt("profiles", self.used_profiles)
         source.warn_of_misspelt("traits", {*self.traits, *banned[0], *banned[1]})
 
     def bulk(self, name: str) -> int:
@@ -153,7 +153,7 @@ class Cast:
         if base in heirs:
             raise source.error(key, f"'{base}' leads round in a circle.")
         source.check_limit(key, "profiles based on each other", len(heirs), _MAX_ANCESTORS)
-        self._used_profiles.add(base)
+        self.used_profiles.add(base)
         inherited = self._sheet(("profiles", base), profiles[base], [*heirs, base])
         for store in given.keys() & _STORES.keys():  # what a new list leaves out is not concealed
             gone = Counter(inherited[store]) - Counter(given[store])

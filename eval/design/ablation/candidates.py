@@ -1,17 +1,16 @@
 """Nominating tactics: each option in the rules, and the sequences and conditions seen in play."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
 
-from salle.envs.errors import InputError, RulesWarning
+from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.playbook import USUAL_BAR, RuleOption
 from salle.envs.records import Bools
-from salle.envs.registry import load_game
+from salle.envs.registry import variant
 from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.intervals import Estimate, estimate
 from salle.training.recipes.bans import Handicap, Taboo
@@ -49,7 +48,7 @@ class Candidate:
     @property
     def use(self) -> Estimate | None:
         """The rate, with an interval that allows for the likeness of chances in one game."""
-        if self.rate is None:
+        if self.rate is None or not self.chances:
             return None
         count = max(1, min(self.chances, self.games))
         return estimate((np.arange(count) < round(self.rate * count)).astype(float)) | {
@@ -64,8 +63,7 @@ class Candidate:
         """Build its handicaps. False if the rules cannot be played without it."""
         if not self.handicaps:
             try:
-                with warnings.catch_warnings(action="ignore", category=RulesWarning):
-                    games = [load_game(game, self.option.without[side]) for side in self.sides]
+                games = [variant(game, self.option.without[side]) for side in self.sides]
             except InputError:
                 return False
             self.handicaps = [

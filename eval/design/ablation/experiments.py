@@ -50,6 +50,7 @@ class Experiments:
         self.playbook = playbook_of(game)
         self.placebo = placebo(game, self.playbook.is_mirrored)
         self.candidates: list[Candidate] = []
+        self.surveyed = 0  # the games that they were nominated from
         self.pace = Pace()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -87,13 +88,31 @@ class Experiments:
     def has_time_for(self, tactics: int, budget: WorkBudget) -> bool:
         return self.pace.affordable(budget, 2 * tactics + 1) >= FEWEST_GAMES
 
+    def cost_of_survey(self, games: float) -> float:
+        return self.pace.cost_of(games * _SURVEY_COST)
+
+    def cost_of_screening(self, games: float) -> float:
+        """For so many of each tactic in the first heat."""
+        bans = sum(len(each.sides) for each in self.candidates if each.rate != 0)
+        first_share = _HEATS[0][1] / sum(weight for _, weight in _HEATS)
+        return self.pace.cost_of(games * (bans + 1) / first_share)
+
+    def cost_of_adapting(self, tactics: int, games: float, for_balance: bool = False) -> float:
+        """Of one adaptation with so many games under each ban, or else with no ban."""
+        share = 1 - _BALANCE_SHARE if tactics else _BALANCE_SHARE  # for the games under bans
+        portion = share / (2 * (tactics + 1) + 1) + (1 - share) * for_balance
+        return self.pace.cost_of(games / portion) / (1 - _TRAINING_SHARE)
+
+    @property
+    def most_surveyed(self) -> int:
+        return _MOST_SURVEYED // effort_of(self.game)
+
     def plan_survey(self, budget: WorkBudget) -> int:
         """The number of games that can be watched."""
         self.learn_pace(budget)
-        effort = effort_of(self.game)
         affordable = int(self.pace.affordable(budget) / _SURVEY_COST)
-        fewest = max(FEWEST_GAMES, _FEWEST_SURVEYED // effort)
-        return max(fewest, min(affordable, _MOST_SURVEYED // effort))
+        fewest = max(FEWEST_GAMES, _FEWEST_SURVEYED // effort_of(self.game))
+        return max(fewest, min(affordable, self.most_surveyed))
 
     def survey(
         self, budget: WorkBudget, games: int | None = None, novelty: bool = True
@@ -102,7 +121,7 @@ class Experiments:
         games = games or self.plan_survey(budget)
         survey = ObservedPlay.of(self.playbook, self.policy, games, self.seed_for("survey"))
         budget.charge(decisions=int(survey.played.decisions * _SURVEY_COST))
-        self.candidates = nominate(survey)
+        self.candidates, self.surveyed = nominate(survey), games
         if novelty:
             mark_new(self.candidates, self.game, max(FEWEST_GAMES, games // 3), survey.seed)
         return survey

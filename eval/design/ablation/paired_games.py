@@ -23,7 +23,7 @@ from salle.training.recipes.bans import BriefedPlayer, Handicap
 Watcher = Callable[[Batch, Ints, Ints], None]  # the games, the rows that are asked, their actions
 
 FEWEST_GAMES = 8
-_MOST_GAMES = 20_000  # of one handicap in one go; more would decide nothing new
+MOST_GAMES = 20_000  # of one handicap in one go; more would decide nothing new
 _AT_ONCE = 2048
 _MARGIN, _FIRST_ROUND = 0.9, 0.35  # of a budget
 _TRIAL_GAMES = 1536  # to learn the pace from
@@ -87,8 +87,9 @@ def balance_of(played: PairedGames) -> dict[str, Doubles]:
 class Pace:
     """What a game costs, as learned from the latest ones."""
 
-    def __init__(self, cost: float = np.inf):
+    def __init__(self, cost: float = np.inf, games: int = 0):
         self.cost = cost
+        self._largest = games, cost  # of the batches so far
 
     @classmethod
     def measured(cls, player: BriefedPlayer, seed: int, budget: WorkBudget) -> "Pace":
@@ -96,10 +97,14 @@ class Pace:
         games, before = max(2, trials // effort_of(player.game)), budget.spent
         [played] = play([Handicap(player.game)], player, range(games), seed)
         budget.charge(decisions=played.decisions)
-        return cls((budget.spent - before) / games)
+        return cls((budget.spent - before) / games, games)
 
     def affordable(self, budget: WorkBudget, handicaps: int = 1) -> int:
-        return min(_MOST_GAMES, int(_MARGIN * budget.left / max(1, handicaps) / self.cost))
+        return min(MOST_GAMES, int(_MARGIN * budget.left / max(1, handicaps) / self.cost))
+
+    def cost_of(self, games: float) -> float:
+        """The budget in which so many would be afforded. A small batch is too slow to go by."""
+        return games * self._largest[1] / _MARGIN
 
     def play_all(
         self, handicaps: Sequence[Handicap], network: Network, seed: int, budget: WorkBudget
@@ -110,7 +115,7 @@ class Pace:
         done = 0
         for share, fewest in ((_FIRST_ROUND, FEWEST_GAMES), (1.0, 0)):
             games = int(share * self.affordable(budget, len(handicaps)))
-            games, before = min(max(games, fewest), _MOST_GAMES - done), budget.spent
+            games, before = min(max(games, fewest), MOST_GAMES - done), budget.spent
             if games < FEWEST_GAMES:
                 break
             jobs = [job for each in groups for job in _jobs(*each, range(done, done + games))]
@@ -120,6 +125,7 @@ class Pace:
                     played[handicap].append(part)
                     budget.charge(decisions=part.decisions)
             self.cost, done = (budget.spent - before) / (games * len(handicaps)), done + games
+            self._largest = max(self._largest, (games * len(handicaps), self.cost))
         return [joined(played[each]) for each in handicaps]
 
 

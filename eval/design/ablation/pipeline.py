@@ -16,6 +16,7 @@ from salle.eval.design.ablation.effect_intervals import (
     widened,
 )
 from salle.eval.design.ablation.experiments import ADAPTATIONS, Adaptation, Experiments
+from salle.eval.design.ablation.paired_games import FEWEST_GAMES
 from salle.eval.design.ablation.results import Evidence, Tactic
 from salle.eval.design.ablation.verdicts import verdict_on
 from salle.eval.design.budget import WorkBudget
@@ -52,6 +53,11 @@ class Pipeline:
         }
         for steps, *kept in self.journal.stages(works, budget, workers):
             self.adaptations.append(Adaptation(steps, *map(tallies_from, kept)))
+
+    def cost_of_proof(self, tactics: int, games: float, for_balance: bool = False) -> float:
+        """The budget with which `prove` goes ahead, and plays so many games in each adaptation."""
+        cost = self.experiments.cost_of_adapting
+        return ADAPTATIONS * max(cost(tactics, games, for_balance), cost(tactics, 2 * FEWEST_GAMES))
 
     @cached_property
     def _runs(self) -> dict[str, list[Moments]]:

@@ -11,18 +11,19 @@ from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import by_promise
 from salle.eval.design.budget import WorkBudget
+from salle.eval.design.commands.budgets import largest, needed
 from salle.eval.design.commands.goals import (
     FAIL,
     PASS,
     UNDECIDED,
     goals_of,
     hold_to,
-    judge,
-    require_subjects,
+    require_measurable,
     with_goals,
 )
+from salle.eval.design.commands.judging import Stage, judge
 from salle.eval.design.commands.options import DesignOptions, Invocation
-from salle.eval.design.commands.results import CheckResult, Judgement
+from salle.eval.design.commands.results import CheckResult, Judgement, NeededBudget
 from salle.eval.provenance import provenance
 from salle.eval.workers import Workers
 
@@ -38,25 +39,28 @@ def check(
 ) -> CheckResult:
     """Train players for a rule set, and measure whether it meets its goals.
 
-    A goal that fails raises nothing, so read the result's "outcome". A goal is undecided if its
-    interval is neither wholly inside its range nor wholly outside.
+    A goal that fails raises nothing, so read the result's "outcome": only "pass" shows that the
+    rules meet their goals. A goal is undecided if it could not be measured, or if its interval
+    crosses a limit. Then "budget_needed" estimates the budget that would settle it.
 
     Args:
         game: The rules, in any form that `load_game` takes.
         goals: Goals to add to those of the rules' [goals] table, as a dict or as texts such as
             "first_mover=0.48..0.52". With none at all, they are those of a fair game that ends.
-        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
-            `DesignOptions` describes them. The default time is three quarters of a study's.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `overwrite`, `device` and `scheduler`,
+            as `DesignOptions` describes them. The default time is three quarters of a study's.
 
     Returns:
         "pass", "fail" or "undecided" for each goal and for the whole, with the measurements.
 
     Raises:
-        InputError: The rules, a goal or an option is not valid.
+        InputError: The rules, a goal or an option is not valid, a goal cannot be measured in this
+            game, or a file is in the way.
         TypeError: A keyword is unknown.
     """
     call = Invocation("check", options)
     game = with_goals(load_game(game), goals)
+    require_measurable(game)
     with call.working(_USUAL_SHARE * playbook_of(game).study_minutes) as (budget, workers):
         judgement = checked(game, budget, call.seed, call.device, workers)
     result: CheckResult = {**judgement, **provenance(game, call.seed)}
@@ -64,32 +68,39 @@ def check(
     return result
 
 
-def require_known_subjects(game: Game) -> None:
-    known = playbook_of(game).subjects
-    for goal in goals_of(game):
-        require_subjects([goal.subject] if goal.subject else [], known, f"goals.{goal.name}")
-
-
 def checked(game: Game, budget: WorkBudget, seed: int, device: str, workers: Workers) -> Judgement:
-    require_known_subjects(game)
     goals, most_worth = goals_of(game), game.goals.get("max_worth")
-    parts = budget.divided(20, 5, 30 if most_worth is not None else 0, 45)
+    weights = 20, 5, 30 if most_worth is not None else 0, 45
+    parts = budget.divided(*weights)
     _logger.info("Training a player for %s", game.name)
     pipeline = Pipeline(experiments := Experiments.trained(game, next(parts), seed, device))
     experiments.survey(next(parts))
     tactics = [
         each for goal in goals if goal.name == "worth" for each in experiments.named(goal.subject)
     ]
-    screening = next(parts)
+    bans, screening = len(tactics), next(parts)
     if most_worth is not None:
         hold_to(experiments, most_worth)
         pipeline.screen(screening)
         tactics += by_promise(experiments.candidates, pipeline.screening, hope=3.0)[:_SUSPECTS]
+        bans += _SUSPECTS
     pipeline.prove(list(dict.fromkeys(tactics)), next(parts), workers)
-    judged = [judge(goal, pipeline) for goal in goals]
+
+    def price(stage: Stage, games: float) -> NeededBudget:
+        _, surveying, screening, proving = weights
+        if stage == Stage.SURVEY:
+            amount = experiments.cost_of_survey(games) / surveying
+        else:
+            amount = pipeline.cost_of_proof(bans, games, stage == Stage.BALANCE) / proving
+        if stage == Stage.SCREENING:
+            amount = max(amount, experiments.cost_of_screening(games) / screening)
+        return needed(amount * sum(weights), budget)
+
+    judged = [judge(goal, pipeline, price) for goal in goals]
     outcomes = {each["outcome"] for each in judged}
     return {
         "outcome": next(each for each in (FAIL, UNDECIDED, PASS) if each in outcomes),
         "goals": judged,
+        "budget_needed": largest(each["budget_needed"] for each in judged),
         **pipeline.summary(),
     }

@@ -13,7 +13,9 @@ from salle.eval.design.ablation.edited_tactics import first_level
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
-from salle.eval.design.commands.goals import require_subjects
+from salle.eval.design.commands.budgets import ROUGH_GAMES, needed
+from salle.eval.design.commands.differences import require_difference
+from salle.eval.design.commands.goals import tactics_named
 from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.results import CompareResult, Movement, UseMovement, WorthMovement
 from salle.eval.intervals import Estimate
@@ -30,27 +32,28 @@ def compare(
     old: GameSource,
     new: GameSource,
     *,
-    tactics: Sequence[str] = (),
+    tactics: str | Sequence[str] = (),
     **options: Unpack[DesignOptions],
 ) -> CompareResult:
     """Train players for two rule sets of one game, and measure the same things in both.
 
-    With too small a budget nothing is measured, and "placebo" is None under "old" or "new".
+    If the budget is too small to measure it all, "budget_needed" estimates one that would do.
+    With no time to measure both rule sets, nothing is compared and no file is written.
 
     Args:
         old: The rules before a change, in any form that `load_game` takes.
         new: The rules after it.
-        tactics: A list of the names of tactics whose worth is wanted. By default they are the
-            strongest under each rule set.
-        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
-            `DesignOptions` describes them. The default time is a study's.
+        tactics: The name of a tactic whose worth is wanted, or a list of them. By default they are
+            the strongest under each rule set.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `overwrite`, `device` and `scheduler`,
+            as `DesignOptions` describes them. The default time is a study's.
 
     Returns:
         How the balance, the worth of those tactics and the players' habits moved.
 
     Raises:
-        InputError: The rules are not valid or are of different games, a tactic is unknown, or an
-            option is not valid.
+        InputError: The rules are not valid, are of different games or do not differ in play, a
+            tactic is unknown, an option is not valid, or a file is in the way.
         TypeError: A keyword is unknown.
     """
     call = Invocation("compare", options)
@@ -58,9 +61,12 @@ def compare(
     if games[0].family != games[1].family:
         raise InputError(f"{games[0].name} and {games[1].name} are not rules of the same game.")
     playbooks = list(map(playbook_of, games))
-    require_subjects(tactics, [name for each in playbooks for name in each.subjects], "--tactic")
+    known = [name for each in playbooks for name in each.subjects]
+    tactics = tactics_named(tactics, list(dict.fromkeys(known)), "--tactic")
+    require_difference(*games)
+    weights = *(12, 3, 0 if tactics else 10) * 2, 25, 25
     with call.working(playbooks[0].study_minutes) as (budget, workers):
-        parts, pipelines = budget.divided(*(12, 3, 0 if tactics else 10) * 2, 25, 25), []
+        parts, pipelines = budget.divided(*weights), []
         level = first_level(*games)
         for which, game in zip(("old", "new"), games, strict=True):
             _logger.info("Training a player for the %s rules", which)
@@ -74,18 +80,37 @@ def compare(
         for index, pipeline in enumerate(pipelines):
             pipeline.prove([each for pair in pairs if (each := pair[index])], next(parts), workers)
     before, after = pipelines
+    is_measured = bool(before.adaptations and after.adaptations)
+    is_whole = is_measured and bool(tactics or (before.screening and after.screening))
     result: CompareResult = {
-        "balance": [
-            {"measure": name, **_movement(before.balance.get(name), after.balance.get(name))}
-            for name in dict.fromkeys([*before.balance, *after.balance])
-        ],
-        "tactics": [_worths(pipelines, pair) for pair in pairs],
-        "habits": sorted(_habits(pipelines), key=lambda row: -_shift(row))[:_MOST_HABITS],
+        "balance": [],
+        "tactics": [],
+        "habits": [],
         "old": {**before.summary(), "game": games[0].name, "rules": games[0].settings},
         "new": after.summary(),
+        "budget_needed": None,
         **provenance(games[1], call.seed),
     }
-    call.save(result)
+    if not is_whole:
+        bans = max(len(pairs), 0 if tactics else _PLACES + 1)
+        amounts = [each.cost_of_proof(bans, ROUGH_GAMES) / weights[-1] for each in pipelines]
+        if not tactics:
+            amounts += [
+                each.experiments.cost_of_screening(ROUGH_GAMES) / weights[2] for each in pipelines
+            ]
+        result["budget_needed"] = needed(max(amounts) * sum(weights), budget)
+    if is_measured:
+        result["balance"] = [
+            {"measure": name, **_movement(before.balance.get(name), after.balance.get(name))}
+            for name in dict.fromkeys([*before.balance, *after.balance])
+        ]
+        result["tactics"] = [_worths(pipelines, pair) for pair in pairs] + [
+            {"tactic": subject, "verdicts": [None, None], **_movement(None, None)}
+            for subject in tactics
+            if not any(each.experiments.named(subject) for each in pipelines)
+        ]
+        result["habits"] = sorted(_habits(pipelines), key=lambda row: -_shift(row))[:_MOST_HABITS]
+        call.save(result)
     return result
 
 

@@ -1,23 +1,22 @@
-"""Holding measurements against a designer's goals."""
+"""A designer's goals, and the tactics that they name."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from salle.envs.errors import InputError, suggest
 from salle.envs.files.layers import Overrides
 from salle.envs.game import Game
-from salle.envs.registry import load_game
-from salle.eval.design.ablation.candidates import Candidate
+from salle.envs.playbook import playbook_of
+from salle.envs.registry import variant
 from salle.eval.design.ablation.experiments import Experiments
-from salle.eval.design.ablation.pipeline import Pipeline
-from salle.eval.design.commands.results import GoalResult
+from salle.eval.design.commands.options import as_texts
 from salle.eval.design.findings import self_play_findings
 from salle.eval.intervals import Estimate
 
 PASS, FAIL, UNDECIDED = "pass", "fail", "undecided"
 _EVEN = [0.5 - self_play_findings.UNFAIR_EDGE, 0.5 + self_play_findings.UNFAIR_EDGE]
-USUAL_GOALS = {"first_mover": _EVEN, "sides": _EVEN, "cut_off": self_play_findings.STALLING_SHARE}
 MEASURES = {"first_mover": "first_mover", "sides": "side", "length": "length", "cut_off": "cut_off"}
 
 
@@ -31,34 +30,73 @@ class Goal(NamedTuple):
     def key(self) -> str:
         return f"{self.name}.{self.subject}" if self.subject else self.name
 
+    @property
+    def floor(self) -> float:
+        """A choice is never worth less than nothing, so only luck puts a worth below 0."""
+        if self.least is None or (self.name == "worth" and self.least == 0):
+            return -math.inf
+        return self.least
+
+    @property
+    def slack(self) -> float:
+        """From its middle to a limit."""
+        if self.least is None:
+            return max(self.most / 2, 0.02)
+        return max((self.most - self.least) / 2, 0.01 * max(1.0, self.most))
+
+    @property
+    def spread(self) -> float:
+        """A guess at the standard deviation of one game, under rules that meet it."""
+        if self.name == "length":
+            return max(self.most - self.slack, 1.0) / 2
+        return math.sqrt(self.slack * (1 - self.slack)) if self.name == "cut_off" else 0.5
+
     def outcome(self, figure: Estimate | None) -> str:
-        least = -float("inf") if self.least is None else self.least
-        if figure and (figure["low"] > self.most or figure["high"] < least):
+        if not figure:
+            return UNDECIDED
+        if figure["low"] > self.most or figure["high"] < self.floor:
             return FAIL
-        return (
-            PASS if figure and least <= figure["low"] <= figure["high"] <= self.most else UNDECIDED
-        )
+        return PASS if self.floor <= figure["low"] <= figure["high"] <= self.most else UNDECIDED
 
     def miss(self, value: float) -> float:
         """How far outside it a value is, in units of its own slack. Negative inside."""
-        if self.least is None:
-            return (value - self.most) / max(self.most / 2, 0.02)
-        slack = max((self.most - self.least) / 2, 0.01 * max(1.0, self.most))
-        return max(self.least - value, value - self.most) / slack
+        return max(self.floor - value, value - self.most) / self.slack
 
 
 def with_goals(game: Game, goals: Overrides) -> Game:
     """The game's own goals and these. With none at all, those of a fair game that ends."""
     if isinstance(goals, Mapping):
-        game = load_game(game, {f"goals.{key}": value for key, value in goals.items()})
+        game = variant(game, {f"goals.{key}": value for key, value in goals.items()})
     else:
-        texts = [goals] if isinstance(goals, str) else list(goals)
+        texts = as_texts(goals, "--goal")
         if malformed := [text for text in texts if "=" not in text]:
             raise InputError(
                 f"--goal: expected KEY=VALUE, such as first_mover=0.48..0.52, not '{malformed[0]}'."
             )
-        game = load_game(game, [f"goals.{text}" for text in texts])
-    return game if game.goals else load_game(game, {"goals": USUAL_GOALS})
+        game = variant(game, [f"goals.{text}" for text in texts])
+    if game.goals:
+        return game
+    usual = {"first_mover": _EVEN} if game.has_first_mover else {}
+    usual_goals = usual | {"sides": _EVEN, "cut_off": self_play_findings.STALLING_SHARE}
+    return variant(game, {"goals": usual_goals})
+
+
+def require_measurable(game: Game) -> None:
+    """A goal that nothing could measure would stay undecided on any budget."""
+    playbook = playbook_of(game)
+    chosen = [each.subject.lower() for each in playbook.options if each.actions]
+    for goal in goals_of(game):
+        if goal.name == "first_mover" and not game.has_first_mover:
+            raise InputError(
+                f"goals.first_mover: nobody moves first in a {game.family}. Remove this goal."
+            )
+        if goal.subject:
+            tactics_named(goal.subject, playbook.subjects, f"goals.{goal.name}")
+        if goal.name == "use" and goal.subject.lower() not in chosen:
+            raise InputError(
+                f"goals.{goal.key}: '{goal.subject}' works without being chosen, so it has no rate "
+                "of use. Set a goal on its worth."
+            )
 
 
 def goals_of(game: Game) -> list[Goal]:
@@ -72,63 +110,17 @@ def goals_of(game: Game) -> list[Goal]:
     ]
 
 
-def require_subjects(subjects: Iterable[str], known: Sequence[str], where: str) -> None:
+def tactics_named(given: str | Iterable[str], known: Sequence[str], where: str) -> list[str]:
+    """One name or several, each once and as the rules spell it."""
+    spellings = {name.lower(): name for name in known}
+    subjects = as_texts(given, where)
     for subject in subjects:
-        if subject.lower() not in map(str.lower, known):
+        if subject.lower() not in spellings:
             raise InputError(f"{where}: there is no tactic '{subject}'. {suggest(subject, known)}")
+    return list(dict.fromkeys(spellings[subject.lower()] for subject in subjects))
 
 
 def hold_to(experiments: Experiments, most_worth: float) -> None:
     """Make one limit the bar for every tactic, so that screening looks for the largest."""
     for each in experiments.candidates:
         each.option = replace(each.option, bar=max(most_worth, 1e-3))
-
-
-def judge(goal: Goal, pipeline: Pipeline) -> GoalResult:
-    """A goal that has several figures, as for a tactic of each side, goes by the worst."""
-    readings = list(_readings(goal, pipeline)) or [("", None)]
-
-    def badness(reading: tuple[str, Estimate | None]) -> tuple[int, float]:
-        figure = reading[1]
-        order = (PASS, UNDECIDED, FAIL).index(goal.outcome(figure))
-        return order, goal.miss(figure["score"]) if figure else -float("inf")
-
-    what, figure = max(readings, key=badness)
-    return {
-        "goal": goal.key,
-        "least": goal.least,
-        "most": goal.most,
-        "outcome": goal.outcome(figure),
-        "what": what,
-        "measured": figure,
-    }
-
-
-def _readings(goal: Goal, pipeline: Pipeline) -> Iterator[tuple[str, Estimate | None]]:
-    experiments = pipeline.experiments
-    if goal.name in MEASURES:
-        game = experiments.game
-        words = {"first_mover": game.first_mover, "sides": game.sides[0], "length": game.turns}
-        yield words.get(goal.name, "games cut off"), pipeline.balance.get(MEASURES[goal.name])
-    elif goal.name == "use":
-        yield from (
-            (experiments.name_of(each), each.use) for each in experiments.named(goal.subject)
-        )
-    elif goal.name == "worth":
-        yield from (
-            (experiments.name_of(each), pipeline.worth_as_score(each))
-            for each in experiments.named(goal.subject)
-        )
-    else:
-        for each in experiments.candidates:
-            if not each.option.is_core and each.rate != 0 and each.prepare(experiments.game):
-                yield (
-                    experiments.name_of(each),
-                    pipeline.worth_as_score(each) or _ceiling(pipeline, each, goal.most),
-                )
-
-
-def _ceiling(pipeline: Pipeline, tactic: Candidate, limit: float) -> Estimate | None:
-    """Screening can clear a tactic but not condemn it, since adapting lowers most figures."""
-    seen = pipeline.first_sight(tactic)
-    return seen and {"score": seen["effect"], "low": min(seen["low"], limit), "high": seen["high"]}

@@ -2,13 +2,13 @@
 
 import json
 import re
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from salle.envs.errors import InputError, RulesWarning
+from salle.envs.errors import InputError
 from salle.envs.game import Game
-from salle.envs.registry import load_game
+from salle.envs.registry import variant
+from salle.eval.design.commands.options import as_texts
 
 SettingRanges = Mapping[str, Any] | Sequence[str] | str
 
@@ -48,18 +48,13 @@ def read_ranges(game: Game, given: SettingRanges) -> list[SettingRange]:
     if isinstance(given, Mapping):
         ranges = [_range(key, values) for key, values in given.items()]
     else:
-        ranges = [_range(*_split(text)) for text in ([given] if isinstance(given, str) else given)]
+        ranges = [_range(*_split(text)) for text in as_texts(given, "The settings to vary")]
     if not ranges or len({each.key for each in ranges}) < len(ranges):
         raise InputError("Name one or more settings to vary, each of them once.")
     for each in ranges:
         for value in each.ends:
-            changed(game, [each.at(value)])
+            variant(game, [each.at(value)])
     return ranges
-
-
-def changed(game: Game, settings: Sequence[str]) -> Game:
-    with warnings.catch_warnings(action="ignore", category=RulesWarning):  # given once already
-        return load_game(game, settings)
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -69,7 +64,9 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def _range(key: str, values: Any) -> SettingRange:
-    if not isinstance(values, str):
+    if isinstance(values, Mapping) or not isinstance(values, Iterable):
+        listed = []
+    elif not isinstance(values, str):
         listed = [json.dumps(value, default=lambda number: number.item()) for value in values]
     elif found := _SPAN.fullmatch(values):
         least, most = (float(end) if "." in end else int(end) for end in found.groups())

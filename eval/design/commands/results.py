@@ -9,6 +9,13 @@ from salle.eval.intervals import Estimate
 from salle.eval.provenance import Provenance
 
 
+class NeededBudget(TypedDict, total=False):
+    """An estimate, in the unit that was given. It has one key, which is the option to pass."""
+
+    minutes: float
+    steps: int
+
+
 class Movement(TypedDict):
     """One figure under two rule sets. If either lacks it, the last four keys are None."""
 
@@ -50,6 +57,7 @@ class CompareResult(Provenance):
     habits: list[UseMovement]  # the largest clear changes in what players do
     old: OldEvidence
     new: Evidence
+    budget_needed: NeededBudget | None  # None unless there was no time to measure something
 
 
 class SweepPoint(Evidence):
@@ -63,6 +71,7 @@ class SweepResult(Provenance):
 
     setting: str  # its dotted key
     points: list[SweepPoint]  # one for each value, in the order given
+    budget_needed: NeededBudget | None  # None unless there was no time to measure something
 
 
 class GoalResult(TypedDict):
@@ -72,6 +81,8 @@ class GoalResult(TypedDict):
     outcome: str  # "pass", "fail" or "undecided"
     what: str  # the thing measured; of several, the one that does worst
     measured: Estimate | None  # None if there was no evidence
+    why_undecided: str | None  # in a sentence; None if it passes or fails
+    budget_needed: NeededBudget | None  # to decide it; None if it is decided, or none is likely to
 
 
 class Judgement(Evidence):
@@ -79,6 +90,7 @@ class Judgement(Evidence):
 
     outcome: str  # "fail" if any goal fails, else "undecided" if any is, else "pass"
     goals: list[GoalResult]
+    budget_needed: NeededBudget | None  # the largest of the goals', as a budget for `check`
 
 
 class CheckResult(Judgement, Provenance):
@@ -88,13 +100,13 @@ class CheckResult(Judgement, Provenance):
 class Trial(TypedDict):
     settings: list[str]  # each as KEY=VALUE
     loss: float  # how far they are from meeting the goals safely; 0 is best
-    measured: dict[str, float]  # a rough figure for each goal
+    measured: dict[str, float]  # a rough figure for each goal that could be measured
 
 
 class TuneResult(Provenance):
-    """What `tune` returns. `rules` are the tuned ones."""
+    """What `tune` returns. `rules` are the best found, and are tuned only if `check` passes."""
 
     best: list[str]  # the settings that were chosen, each as KEY=VALUE
-    file: str  # the rules file that was written
+    file: str  # their rules: rules.toml if the check passes, and otherwise best-trial.toml
     check: Judgement  # of those rules, with fresh training
     trials: list[Trial]  # those that were finished

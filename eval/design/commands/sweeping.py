@@ -3,29 +3,31 @@
 import logging
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, Unpack
 
 from salle.envs.errors import InputError
-from salle.envs.files.output import write_atomically
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
-from salle.envs.registry import GameSource, load_game
+from salle.envs.registry import GameSource, load_game, variant
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.commands.goals import require_subjects
+from salle.eval.design.commands.budgets import ROUGH_GAMES, needed
+from salle.eval.design.commands.differences import require_effects
+from salle.eval.design.commands.goals import tactics_named
 from salle.eval.design.commands.options import DesignOptions, Invocation
-from salle.eval.design.commands.ranges import SettingRange, SettingRanges, changed, read_ranges
+from salle.eval.design.commands.ranges import SettingRange, SettingRanges, read_ranges
 from salle.eval.design.commands.results import SweepPoint, SweepResult
 from salle.eval.html import charts
 from salle.eval.html.pages import render_page
 from salle.eval.provenance import provenance
 
 _SHARE_EACH = 0.25  # of a study's time, for each value
+_SURVEY_SHARE = 0.15  # of the search for the strongest tactic
+_TABLE, _PAGE = "sweep.csv", "sweep.html"
 _logger = logging.getLogger("salle")
 
 
@@ -33,71 +35,101 @@ def sweep(
     game: GameSource,
     setting: SettingRanges,
     *,
-    tactics: Sequence[str] = (),
+    tactics: str | Sequence[str] = (),
     **options: Unpack[DesignOptions],
 ) -> SweepResult:
     """Train players for each value of one setting, and measure the balance and a tactic's worth.
 
-    A budget is for the whole sweep, so more values leave less for each.
+    A budget is for the whole sweep, so more values leave less for each. If it is too small to
+    measure them all, "budget_needed" estimates one that would do. With no time to measure any,
+    no file is written.
 
     Args:
         game: The rules, in any form that `load_game` takes.
         setting: The setting and its values, as "KEY=a,b,c", as "KEY=least..most" in whole numbers,
             or as a dict from the key to a list.
-        tactics: A list of the names of tactics to follow. By default it follows the one that the
-            setting changes, or else the strongest.
-        **options: Any of `minutes`, `steps`, `seed`, `out`, `device` and `scheduler`, as
-            `DesignOptions` describes them. The default time is a quarter of a study's for each
+        tactics: The name of a tactic to follow, or a list of them. By default it follows the one
+            that the setting changes, or else the strongest.
+        **options: Any of `minutes`, `steps`, `seed`, `out`, `overwrite`, `device` and `scheduler`,
+            as `DesignOptions` describes them. The default time is a quarter of a study's for each
             value. `out` also gets sweep.csv and sweep.html.
 
     Returns:
         The measurements at each value.
 
     Raises:
-        InputError: There is not exactly one setting with two or more valid values, a tactic is
-            unknown, or the rules or an option is not valid.
+        InputError: There is not exactly one setting with two or more valid values that all differ
+            in play, a tactic is unknown, the rules or an option is not valid, or a file is in the
+            way.
         TypeError: A keyword is unknown.
     """
-    call = Invocation("sweep", options)
+    call = Invocation("sweep", options, (_TABLE, _PAGE))
     game = load_game(game)
     varied, *more = read_ranges(game, setting)
     if more:
         raise InputError("A sweep varies one setting. To search over several, use tune.")
     values, playbook = varied.listed(), playbook_of(game)
-    require_subjects(tactics, playbook.subjects, "--tactic")
+    tactics = tactics_named(tactics, playbook.subjects, "--tactic")
+    require_effects(game, [SettingRange(varied.key, values)])
     with call.working(_SHARE_EACH * len(values) * playbook.study_minutes) as (budget, workers):
         subjects = tactics or _touched(game, varied)
-        parts = budget.divided(0.1 if subjects else 0.8, len(values))
+        weights = 0.1 if subjects else 0.8, len(values)
+        parts = budget.divided(*weights)
         base, followed = _followed(game, subjects, next(parts), call.seed, call.device)
-        jobs = [partial(_point, base, followed, varied, value) for value in values]
-        points = list(next(parts).share_among(jobs, workers))
-    result: SweepResult = {"setting": varied.key, "points": points, **provenance(game, call.seed)}
-    call.save(result)
-    if call.folder:
-        _write_curves(game, result, call.folder)
+        jobs = [partial(_point, base, subjects, followed or [], varied, value) for value in values]
+        points, costs = zip(*next(parts).share_among(jobs, workers), strict=True)
+    _name_alike(points, subjects)
+    result: SweepResult = {
+        "setting": varied.key,
+        "points": list(points),
+        "budget_needed": None,
+        **provenance(game, call.seed),
+    }
+    if followed is None or not all(each["placebo"] for each in points):
+        screening = 0 if subjects else base.cost_of_screening(ROUGH_GAMES) / (1 - _SURVEY_SHARE)
+        result["budget_needed"] = needed(max(*costs, screening / weights[0]) * sum(weights), budget)
+    if any(each["placebo"] for each in points):
+        call.save(result, _curve_files(game, result))
     return result
 
 
 def _point(
     base: Experiments,
+    subjects: Sequence[str],
     followed: Sequence[Candidate],
     varied: SettingRange,
     value: str,
     budget: WorkBudget,
-) -> SweepPoint:
+) -> tuple[SweepPoint, float]:
+    """With the budget that would be enough for it."""
     _logger.info("Trying %s", varied.at(value))
-    stages = budget.divided(25, 6, 69)
-    game = changed(base.game, [varied.at(value)])
+    weights = 25, 6, 69
+    stages = budget.divided(*weights)
+    game = variant(base.game, [varied.at(value)])
     experiments = Experiments.trained(
         game, next(stages), base.seed, base.device, base.playbook.pupil
     )
     experiments.survey(next(stages))
     own = {base.name_of(each): experiments.counterpart(each, base) for each in followed}
-    pipeline = Pipeline(experiments)
-    pipeline.prove([each for each in own.values() if each], next(stages))
+    for each in (each for subject in subjects for each in experiments.named(subject)):
+        if each not in own.values():  # this value is what puts it on offer
+            own[experiments.name_of(each)] = each
+    pipeline, tactics = Pipeline(experiments), list(dict.fromkeys(filter(None, own.values())))
+    pipeline.prove(tactics, next(stages))
+    own = own if pipeline.adaptations else dict.fromkeys(own)
     worth = {name: pipeline.worth_as_score(each) if each else None for name, each in own.items()}
     use = {name: each.use if each else None for name, each in own.items()}
-    return {"value": value, "worth": worth, "use": use, **pipeline.summary()}
+    cost = pipeline.cost_of_proof(max(1, len(tactics)), ROUGH_GAMES) * sum(weights) / weights[-1]
+    return {"value": value, "worth": worth, "use": use, **pipeline.summary()}, cost
+
+
+def _name_alike(points: Sequence[SweepPoint], subjects: Sequence[str]) -> None:
+    """Have every point name every tactic, even one that was never on offer."""
+    names = [name for each in points for name in each["worth"]]
+    names += [each for each in subjects if not any(name.startswith(each) for name in names)]
+    for each in points:
+        each["worth"] = dict.fromkeys(names) | each["worth"]
+        each["use"] = dict.fromkeys(names) | each["use"]
 
 
 def _touched(game: Game, varied: SettingRange) -> list[str]:
@@ -105,7 +137,7 @@ def _touched(game: Game, varied: SettingRange) -> list[str]:
     kept = [
         [
             (each.subject, each.definition)
-            for each in playbook_of(changed(game, [varied.at(value)])).options
+            for each in playbook_of(variant(game, [varied.at(value)])).options
         ]
         for value in varied.listed()
     ]
@@ -118,14 +150,15 @@ def _touched(game: Game, varied: SettingRange) -> list[str]:
 
 def _followed(
     game: Game, subjects: Sequence[str], budget: WorkBudget, seed: int, device: str
-) -> tuple[Experiments, list[Candidate]]:
+) -> tuple[Experiments, list[Candidate] | None]:
+    """None in place of the tactics, if there is no time to find the strongest."""
     experiments = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
-    experiments.survey(budget.part(1 if subjects else 0.15))
+    experiments.survey(budget.part(1 if subjects else _SURVEY_SHARE))
     if subjects:
         return experiments, [each for subject in subjects for each in experiments.named(subject)]
-    return experiments, shortlist(
-        experiments.candidates, experiments.screen(budget.part(1)), strong=1, idle=0
-    )
+    if not (tallies := experiments.screen(budget.part(1))):
+        return experiments, None
+    return experiments, shortlist(experiments.candidates, tallies, strong=1, idle=0)
 
 
 def curves(game: Game, result: SweepResult) -> dict[str, list[Any]]:
@@ -147,7 +180,7 @@ def curves(game: Game, result: SweepResult) -> dict[str, list[Any]]:
     return {title: estimates for title, estimates in found.items() if any(estimates)}
 
 
-def _write_curves(game: Game, result: SweepResult, folder: Path) -> None:
+def _curve_files(game: Game, result: SweepResult) -> dict[str, str]:
     values, measured = [each["value"] for each in result["points"]], curves(game, result)
     rows = [
         {"setting": result["setting"], "value": value, "measure": title, "format": result["format"]}
@@ -157,9 +190,9 @@ def _write_curves(game: Game, result: SweepResult, folder: Path) -> None:
         if figure
     ]
     columns = ("setting", "value", "measure", "score", "low", "high", "format")
-    write_atomically(folder / "sweep.csv", write_table(rows, columns))
     shapes = {
         title: charts.curve(values, estimates, least_top=1 if title.startswith("Score") else 0.1)
         for title, estimates in measured.items()
     }
-    write_atomically(folder / "sweep.html", render_page("sweep.html", game, result, curves=shapes))
+    page = render_page("sweep.html", game, result, curves=shapes)
+    return {_TABLE: write_table(rows, columns), _PAGE: page}

@@ -7,11 +7,14 @@ import pytest
 
 import salle.eval
 from salle.cli import main
-from salle.envs import InputError, load_game
+from salle.envs import InputError, RulesWarning, load_game
+from salle.envs.registry import variant
+from salle.eval.design.commands.differences import load_to_vary, require_effects
 from salle.eval.design.commands.goals import Goal, goals_of, with_goals
 from salle.eval.design.commands.ranges import read_ranges
 
 SHORT = {"fighter.hit_points": 6}  # for quick games
+ARMS = "fighter.weapon=rapier,sabre"
 DRAW = load_game("duel").settings["rulings"]["desperate_draw"]
 
 
@@ -72,12 +75,56 @@ def test_ranges_are_read_as_people_type_them(duel):
         ("sweep duel rulings.flee_reward=-1..-0.5", "list the values"),
         ("tune duel fighter.skill=2..0", "must be the smaller"),
         ("tune duel fighter.skill=0..2 --trials 0", "--trials"),
+        ("check skirmish --goal first_mover=0.4..0.6", "nobody moves first"),
+        ("check skirmish --goal use.buckler=0..0.5", "works without being chosen"),
+        ("tune duel fighter.skill=0..2 --device abacus", "abacus"),
+        ("tune duel fighter.skill=0..2 --minutes -1 --out a/b", "above 0"),
+        ("compare duel duel --out a", "the same in play"),
+        ("compare duel --set description=Mine", "the same in play"),
+        ("compare duel --set weapons.sabre.reach=5 --set fighter.skill=1", "uses 'sabre'"),
+        ("sweep skirmish profiles.swordman.max_injuries=3,9", "Did you mean 'swordsman'"),
+        ("sweep duel weapons.sabre.reach=2,5 --out a", "uses 'sabre'"),
+        ("sweep duel fighter.weapon=sabre,dagger,Sabre", "sabre and Sabre give the same game"),
+        ("sweep duel description=a,b", "does not depend on names"),
+        ("sweep duel goals.cut_off=0.1,0.2", "does not depend on names"),
+        ("tune duel fighter.skill=0..2 armours.helmet.upper=1..5", "uses 'helmet'"),
+        ("tune duel fighter.skill=0..2 player_0.skill=0..2 player_1.skill=0,1", "overridden by"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(line, cause, in_tmp, capsys):
     assert main(line.split()) == 2
-    assert cause in capsys.readouterr().err
+    [message] = capsys.readouterr().err.splitlines()
+    assert cause in message
     assert not list(in_tmp.iterdir())
+
+
+@pytest.mark.filterwarnings("error")
+def test_settings_that_work_only_together_are_varied(duel):
+    require_effects(duel, read_ranges(duel, ["weapons.sabre.reach=1..5", ARMS]))
+    load_to_vary("duel", ["weapons.sabre.reach=5"], ARMS)
+    with pytest.warns(RulesWarning, match="uses 'dagger'"):
+        load_to_vary("duel", ["weapons.dagger.reach=5"], ARMS)
+    with pytest.warns(RulesWarning, match="this setting is varied"):
+        load_to_vary("duel", ["fighter.weapon=dagger"], ARMS)
+
+
+def test_two_rule_sets_that_play_alike_are_refused_with_the_cause(duel):
+    with pytest.raises(InputError, match="uses 'sabre'"):
+        salle.eval.compare(duel, variant(duel, "weapons.sabre.reach=5"))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: salle.eval.sweep("duel", {"fighter.skill": 2}),
+        lambda: salle.eval.sweep("duel", "fighter.skill=1,2", tactics=[3]),
+        lambda: salle.eval.check("duel", [0.5]),
+        lambda: salle.eval.tune("duel", "fighter.skill=1,2", trials=1.5),
+    ],
+)
+def test_an_argument_of_the_wrong_shape_is_bad_input(call):
+    with pytest.raises(InputError):
+        call()
 
 
 @pytest.mark.usefixtures("known_tallies")
@@ -111,17 +158,11 @@ def test_a_limit_on_all_tactics_finds_the_one_that_breaks_it():
     )
 
 
-def test_with_no_time_a_goal_is_undecided_and_fails_only_a_strict_check(capsys):
-    assert main(["check", "duel", "--steps", "1"]) == 0
-    assert "undecided  first_mover" in capsys.readouterr().out
-    assert main(["check", "duel", "--steps", "1", "--strict"]) == 1
-
-
 @pytest.mark.usefixtures("known_tallies")
 def test_compare_shows_what_moved_and_what_did_not(tmp_path):
     old = load_game("duel", SHORT)
     new = load_game(old, {"rulings.desperate_draw": 1})
-    result = salle.eval.compare(old, new, tactics=["desperate defence"], steps=1, out=tmp_path)
+    result = salle.eval.compare(old, new, tactics="desperate defence", steps=1, out=tmp_path)
     [tactic] = result["tactics"]
     assert tactic["moved"]
     assert tactic["change"] == pytest.approx(0.06 * (1 - DRAW))
@@ -133,12 +174,12 @@ def test_compare_shows_what_moved_and_what_did_not(tmp_path):
 def test_a_sweep_gives_curves(tmp_path):
     game = load_game("duel", SHORT)
     result = salle.eval.sweep(
-        game, "player_0.hit_points=2,20", tactics=["dodge"], steps=1, out=tmp_path
+        game, "player_0.hit_points=2,20", tactics="Dodge", steps=1, out=tmp_path
     )
     frail, tough = (point["balance"]["side"] for point in result["points"])
     assert [frail["score"], tough["score"]] == pytest.approx([2 / 8, 20 / 26])
     assert frail["low"] < frail["score"] < frail["high"] < frail["score"] + 0.01
-    rows = list(csv.DictReader((tmp_path / "sweep.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((tmp_path / "sweep.csv").read_text("utf-8-sig").splitlines()))
     assert [row["value"] for row in rows if row["measure"] == "Worth of dodge"] == ["2", "20"]
     assert (tmp_path / "sweep.html").read_text("utf-8").count("<circle") == len(rows)
 
