@@ -1,18 +1,19 @@
 """Sharing work among the cores. Compiled code and torch both release the GIL."""
 
-import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
+
+import loky
 
 Output = TypeVar("Output")
 
 
 def cores() -> int:
-    """Those that this process may use."""
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
+    """Those that this process may use, by its affinity and its container's quota."""
+    return int(loky.cpu_count())
 
 
 def spread(work: Callable[..., Output], *arguments: Iterable[Any]) -> list[Output]:
@@ -20,13 +21,12 @@ def spread(work: Callable[..., Output], *arguments: Iterable[Any]) -> list[Outpu
     jobs = list(zip(*arguments, strict=True))
     if min(len(jobs), cores()) < 2:
         return [work(*job) for job in jobs]
-    torch_threads = use_torch_threads(1)
-    pool = ThreadPoolExecutor(cores(), initializer=use_torch_threads, initargs=(1,))
-    try:
-        return list(pool.map(lambda job: work(*job), jobs))
-    finally:
-        pool.shutdown(cancel_futures=True)
-        use_torch_threads(torch_threads)
+    with torch_threads(1):
+        pool = ThreadPoolExecutor(cores(), initializer=use_torch_threads, initargs=(1,))
+        try:
+            return list(pool.map(lambda job: work(*job), jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def use_torch_threads(count: int) -> int:
@@ -36,3 +36,19 @@ def use_torch_threads(count: int) -> int:
     before: int = torch.get_num_threads()  # reading it also stops torch from setting it again later
     torch.set_num_threads(count)
     return before
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """So many for a while, but at least one."""
+    before = use_torch_threads(max(1, count))
+    try:
+        yield
+    finally:
+        use_torch_threads(before)
+
+
+def torch_within_cores() -> AbstractContextManager[None]:
+    """torch starts a thread for each of the machine's cores, whatever a container's quota."""
+    threads = sys.modules["torch"].get_num_threads()
+    return torch_threads(cores()) if threads > 1 and threads > cores() else nullcontext()

@@ -3,13 +3,17 @@
 import asyncio
 import logging
 import pickle
+import platform
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from salle.agents.threads import cores, torch_threads
 from salle.envs.errors import InputError, RunError
 from salle.envs.optional_imports import require_extra
 from salle.version import VERSION
@@ -17,6 +21,7 @@ from salle.version import VERSION
 Output = TypeVar("Output")
 
 _PATIENCE = 10  # seconds, to reach the scheduler
+_LOOK_EVERY = 3  # seconds, at whether the workers can go on
 _logger = logging.getLogger("salle")
 
 
@@ -57,6 +62,7 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
         if not client.nthreads():
             _logger.info("Waiting for a worker to join %s", scheduler)
             client.wait_for_workers(1)
+        _check_machines(client)
         yield _Cluster(client)
 
 
@@ -83,26 +89,93 @@ class _Cluster(Workers):
         return max(1, sum(self._client.nthreads().values()))
 
     def finish(self, jobs: Sequence[Callable[[], Output]]) -> Iterator[Output]:
-        from distributed import KilledWorker, as_completed
+        from distributed import KilledWorker
         from distributed.client import FutureCancelledError
 
+        setup, sharing = _setup(), self._jobs_per_machine()
         futures = [
-            self._client.submit(_do, VERSION, _packed(job), pure=False, priority=-index)
+            self._client.submit(_do, setup, _packed(job), sharing, pure=False, priority=-index)
             for index, job in enumerate(jobs)
         ]
         places, early, due = {each.key: at for at, each in enumerate(futures)}, {}, 0
         try:
             # Each result is fetched at once: left on its worker, it would die with it.
-            for future in as_completed(futures, loop=self._client.loop):
+            for future in self._as_completed(futures):
                 early[places[future.key]] = pickle.loads(future.result())
                 future.release()
                 while due in early:
                     yield early.pop(due)
                     due += 1
-        except KilledWorker:
-            raise RunError("One job killed several workers. Are they short of memory?") from None
+        except KilledWorker as error:
+            limit = error.last_worker.memory_limit
+            advice = f" If it is memory: {_memory_advice(limit)}" if limit else ""
+            raise RunError(f"One job killed several workers. Their logs say why.{advice}") from None
         except FutureCancelledError as error:
             raise RunError(f"The cluster dropped a job ({error.reason}).") from None
+
+    def _workers(self) -> dict[str, Any]:
+        return dict(self._client.scheduler_info(n_workers=-1)["workers"])
+
+    def _jobs_per_machine(self) -> dict[str, int]:
+        """For each worker, how many jobs may run at once on its machine."""
+        workers, jobs = self._workers(), Counter[str]()
+        for worker in workers.values():
+            jobs[worker["host"]] += worker["nthreads"]
+        return {address: jobs[worker["host"]] for address, worker in workers.items()}
+
+    def _as_completed(self, futures: list[Any]) -> Iterator[Any]:
+        """Dask's own would wait for ever on workers that it has paused for want of memory."""
+        done = SimpleQueue[Any]()
+        for future in futures:
+            future.add_done_callback(done.put)
+        left, was_stalled = len(futures), False
+        while left:
+            try:
+                future = done.get(timeout=_LOOK_EVERY)
+            except Empty:
+                workers = list(self._workers().values())
+                is_stalled = bool(workers) and all(map(_is_stalled, workers))
+                if is_stalled and was_stalled:
+                    advice = _memory_advice(workers[0]["memory_limit"])
+                    raise RunError(f"Every worker is paused for want of memory: {advice}") from None
+                was_stalled = is_stalled
+            else:
+                left, was_stalled = left - 1, False
+                yield future
+
+
+def _is_stalled(worker: dict[str, Any]) -> bool:
+    is_busy = worker["metrics"].get("task_counts", {}).get("executing")
+    return worker["status"] == "paused" and not is_busy
+
+
+def _memory_advice(limit: int) -> str:
+    return (
+        f"Dask allows a worker {limit / 1e9:.1f} GB. Start one on each machine, with "
+        "--memory-limit 0.9 for that share of its memory."
+    )
+
+
+def _setup() -> str:
+    return f"Salle {VERSION} on Python {_release(platform.python_version())}"
+
+
+def _release(python: str) -> str:
+    """Such as 3.11. A function is sent as bytecode, which crashes any other release."""
+    return ".".join(python.split(".")[:2])
+
+
+def _check_machines(client: Any) -> None:
+    """From Dask's own reports, so that no code is sent to where it could not run."""
+    versions = client.get_versions(packages=["salle"])
+    workers = {f"the worker {address}": each for address, each in versions["workers"].items()}
+    own = _release(platform.python_version())
+    for who, each in workers.items():
+        if (theirs := _release(each["packages"]["python"])) != own:
+            raise InputError(f"--scheduler: {who} runs Python {theirs}, but this is Python {own}.")
+    for who, each in {"the scheduler": versions["scheduler"], **workers}.items():
+        if not each["packages"]["salle"]:
+            raise InputError(f"--scheduler: {who} was started without Salle installed.")
 
 
 def _packed(job: Callable[[], Any]) -> bytes:
@@ -122,12 +195,16 @@ def _packed(job: Callable[[], Any]) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _do(version: str, packed: bytes) -> bytes:
+def _do(setup: str, packed: bytes, jobs_per_machine: dict[str, int]) -> bytes:
     """The result is packed too, since Dask's own packing makes plain tuples of named ones."""
-    if version != VERSION:
-        raise InputError(f"--scheduler: a worker has Salle {VERSION}, but this is {version}.")
+    from distributed import get_worker
+
+    if setup != _setup():  # a worker may join at any time
+        raise InputError(f"--scheduler: a worker has {_setup()}, but this is {setup}.")
     try:
         job = pickle.loads(packed)  # Dask's own way to send work; it never comes from a file
     except ImportError as error:
         raise InputError(f"--scheduler: a worker lacks what an agent needs: {error}") from None
-    return pickle.dumps(job())
+    # Dask gives torch one thread, expecting a job on each core.
+    with torch_threads(cores() // jobs_per_machine.get(get_worker().address, 1)):
+        return pickle.dumps(job())

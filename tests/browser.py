@@ -61,7 +61,7 @@ def serving(app):
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
-            yield hosting.address_of(listener)
+            yield hosting.address_of(app, listener)
         finally:
             server.should_exit = True
             thread.join()

@@ -2,15 +2,18 @@
 
 import zlib
 from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
 from salle.agents.agent import Agent
 from salle.agents.arena import effort_of
 from salle.agents.loading import load
+from salle.agents.threads import torch_within_cores
 from salle.envs.core.chance import derive
 from salle.envs.game import Game
+from salle.training.devices import working_on
 from salle.training.runs.run import Run
 
 _MOST_CELLS = 1 << 25  # of observations kept for one round, so that a large scenario fits in memory
@@ -42,9 +45,11 @@ class Learner(ABC):
     @abstractmethod
     def prepare(self) -> None: ...
 
-    def running(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def running(self) -> Iterator[None]:
         """The context in which `improve` is called."""
-        return nullcontext()
+        with torch_within_cores(), working_on(self.device):
+            yield
 
     @abstractmethod
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:

@@ -36,9 +36,6 @@ class ProcessGroup:
     def average_gradients(self, network: Network) -> None:
         """Then all take the same step, and their weights stay alike."""
 
-    def device(self, named: torch.device) -> torch.device:
-        return named
-
 
 ALONE = ProcessGroup()
 
@@ -48,52 +45,49 @@ def is_under_torchrun() -> bool:
 
 
 @contextmanager
-def process_group_for(is_distributed: bool, device: torch.device) -> Iterator[ProcessGroup]:
+def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
+    """A group that the user's script has made gives the processes, and is left as it was."""
     if not is_distributed:
         yield ALONE
         return
-    if not is_under_torchrun():
-        raise InputError("A distributed run must be started by torchrun.")
-    processes = _Processes(device)
+    if distributed.is_initialized():
+        group = distributed.new_group(backend="gloo")
+    elif is_under_torchrun():
+        distributed.init_process_group("gloo")
+        group = distributed.group.WORLD
+    else:
+        raise InputError(
+            "A distributed run must be started by torchrun, or follow "
+            "torch.distributed.init_process_group."
+        )
     try:
-        yield processes
+        yield _Processes(group)
     finally:
-        distributed.destroy_process_group()
+        distributed.destroy_process_group(group)
 
 
 class _Processes(ProcessGroup):
-    def __init__(self, device: torch.device):
-        self._device = self.device(device)
-        is_gpu = device.type == "cuda"
-        if is_gpu:
-            torch.cuda.set_device(self._device)
-        distributed.init_process_group("nccl" if is_gpu else "gloo")
-        self.rank, self.size = distributed.get_rank(), distributed.get_world_size()
+    """They talk through the CPU, as the network is small. So any devices will do, even one GPU."""
+
+    def __init__(self, group: distributed.ProcessGroup):
+        self._group = group
+        self.rank, self.size = group.rank(), group.size()
 
     def broadcast(self, value: Value) -> Value:
         sent = [value]
-        distributed.broadcast_object_list(sent, src=0)
+        distributed.broadcast_object_list(sent, src=0, group=self._group)
         return sent[0]
 
     def total(self, count: int) -> int:
-        counts = torch.tensor(count, device=self._device)
-        distributed.all_reduce(counts)
+        counts = torch.tensor(count)
+        distributed.all_reduce(counts, group=self._group)
         return int(counts)
 
     def average_gradients(self, network: Network) -> None:
         weights = list(network.parameters())
         own = [torch.zeros_like(each) if each.grad is None else each.grad for each in weights]
-        joined = torch.cat([gradient.flatten() for gradient in own]) / self.size
-        distributed.all_reduce(joined)
-        parts = torch.split(joined, [each.numel() for each in weights])
+        joined = torch.cat([gradient.flatten() for gradient in own]).cpu() / self.size
+        distributed.all_reduce(joined, group=self._group)
+        parts = torch.split(joined.to(weights[0].device), [each.numel() for each in weights])
         for each, mean in zip(weights, parts, strict=True):
             each.grad = mean.view_as(each)
-
-    def device(self, named: torch.device) -> torch.device:
-        """A GPU for each process on a machine."""
-        if named.type != "cuda":
-            return named
-        own, count = int(os.environ["LOCAL_RANK"]), torch.cuda.device_count()
-        if own >= count:
-            raise InputError(f"There are more processes than GPUs ({count}). Give --device cpu.")
-        return torch.device("cuda", own)

@@ -85,9 +85,9 @@ def _tabulate(rules: Array, table: Floats) -> None:
             results[Clash.TURNS.value] = card_outcomes.guard_wins_initiative(rules[0], blow, guard)
             results[Clash.DAMAGE.value] = rating / 4
             results[Clash.SUIT_MATCHES.value] = card_outcomes.suits_match(rules[0], blow, guard)
-            results[Clash.DISARMS.value] = (
-                card_outcomes.guard_disarms(rules[0], blow, guard) - disarmed
-            )
+            results[Clash.DISARMS.value] = int(
+                card_outcomes.guard_disarms(rules[0], blow, guard)
+            ) - int(disarmed)
 
 
 def _scale(name: str) -> tuple[float, float]:
@@ -200,7 +200,7 @@ class DuelFeatureExtractor(FeatureExtractor):
         kinds, in_use = self._kinds_in(hand)
 
         def for_the_hand(by_kind: Tensor) -> Tensor:
-            by_kind = by_kind.view(hand.shape[0], -1, hand.shape[1])
+            by_kind = by_kind.unflatten(1, (-1, hand.shape[1]))
             return by_kind.gather(2, kinds[:, None].expand(-1, by_kind.shape[1], -1))
 
         lacking = (1 - for_the_hand(shares @ self._fears)).clamp_(min=1e-9).log_()

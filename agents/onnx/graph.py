@@ -13,6 +13,7 @@ from salle.agents.neural.network import masked_probabilities
 from salle.agents.neural.policy import Policy
 
 OPSET = 18
+IR_VERSION = 8  # the lowest that has this opset; a runtime refuses any that is newer than itself
 INPUTS = ("observation", "action_mask")
 OUTPUTS = ("probabilities", "value")
 
@@ -48,8 +49,10 @@ def to_onnx(policy: WholePolicy, example: tuple[Tensor, Tensor], about: dict[str
     assert program is not None
     model = program.model_proto
     graph = model.graph
-    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
-        del part.metadata_props[:]  # stack traces, with the paths on this machine
+    values = *graph.input, *graph.output, *graph.value_info, *graph.initializer
+    for part in (graph, *graph.node, *values):
+        del part.metadata_props[:]  # stack traces with this machine's paths, in fields of IR 10
+    model.ir_version = IR_VERSION
     for key, value in about.items():
         model.metadata_props.add(key=key, value=value)
     return bytes(model.SerializeToString())

@@ -28,6 +28,7 @@ class ExportOrigin(ExportStamp):
     agent: str  # the name of the policy
     seed: int  # of the games that the sample positions come from
     opset: int  # the version of ONNX's operators
+    ir_version: int  # the version of ONNX's file format
     check: ExportCheck | None  # None if onnxruntime is not installed
 
 

@@ -23,6 +23,7 @@ def run() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _set_output(errors="replace")  # a name may have letters that the console lacks
     arguments = build_parser().parse_args(argv)
 
     from salle.cli import commands
@@ -62,11 +63,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _set_output(**options: str) -> None:
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(**options)
+
+
 def _print(text: str) -> None:
-    """In UTF-8 whatever the console's encoding, so that redirected rules are valid TOML."""
+    """In UTF-8 unless it goes to a terminal, so that redirected rules are valid TOML."""
     try:
-        if reconfigure := getattr(sys.stdout, "reconfigure", None):
-            reconfigure(encoding="utf-8", errors="replace")
+        if not (sys.stdout and sys.stdout.isatty()):
+            _set_output(encoding="utf-8", errors="replace")
         print(text, flush=True)
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

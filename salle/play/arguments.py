@@ -18,6 +18,7 @@ def add_parsers(command: Callable[..., ArgumentParser]) -> None:
     replay.add_argument("file", metavar="FILE")
     replay.add_argument("--view", default="all", help="a side, to show only what it knew (all)")
     replay.add_argument("--out", metavar="FILE", help="write a .txt, .gif or .html file instead")
+    replay.add_argument("--overwrite", action="store_true", help="replace that file if it exists")
     replay.add_argument(
         "--verify", action="store_true", help="check that today's engine plays it the same way"
     )

@@ -44,7 +44,13 @@ def play(arguments: Namespace) -> tuple[Any, str]:
 
 def replay(arguments: Namespace) -> tuple[Any, str]:
     _check_ways_to_show(arguments)
-    result = salle.eval.replay(arguments.file, arguments.out, arguments.view, arguments.verify)
+    result = salle.eval.replay(
+        arguments.file,
+        arguments.out,
+        arguments.view,
+        arguments.verify,
+        overwrite=arguments.overwrite,
+    )
     if result.get("difference"):
         raise RunError(
             harmless(
@@ -65,7 +71,7 @@ def replay(arguments: Namespace) -> tuple[Any, str]:
     else:
         from salle.play.server import page_app
 
-        with hosting.listen(arguments.port) as listener:
+        with hosting.listen(arguments.port) as listener, _until_stopped():
             app = page_app(replay_page(saved, arguments.view))
             hosting.serve(app, listener, not arguments.no_browser)
     return result, ""

@@ -12,6 +12,7 @@ from salle.envs.display.presenter import Json, StoryLine, presenter_class
 from salle.eval.replays.transcripts import harmless, line_in_words
 
 _STYLES = {"heading": "bold", "quiet": "dim", "harm": "red", "end": "bold yellow"}
+_BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.:-=+*#"
 
 
 class Screen:
@@ -30,6 +31,11 @@ class Screen:
         row.add_column(width=6, style="bold")
         row.add_row(f"{number:4}.", _line(pieces))
         self._console.print(row)
+
+    def graph(self, shares: Iterable[float]) -> str:
+        """A character for each, from low to high."""
+        bars = _ASCII_BARS if self._console.options.ascii_only else _BARS
+        return "".join(bars[round(share * (len(bars) - 1))] for share in shares)
 
     def tell(self, lines: Iterable[StoryLine]) -> None:
         for line in lines:
@@ -53,6 +59,8 @@ class Screen:
             return input("> ").strip().lower()
         except EOFError:
             return "q"
+        except UnicodeDecodeError:  # such as half of an erased letter
+            return "?"
 
 
 def number_in(typed: str) -> int | None:

@@ -1,6 +1,10 @@
-"""Keeping other sites out. Any page in the browser can send requests to this machine."""
+"""Keeping others out. Any page in the browser, and any user of the machine, can send requests.
+
+Every path begins with a secret. A cookie would not keep it, as all of a host's ports get that.
+"""
 
 import re
+import secrets
 from collections.abc import Awaitable, Callable
 
 from fastapi import Request, Response
@@ -13,8 +17,13 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+def secret_root() -> str:
+    return f"/{secrets.token_hex(16)}"
 
 
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -33,7 +42,10 @@ def _refusal(request: Request) -> Response | None:
     host = headers.get("host", "")
     if not _OWN_HOST.fullmatch(host):
         return problem(403, "This server answers only as 127.0.0.1 or localhost.")
-    is_link = request.url.path == "/" and headers.get("sec-fetch-mode") == "navigate"
+    token, _, path = request.scope["path"].removeprefix("/").partition("/")
+    if not secrets.compare_digest(f"/{token}".encode(), request.app.root_path.encode()):
+        return problem(403, "Open the whole address that salle printed. It changes at each start.")
+    is_link = not path and headers.get("sec-fetch-mode") == "navigate"
     is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
     if headers.get("origin", f"http://{host}") != f"http://{host}" or (is_foreign and not is_link):
         return problem(403, "This server does not answer other sites.")

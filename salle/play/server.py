@@ -16,7 +16,7 @@ from salle.eval.replays import replay_page
 from salle.eval.replays.collecting import file_stem
 from salle.eval.replays.files import replay_text
 from salle.eval.replays.html import VIEWER_FOLDER
-from salle.play.origin_check import guard, problem
+from salle.play.origin_check import guard, problem, secret_root
 
 _STATIC = Path(__file__).parent / "static"
 # Given here, because some systems' own tables call a script plain text.
@@ -120,7 +120,7 @@ def play_app(session: Session) -> FastAPI:
 
 
 def _guarded_app() -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, root_path=secret_root())
     app.middleware("http")(guard)
 
     @app.exception_handler(InputError)

@@ -6,7 +6,6 @@ from salle.envs.display.presenter import EVERYTHING, Json
 from salle.eval.replays.reading import ALL, Frame, frames, title_of, viewer_of
 from salle.play.console import Screen, number_in
 
-_BARS = "▁▂▃▄▅▆▇█"
 _GRAPH_WIDTH = 60
 _KEYS = "Enter forward, b back, a step's number, v another view, q quit"
 
@@ -38,5 +37,5 @@ def _show(screen: Screen, replay: Json, shown: list[Frame], step: int, viewer: i
     for move in frame.moves:
         screen.say(f"Next, {move}", "yellow")
     if known := [each.estimate for each in shown[: step + 1] if each.estimate is not None]:
-        bars = "".join(_BARS[round(score * (len(_BARS) - 1))] for score in known[-_GRAPH_WIDTH:])
+        bars = screen.graph(known[-_GRAPH_WIDTH:])
         screen.say(f"Estimated score for {sides[viewer == 1]}: {known[-1]:.0%} {bars}")

@@ -1,20 +1,29 @@
 """Work on a Dask cluster of real processes, on loopback."""
 
+import functools
 import json
+import re
 import socket
 import sys
 import threading
+import time
+from pathlib import Path
 
 import distributed
+import psutil
 import pytest
+import torch
+from distributed.cli import dask_worker
 
 import salle.eval
 from salle.cli import main
 from salle.envs import InputError, load_game
+from salle.envs.errors import RunError
 from salle.eval import tournament, workers
 from salle.eval.design.budget import WorkBudget
 
 pytestmark = pytest.mark.slow
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "processes": True}
 SHORT = {"fighter.hit_points": 6}
 SABOTEUR = """
 import os, pathlib, psutil
@@ -30,9 +39,45 @@ def strategy(view):
 
 @pytest.fixture(scope="module")
 def address():
-    options = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": 0, "processes": True}
-    with distributed.LocalCluster(host="127.0.0.1", dashboard_address=None, **options) as cluster:
+    """Two workers, each with the options that the manual gives `dask worker`."""
+    manual = (Path(__file__).parents[2] / "docs/scaling.md").read_text("utf-8")
+    line = re.search(r"^dask worker (.*)", manual, re.MULTILINE)[1]
+    given = dask_worker.main.make_context("worker", line.split()).params
+    options = {"threads_per_worker": given["nthreads"], "memory_limit": given["memory_limit"]}
+    with distributed.LocalCluster(n_workers=2, **LOOPBACK, **options) as cluster:
         yield cluster.scheduler_address
+
+
+def test_a_worker_has_the_machines_memory_and_its_share_of_the_cores(address):
+    def count_cores(cores):
+        import salle.eval.workers
+
+        salle.eval.workers.cores = cores
+
+    job = functools.partial(lambda _: torch.get_num_threads(), torch.zeros(1))
+    with workers.workers_at(address) as cluster:
+        limits = [each["memory_limit"] for each in cluster._workers().values()]
+        assert min(limits) > 0.8 * distributed.system.MEMORY_LIMIT
+        cluster._client.run(count_cores, lambda: 6)
+        try:
+            assert list(cluster.finish([job])) == [3]
+        finally:
+            cluster._client.run(count_cores, workers.cores)
+
+
+def test_workers_paused_for_want_of_memory_are_not_waited_for(monkeypatch):
+    def swell():
+        sys.ballast = b"x" * (850_000_000 - psutil.Process().memory_info().rss)
+        time.sleep(1)
+
+    monkeypatch.setattr(workers, "_LOOK_EVERY", 0.2)
+    options = {"n_workers": 1, "threads_per_worker": 1, "memory_limit": "1GB"}
+    with (
+        distributed.LocalCluster(**LOOPBACK, **options) as small,
+        workers.workers_at(small.scheduler_address) as cluster,
+        pytest.raises(RunError, match=r"paused .* 1\.0 GB.*--memory-limit"),
+    ):
+        list(cluster.finish([swell, swell]))
 
 
 @pytest.mark.parametrize("game", ["duel", "skirmish:alley"])
@@ -88,7 +133,18 @@ def test_what_cannot_go_to_a_worker_is_said_so(address, monkeypatch):
     with pytest.raises(InputError, match="cannot be sent"):
         tournament("duel", ["random", lambda view: lock], 2, scheduler=address)
     monkeypatch.setattr(workers, "VERSION", "0.0")
-    with pytest.raises(InputError, match=r"but this is 0\.0"):
+    with pytest.raises(InputError, match=r"but this is Salle 0\.0"):
+        tournament("duel", ["random", "greedy"], 2, scheduler=address)
+
+
+def test_a_worker_on_another_python_is_sent_no_code(address, monkeypatch):
+    with workers.workers_at(address) as joined_later:
+        monkeypatch.setattr("platform.python_version", lambda: "3.99.1")
+        monkeypatch.setattr(workers, "_packed", lambda job: b"never unpacked")
+        with pytest.raises(InputError, match=r"but this is .* on Python 3\.99"):
+            list(joined_later.finish([print]))
+    monkeypatch.setattr(distributed.Client, "submit", None)
+    with pytest.raises(InputError, match=r"runs Python 3\.\d+, but this is Python 3\.99"):
         tournament("duel", ["random", "greedy"], 2, scheduler=address)
 
 

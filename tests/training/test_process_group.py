@@ -32,6 +32,25 @@ tiny = Settings(num_envs=32, num_steps=8, minibatch=128, width=32, rule_sets=1)
 run = train(sys.argv[1:], minutes=0.02, settings=tiny, device="cpu", distributed=True)
 pathlib.Path(f"{os.environ['RANK']}.json").write_text(json.dumps(seen | {"run": run}))
 """
+OWN_GROUP = """
+import sys, torch
+from torch import distributed
+from salle.training import Settings, train
+
+def run():
+    tiny = Settings(num_envs=32, num_steps=8, minibatch=128, width=32)
+    assert train("duel", steps=512, settings=tiny, device="cpu", distributed=True)["processes"] == 2
+
+run()
+assert not distributed.is_initialized()
+run()
+distributed.init_process_group("gloo")
+run()
+run()
+distributed.all_reduce(count := torch.ones(()))
+assert count == 2
+distributed.destroy_process_group()
+"""
 
 
 def torchrun(*arguments):
@@ -66,6 +85,13 @@ def test_the_command_learns_answers_once_and_can_be_resumed_alone():
     assert (run["processes"], run["steps"] % (2 * 16384)) == (2, 0)
     assert match("duel", run["out"], "random", games=1000)["low"] > 0.8
     assert train("duel", resume=True, steps=run["steps"] + 1)["steps"] == run["steps"] + 16384
+
+
+@pytest.mark.slow
+def test_a_script_trains_again_and_keeps_its_own_group(in_tmp):
+    (in_tmp / "program.py").write_text(OWN_GROUP)
+    done = torchrun("program.py")
+    assert done.returncode == 0, done.stderr
 
 
 def test_a_distributed_run_needs_torchrun():

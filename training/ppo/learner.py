@@ -15,10 +15,11 @@ from torch import Tensor
 from salle.agents.loading import BASELINE_BOT, bot_names, load
 from salle.agents.neural.features import FeatureExtractor, feature_extractor_for
 from salle.agents.neural.network import Unfolded, masked_log_probabilities
-from salle.agents.threads import use_torch_threads
+from salle.agents.threads import torch_threads, use_torch_threads
 from salle.envs.batching import Batch
 from salle.envs.game import Game
 from salle.envs.records import Doubles
+from salle.training.devices import allows_threads, working_on
 from salle.training.learner import Learner
 from salle.training.ppo.opponent_pool import OpponentPool
 from salle.training.ppo.rollout import Rollout, Samples
@@ -27,7 +28,7 @@ _METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl")
 
 
 class PPO(Learner):
-    """A second thread plays the next rollout while this one is learned from.
+    """A second thread plays the next rollout while this one is learned from, if the device allows.
 
     Networks this small gain little from torch's own threads. The price is that samples come from
     weights one round old, which PPO's ratio corrects for; timing never changes the result.
@@ -74,15 +75,12 @@ class PPO(Learner):
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        threads = torch.get_num_threads()
-        try:
-            with ThreadPoolExecutor(1) as self._player:
-                self._player.submit(use_torch_threads, 1).result()
-                use_torch_threads(max(1, threads - 1))
+        with super().running(), ThreadPoolExecutor(1) as self._player:
+            learning = torch.get_num_threads() - 1
+            self._player.submit(use_torch_threads, 1).result()
+            with torch_threads(learning):
                 self._playing = self._play(self.run.progress)
                 yield
-        finally:
-            use_torch_threads(threads)
 
     def improve(self, progress: float) -> tuple[int, dict[str, float]]:
         played, rollouts, is_taught = self._playing.result(), self._in_play, self._is_taught
@@ -127,9 +125,14 @@ class PPO(Learner):
 
         @torch.no_grad()
         def play() -> list[list[Samples]]:
-            return [rollout.collect(network, *options) for rollout, network in players]
+            with working_on(self.device):
+                return [rollout.collect(network, *options) for rollout, network in players]
 
-        return self._player.submit(play)
+        if allows_threads(self.device):
+            return self._player.submit(play)
+        played = Future[list[list[Samples]]]()
+        played.set_result(play())
+        return played
 
     def _next_rule_sets(self) -> list[int]:
         """A few at a time, since small batches of many would be mostly overhead."""

@@ -2,7 +2,7 @@
 
 export async function request(path, command) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(command) };
-  const response = await fetch(`/api/${path}`, command && post).catch(() => {
+  const response = await fetch(`api/${path}`, command && post).catch(() => {
     throw new Error("The server does not answer. Is salle play still running?");
   });
   const answer = await response.json().catch(() => ({ error: "The server failed. Its terminal says why." }));

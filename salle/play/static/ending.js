@@ -14,7 +14,7 @@ export function endingPanel(state, deeds) {
     .then((moves) => setChildren(review, costlyMoves(moves, deeds)))
     .catch((error) => setChildren(review, error.message))
     .finally(() => review.removeAttribute("aria-busy"));
-  const download = (file, label) => el("a.button", { href: `/api/${file}`, download: true }, label);
+  const download = (file, label) => el("a.button", { href: `api/${file}`, download: true }, label);
   return [
     el(
       ".asking",

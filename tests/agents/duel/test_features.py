@@ -33,3 +33,9 @@ def test_compiled_card_counting_agrees_with_torch(name, edits):
 def test_a_short_row_is_refused_before_compiled_code_reads_it(duel):
     with pytest.raises(InputError, match="numbers"):
         feature_extractor_for(duel)(torch.zeros(1, 5))
+
+
+def test_both_paths_take_no_rows(duel):
+    """A round in which the bots make every decision leaves the network none."""
+    perceive, none = feature_extractor_for(duel), torch.zeros(0, duel.layout.size)
+    torch.testing.assert_close(perceive.in_torch(none).parts(), perceive(none).parts())

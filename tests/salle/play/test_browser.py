@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from salle.eval.playing import Session
 from salle.eval.replays import load_replay, replay_page
+from salle.play import hosting
 from salle.play.server import page_app, play_app
 from tests.browser import PHONE
 from tests.playing import HOSTILE, HOSTILE_DUEL, HOSTILE_SKIRMISH, replay_of
@@ -136,6 +137,12 @@ def test_a_replay_can_be_watched_from_its_server(page, serve):
     page.goto(serve(page_app(replay_page(replay_of("duel:pocket")))))
     page.keyboard.press("End")
     expect(page.locator(".next")).to_have_text("The end.")
+
+
+def test_the_private_file_leads_to_the_game(page, serve):
+    with hosting._private_link(serve(play_app(Session("duel", "greedy", seed=3)))) as link:
+        page.goto(link)
+        expect(page.get_by_role("dialog")).to_contain_text("The aim")
 
 
 @pytest.mark.parametrize("rules", [HOSTILE_DUEL, HOSTILE_SKIRMISH], ids=["duel", "skirmish"])

@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import httpx
 import pytest
@@ -130,15 +132,52 @@ def test_a_port_in_use_is_refused(salle):
         assert f"Port {port} cannot be used" in salle(f"play duel --port {port}", status=2)
 
 
-@pytest.mark.parametrize(("flag", "pages"), [("", 1), ("--no-browser", 0)])
-def test_the_page_is_opened_unless_it_is_not_wanted(salle, monkeypatch, flag, pages):
-    opened = []
+@pytest.mark.parametrize("line", ["play duel", "replay game.json", "play duel --no-browser"])
+def test_the_browser_is_given_the_address_in_a_private_file(salle, monkeypatch, line):
+    opened = {}
+
+    def browse(link):
+        file = Path(url2pathname(urlparse(link).path))
+        assert file.parent.stat().st_mode & 0o077 == 0
+        opened[file] = file.read_text()
+
+    save_replay("game.json", replay_of("duel:pocket"))
     monkeypatch.setenv("DISPLAY", ":0")
-    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("webbrowser.open", browse)
     monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
     monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
-    address = re.search(r"http://127\.0\.0\.1:\d+/", salle(f"play duel {flag}"))[0]
-    assert opened == [address] * pages
+    address, token = re.search(r"http://127\.0\.0\.1:\d+/(\w{32})/", salle(line)).group(0, 1)
+    assert len(opened) == ("--no-browser" not in line)
+    for file, text in opened.items():
+        assert address in text
+        assert token not in str(file)
+        assert not file.parent.exists()
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+@pytest.mark.parametrize("stream", [Terminal, io.TextIOWrapper])
+def test_a_console_without_unicode_shows_what_it_can(monkeypatch, encoding, stream):
+    def shown(line, typed=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), encoding))
+        monkeypatch.setattr(sys, "stdout", stream(io.BytesIO(), encoding))
+        assert main(line.split()) == 0
+        return sys.stdout.buffer.getvalue()
+
+    rules = 'format = 1\ndescription = "Fl\u00e8che \u0416"'
+    Path("odd.toml").write_text(rules, "utf-8")
+    save_replay("game.json", replay_of("duel"))
+    assert re.search(r"% \S{5}", shown("replay game.json --terminal", b"9\n").decode(encoding))
+    assert b"?" not in shown("replay game.json --terminal", b"9\n").rpartition(b"Estimated")[2]
+    played = shown("play odd.toml --terminal", b"\x81\n")
+    assert "Fl\u00e8che ?".encode(encoding, "replace") in played
+    assert b"Type a number" in played
+    written = encoding if stream is Terminal else "utf-8"
+    assert "Fl\u00e8che \u0416".encode(written, "replace") in shown("rules odd.toml")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])

@@ -144,6 +144,22 @@ def test_other_hosts_and_origins_are_refused(serve, visitor, headers):
     assert visitor.state == before
 
 
+def test_nothing_is_answered_without_the_token(serve, visitor):
+    before, watching = visitor.state, serve(page_app("A replay"))
+    assert visitor.get(watching).text == "A replay"
+    own, other = visitor.base_url, httpx.URL(watching)
+    routes = [(each.methods, each.path) for each in play_app(visitor.session).routes]
+    assert len(routes) > 10
+    for root in ("/", other.path, f"{own.path[:-2]}/", f"{own.path[:-1]}0/", "/%C3%A9/", "//"):
+        for [method], path in routes:
+            address = own.copy_with(path=root + path[1:])
+            answer = visitor.request(method, address, json={"stamp": before["stamp"]})
+            assert (answer.status_code, "whole address" in answer.text) == (403, True)
+            assert own.path[1:-1] not in f"{answer.text}{answer.headers}"
+    assert visitor.get(other.copy_with(path="/")).status_code == 403
+    assert visitor.state == before
+
+
 def test_a_forwarded_port_and_a_link_to_the_page_are_welcome(visitor):
     forwarded = {"Host": "localhost:9000", "Origin": "http://localhost:9000"}
     assert visitor.play_first(headers=forwarded).status_code == 200
