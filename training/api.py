@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,21 @@ from salle.envs.errors import InputError, require_choice
 from salle.envs.game import Game
 from salle.envs.registry import GameSource, load_game
 from salle.training.devices import device_named
+from salle.training.hyperparameters import Hyperparameters
 from salle.training.learner import Learner
 from salle.training.loop import drive, drive_in_memory
 from salle.training.ppo.learner import PPO
 from salle.training.process_group import ProcessGroup, process_group_for
 from salle.training.results import TrainingResult
 from salle.training.runs.checkpoints import load_checkpoint
-from salle.training.runs.folders import CHECKPOINT_FILE, check_folder, claim, default_folder
+from salle.training.runs.folders import (
+    check_folder,
+    checkpoint_in,
+    claim,
+    default_folder,
+    set_aside_study,
+    working_folder,
+)
 from salle.training.runs.run import Budget, Run
 from salle.training.settings import Settings
 from salle.version import VERSION
@@ -63,15 +71,17 @@ def train(
         trainer: "ppo", which is Salle's own and the default, or "sb3" for MaskablePPO.
         opponent: An agent or a list of agents to train against. By default "ppo" plays itself, and
             "sb3" plays all the bots.
-        init: A level or a policy whose weights the run starts from.
+        init: A level or a policy whose weights the run starts from. Training is then gentler by
+            default, so that the policy keeps what it knows.
         resume: Whether to carry on the run in `out`. Whatever is left out then comes from its
             checkpoint, and a budget is the new total, not an addition.
-        overwrite: Whether to replace a run that is already in `out`.
-        device: The torch device. "auto" takes a GPU if there is one.
-        settings: The hyperparameters. The default is `Settings.for_game(game)`.
+        overwrite: Whether to replace a run that is already in `out`. The old run stays there until
+            the new one has finished. If that is stopped, give `resume` as well to carry it on.
+        device: The torch device. "auto" takes a CUDA GPU if there is one that works.
+        settings: Changes to the hyperparameters. Whatever is not given comes from the game.
         progress: Whether to show progress on stderr.
-        distributed: Whether the processes that torchrun started share the run. Each of them must
-            make this call.
+        distributed: Whether the processes that torchrun started, or those of your own process
+            group, share the run. Each of them must make this call.
 
     Returns:
         Where the policy is, how much work was done, and the learning curve.
@@ -88,24 +98,30 @@ def train(
         require_choice("trainer", trainer, TRAINERS)
     budget = Budget.of(steps, minutes)
     opponents = [load(each, games[0]) for each in _listed(opponent)]
+    if not isinstance(settings, Settings | None):
+        raise InputError(f"settings is a salle.training.Settings, not {settings!r}.")
+    chosen = settings.chosen(games[0]) if settings else {}
     if resume and init is not None:
         raise InputError("--init starts a new run, so it cannot go with --resume.")
-    with process_group_for(distributed, device_named(device)) as processes:
+    own_device = device_named(device)
+    with process_group_for(distributed) as processes:
         folder = processes.broadcast(Path(out) if out else default_folder(games, resume))
         if processes.is_leader:
             check_folder(folder, resume, overwrite)
-        own_device = processes.device(device_named(device))
         if resume:
-            run = load_checkpoint(folder / CHECKPOINT_FILE, games, own_device, opponents)
-            _check_same(folder, run, opponents, trainer=trainer, seed=seed, settings=settings)
+            run = load_checkpoint(checkpoint_in(folder, overwrite), games, own_device, opponents)
+            _check_same(folder, run, opponents, {"trainer": trainer, "seed": seed, **chosen})
             run.budget = budget or run.budget
         else:
-            run = _new_run(games, trainer, settings, budget, seed, init, opponents, own_device)
+            run = _new_run(games, trainer, chosen, budget, seed, init, opponents, own_device)
         _join(run, processes)
         learner = _learner(run)
         if processes.is_leader:
-            with claim(folder, resume, overwrite):
-                drive(learner, folder, progress)
+            with working_folder(folder, resume, overwrite) as work, claim(work):
+                check_folder(work, resume, overwrite=False)  # now that no other process can race
+                if run.progress < 1:
+                    set_aside_study(work)
+                drive(learner, work, progress)
         else:
             drive_in_memory(learner)
     return {
@@ -129,7 +145,7 @@ def _listed(one_or_many: Any) -> list[Any]:
 def _new_run(
     games: list[Game],
     trainer: str | None,
-    settings: Settings | None,
+    chosen: dict[str, Any],
     budget: Budget | None,
     seed: int | None,
     init: AgentSource | None,
@@ -138,12 +154,25 @@ def _new_run(
 ) -> Run:
     if trainer == "sb3" and not opponents:
         opponents = [load(name, games[0]) for name in bot_names(games[0])]
-    settings, seed = settings or Settings.for_game(games[0]), check_seed(seed or 0)
-    if init is not None:
-        settings = replace(settings, imitation=0.0)  # it would wipe out what the policy knows
-    network = _first_network(games[0], init, settings, seed).to(device)
+    settings = Hyperparameters.for_game(games[0], is_warm=init is not None).changed(chosen)
+    if trainer == "sb3":
+        _refuse_what_only_ppo_has(chosen)
+    seed = check_seed(seed or 0)
+    network = _first_network(games[0], init, settings.width, seed).to(device)
+    if chosen.get("width", width := network.shape.width) != width:
+        raise InputError(
+            f"width={chosen['width']}: the network to start from has a width of {width}."
+        )
+    if init is not None:  # imitation would wipe out what the policy knows
+        settings = replace(settings, imitation=0.0, width=width)
     budget = budget or Budget(minutes=DEFAULT_MINUTES)
     return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
+
+
+def _refuse_what_only_ppo_has(chosen: dict[str, Any]) -> None:
+    for name, off in {"imitation": 0, "sparring": 0, "kept": 1, "anchor": 0}.items():
+        if chosen.get(name, off) != off:
+            raise InputError(f"{name}={chosen[name]}: only the trainer ppo has this setting.")
 
 
 def _join(run: Run, processes: ProcessGroup) -> None:
@@ -160,20 +189,21 @@ def _join(run: Run, processes: ProcessGroup) -> None:
     run.processes = processes
 
 
-def _check_same(folder: Path, run: Run, opponents: list[Agent], **given: Any) -> None:
+def _check_same(folder: Path, run: Run, opponents: list[Agent], given: dict[str, Any]) -> None:
     if opponents and [each.name for each in opponents] != run.summary()["opponents"]:
         raise InputError(f"{folder} has other opponents. Leave out --opponent to resume it.")
+    stored = {"trainer": run.trainer, "seed": run.seed, **asdict(run.settings)}
     for name, value in given.items():
-        if value is not None and value != getattr(run, name):
+        if value is not None and value != stored[name]:
             raise InputError(
-                f"{folder} was started with {name} {getattr(run, name)}, and cannot be resumed "
+                f"{folder} was started with {name} {stored[name]}, and cannot be resumed "
                 f"with {value}."
             )
 
 
-def _first_network(game: Game, init: AgentSource | None, settings: Settings, seed: int) -> Network:
+def _first_network(game: Game, init: AgentSource | None, width: int, seed: int) -> Network:
     if init is None:
-        shape = Shape.of(feature_extractor_for(game), width=settings.width)
+        shape = Shape.of(feature_extractor_for(game), width=width)
         return Network(shape, torch.Generator().manual_seed(seed))
     agent = load(init, game)
     if not isinstance(agent, Policy):

@@ -1,21 +1,20 @@
-"""The numbers that shape learning."""
+"""A user's changes to the numbers that shape learning."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from salle.agents.neural.features import feature_extractor_for
+from salle.envs.game import Game
 from salle.envs.registry import GameSource, load_game
-
-_FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
-_WARM_TEMPERATURE, _WARM_RATE, _COLDEST = 0.4, 0.25, 0.04
+from salle.training.hyperparameters import Hyperparameters
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The hyperparameters of `train`.
+    """The hyperparameters of `train`. Any that is left as None comes from the game.
 
-    A round plays `num_steps` decisions in each of `num_envs` games, and learns from them once. The
-    defaults are the duel's, so for the skirmish start from `Settings.for_game(game)` and change it
-    with `dataclasses.replace`.
+    A round plays `num_steps` decisions in each of `num_envs` games, and learns from them once. A
+    run that starts from trained weights has gentler defaults. A value that cannot be trained with
+    raises `InputError` here.
 
     Attributes:
         num_envs: The number of games played at once, shared among the rule sets of a round.
@@ -42,66 +41,47 @@ class Settings:
         rule_sets: The most rule sets that one round of "ppo" plays. Any more take turns.
     """
 
-    num_envs: int = 1024
-    num_steps: int = 16
-    minibatch: int = 4096
-    learning_rate: float = 5e-3
-    ent_coef: float = 0.12
-    last_temperature: float = 0.1
-    gae_lambda: float = 0.5
-    clip: float = 0.2
-    vf_coef: float = 4.0
-    max_grad_norm: float = 0.5
-    width: int = 128
+    num_envs: int | None = None
+    num_steps: int | None = None
+    minibatch: int | None = None
+    learning_rate: float | None = None
+    ent_coef: float | None = None
+    last_temperature: float | None = None
+    gae_lambda: float | None = None
+    clip: float | None = None
+    vf_coef: float | None = None
+    max_grad_norm: float | None = None
+    width: int | None = None
     low_precision: bool | None = None
-    checkpoint_seconds: float = 10.0
-    imitation: float = 0.0
-    sparring: float = 0.0
-    first_temperature: float = 1.0
-    anchor: float = 0.5
-    anchor_rate: float = 0.05
-    anchor_games: int = 1_000_000
-    kept: float = 1.0
-    rule_sets: int = 4
+    checkpoint_seconds: float | None = None
+    imitation: float | None = None
+    sparring: float | None = None
+    first_temperature: float | None = None
+    anchor: float | None = None
+    anchor_rate: float | None = None
+    anchor_games: int | None = None
+    kept: float | None = None
+    rule_sets: int | None = None
+
+    def __post_init__(self) -> None:
+        Hyperparameters().changed(self._values())
 
     @classmethod
     def for_game(cls, game: GameSource) -> "Settings":
-        """The settings that `train` uses by default for these rules, tuned to their game."""
-        return cls(**feature_extractor_for(load_game(game)).tuning)
+        """The defaults for these rules, to read or to change with `dataclasses.replace`."""
+        return _Defaults(**asdict(Hyperparameters.for_game(load_game(game))))
 
-    def warmed(self) -> "Settings":
-        """For a start from trained weights: gentler, so that the policy keeps what it knows."""
-        return replace(
-            self,
-            first_temperature=_WARM_TEMPERATURE,
-            learning_rate=self.learning_rate * _WARM_RATE,
-            imitation=0.0,
-            # Its values can be trusted by now, and noise would only undo it.
-            gae_lambda=min(self.gae_lambda, Settings.gae_lambda),
-            minibatch=max(self.minibatch, Settings.minibatch),
-            kept=1.0,
-        )
+    def chosen(self, game: Game) -> dict[str, Any]:
+        """The values that were asked for, as against those that are left to the game."""
+        return self._values()
 
-    def against_fixed_play(self) -> "Settings":
-        """For an opponent that does not learn: it ends colder, as mixing then gains nothing."""
-        return replace(self, last_temperature=_COLDEST)
+    def _values(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
-    def learning_rate_at(self, progress: float) -> float:
-        return self.learning_rate * (1 - progress)
 
-    def temperature_at(self, progress: float) -> float:
-        """High for most of the run, so that rare moves keep being tried.
+class _Defaults(Settings):
+    """Only what is changed in these counts as chosen, so that a warm start is still gentle."""
 
-        It scales the logits as well as the entropy bonus: by the end, the learning rate is too low
-        for the policy to follow a falling bonus by itself.
-        """
-        fall = self.last_temperature / self.first_temperature
-        return float(self.first_temperature * fall ** (progress**3))
-
-    def anchor_after(self, games: int) -> float:
-        """It slows learning, so it waits until there is little left to learn."""
-        share = min(1.0, games / max(1, self.anchor_games))
-        return self.anchor * share**2 if share >= _FAINTEST_ANCHOR else 0.0
-
-    def ent_coef_at(self, progress: float) -> float:
-        return self.ent_coef * self.temperature_at(progress)
+    def chosen(self, game: Game) -> dict[str, Any]:
+        usual = asdict(Hyperparameters.for_game(game))
+        return {name: value for name, value in self._values().items() if value != usual[name]}
