@@ -113,7 +113,7 @@ def test_bench(monkeypatch):
 
 COMMANDS = {
     "check": (("duel", "max_worth=0.2"), "CheckResult"),
-    "compare": (("duel", "duel"), "CompareResult"),
+    "compare": (("duel", "duel:mismatch"), "CompareResult"),
     "sweep": (("duel", "fighter.hit_points=8,12"), "SweepResult"),
     "tune": (("duel", "fighter.hit_points=8,12"), "TuneResult"),
 }

@@ -37,7 +37,7 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
                     saved_at = run.seconds
         except KeyboardInterrupt as interrupt:
             _save(run, folder)
-            interrupt.add_note(f"The run is saved in {folder}. Add --resume to carry it on.")
+            interrupt.add_note(f"The run is saved in {folder}. To carry it on, give --resume.")
             raise
         _save(run, folder)
 

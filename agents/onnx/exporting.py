@@ -15,7 +15,7 @@ from salle.agents.onnx.results import ExportCheck, ExportOrigin, ExportResult, E
 from salle.envs.batching import Batch
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError, RunError
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import Outputs
 from salle.envs.game import Game
 from salle.envs.optional_imports import require_extra
 from salle.envs.records import Floats, Mask
@@ -32,7 +32,9 @@ _SAMPLES = 50
 _STRAYING = 0.3  # the share of random moves in those games, so that rare positions turn up too
 
 
-def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0) -> ExportResult:
+def export(
+    agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0, *, overwrite: bool = False
+) -> ExportResult:
     """Write a policy as ONNX, with a description and sample positions beside it.
 
     The graph has one rule set built in, so export it again when the rules change.
@@ -40,15 +42,16 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
     Args:
         agent: A level, a policy file, a run folder or a loaded policy.
         game: The rules, in any form that `load_game` takes.
-        out: A folder, or a file that ends in .onnx. An earlier export there is replaced.
+        out: A folder, or a file that ends in .onnx.
         seed: The seed of the games that the samples and the check are drawn from.
+        overwrite: Whether to replace files of the same names.
 
     Returns:
         The paths and sizes of what was written, and the outcome of the check.
 
     Raises:
         InputError: The agent has no network, the `export` extra is not installed, or `out` cannot
-            be written or holds other files of the same names.
+            be written or already has files of the same names.
         RunError: The graph disagrees with torch, and nothing was written. This is checked only if
             onnxruntime is installed.
     """
@@ -58,7 +61,7 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
     import torch  # takes seconds
 
     from salle.agents.neural.policy import Policy
-    from salle.agents.onnx.graph import OPSET, WholePolicy, to_onnx
+    from salle.agents.onnx.graph import IR_VERSION, OPSET, WholePolicy, to_onnx
 
     if not isinstance(policy, Policy):
         raise InputError(
@@ -67,6 +70,7 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
         )
     require_extra("Export", "export", "onnx", "onnxscript")
     paths = _paths(Path(out))
+    outputs = Outputs(paths.values(), overwrite)
 
     observations, masks = _positions(policy, seed)
     whole, inputs = WholePolicy(policy), (torch.from_numpy(observations), torch.from_numpy(masks))
@@ -85,13 +89,18 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
         "agent": policy.name,
         "seed": seed,
         "opset": OPSET,
+        "ir_version": IR_VERSION,
         "check": check,
     }
     beside = {part: paths[part].name for part in ("model", "samples")}
     description = {**about, **beside, **_describe(game)}
-    write_atomically(paths["description"], json.dumps(description, indent=1) + "\n")
-    write_atomically(paths["model"], model)
-    write_atomically(paths["samples"], _pack_samples(positions))
+    outputs.write(
+        {
+            paths["description"]: json.dumps(description, indent=1) + "\n",
+            paths["model"]: model,
+            paths["samples"]: _pack_samples(positions),
+        }
+    )
     return {
         **about,
         "model": str(paths["model"]),
@@ -105,29 +114,12 @@ def export(agent: AgentSource, game: GameSource, out: str | Path, seed: int = 0)
 
 
 def _paths(out: Path) -> dict[str, Path]:
-    """Where the files go. An earlier export may be replaced, but nothing else."""
     model = out if out.suffix.lower() == ".onnx" else out / MODEL_FILE
-    paths = {
+    return {
         "model": model,
         "description": model.with_suffix(".json"),
         "samples": model.with_suffix(".samples.npz"),
     }
-    try:
-        taken = [path for path in paths.values() if path.exists()]
-    except OSError as error:
-        raise InputError(f"{model}: cannot be written ({error.strerror}).") from None
-    if taken and not _describes_an_export(paths["description"]):
-        raise InputError(
-            f"{taken[0]} is not from an export, and would be lost. Name another --out."
-        )
-    return paths
-
-
-def _describes_an_export(path: Path) -> bool:
-    try:
-        return bool(json.loads(path.read_bytes())["kind"] == KIND)
-    except (OSError, ValueError, KeyError, TypeError):
-        return False
 
 
 def _positions(policy: MixedAgent, seed: int) -> tuple[Floats, Mask]:

@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
@@ -89,9 +89,9 @@ def numbered_folders(first: Path) -> Iterator[Path]:
     return (first if n == 1 else first.with_name(f"{first.name}-{n}") for n in count(1))
 
 
-def next_free_folder(first: Path, is_taken: Callable[[Path], bool] | None = None) -> Path:
+def next_free_folder(first: Path) -> Path:
     """The first of `numbered_folders` that is missing or empty, for a default that nobody chose."""
-    return next(each for each in numbered_folders(first) if not (is_taken or _is_in_use)(each))
+    return next(each for each in numbered_folders(first) if not _is_in_use(each))
 
 
 def reserve(paths: Iterable[Path]) -> Path:

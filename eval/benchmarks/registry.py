@@ -1,10 +1,10 @@
 """`bench`: the project's figures of speed and strength."""
 
 import logging
-import os
 import platform
 from collections.abc import Sequence
 
+from salle.agents.threads import cores
 from salle.envs.errors import InputError, require_choice
 from salle.envs.optional_imports import require_extra
 from salle.envs.registry import load_game
@@ -63,7 +63,7 @@ def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -
         figures += [{"name": name, **each} for each in measure(load_game(game), seconds, rounds)]
     machine: Machine = {
         "system": platform.platform(),
-        "cores": os.cpu_count(),
+        "cores": cores(),
         "python": platform.python_version(),
     }
     return {"version": VERSION, "machine": machine, "rounds": rounds, "figures": figures}

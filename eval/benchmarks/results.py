@@ -29,7 +29,7 @@ class NamedFigure(Figure):
 
 class Machine(TypedDict):
     system: str  # the operating system and architecture
-    cores: int | None
+    cores: int  # that the process may use
     python: str  # its version
 
 

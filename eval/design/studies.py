@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from salle.agents.loading import POLICY_FILE
+from salle.envs.files.output import Outputs
 from salle.envs.game import Game
 from salle.envs.jit.decorators import working_time
 from salle.envs.playbook import playbook_of
@@ -67,7 +69,9 @@ def study(
         RunError: Training diverged.
     """
     started = working_time()
-    from salle.training.runs.run import Budget  # these are slow to import, and `match` needs none
+    # These are slow to import, and `match` needs none of them.
+    from salle.training.runs import folders
+    from salle.training.runs.run import Budget
 
     game = load_game(game)
     if minutes is None and steps is None and not resume:
@@ -76,13 +80,37 @@ def study(
     if games is not None:
         pairs_in(games)
     share = None if minutes is None else minutes * _TRAINING_SHARE
-    with workers_at(scheduler) as workers:
-        run = _train(game, minutes=share, steps=steps, resume=resume, **training)
-        return _follow_up(game, run, games, started, workers)
+    out, overwrite = training.pop("out", None), training.pop("overwrite", False)
+    folder = Path(out) if out else folders.default_folder([game], resume)
+    with (
+        workers_at(scheduler) as workers,
+        folders.working_folder(folder, resume, overwrite) as work,
+    ):
+        if resume and not folders.holds_a_study(work):  # a report there is then someone else's
+            Outputs((work / name for name in folders.REPORT_FILES), overwrite=False)
+        run = _train(game, out=work, minutes=share, steps=steps, resume=resume, **training)
+        run |= {"out": str(folder), "policy": str(folder / POLICY_FILE)}
+        device = training.get("device", "auto")  # not the run's, which a worker may lack
+        return _follow_up(_rules_of(run, game), run, work, games, started, workers, device)
+
+
+def _rules_of(run: TrainingResult, given: Game) -> Game:
+    """A resumed run keeps the rules that it began with, and its study must be of those."""
+    if run["rules"] == [given.settings]:
+        return given
+    stored = load_game(run["rules"][0])
+    stored.name = run["games"][0]
+    return stored
 
 
 def _follow_up(
-    game: Game, run: TrainingResult, games: int | None, started: float, workers: Workers
+    game: Game,
+    run: TrainingResult,
+    folder: Path,
+    games: int | None,
+    started: float,
+    workers: Workers,
+    device: str,
 ) -> StudyResult:
     from salle.training.runs.folders import claim
     from salle.training.runs.run import Budget
@@ -90,12 +118,11 @@ def _follow_up(
     whole = WorkBudget.of(Budget(**run["budget"]))
     whole = WorkBudget(whole.amount / _TRAINING_SHARE * (1 - _WRITING_SHARE), whole.timed)
     whole.deduct(max(run["seconds"], working_time() - started) if whole.timed else run["steps"])
-    folder = Path(run["out"])
     try:
-        with claim(folder, resume=True, overwrite=False):
-            return _report_on(game, run, games, whole, workers)
+        with claim(folder):
+            return _report_on(game, run, folder, games, whole, workers, device)
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"The study is saved in {folder}. Add --resume to carry it on.")
+        interrupt.add_note(f"The study is saved in {folder}. To carry it on, give --resume.")
         raise
 
 
@@ -103,32 +130,37 @@ def _train(game: Game, **options: Any) -> TrainingResult:
     """A player that knows the built-in games has only the designer's changes to learn."""
     from salle.agents.neural.policy import load_level
     from salle.eval.design.ablation.edited_tactics import first_level
-    from salle.training import Settings, train
+    from salle.training import train
 
     init = options.pop("init", None)
     if init is None and not options["resume"]:
         init = load_level(first_level(game), game)
-        options["settings"] = options.get("settings") or Settings.for_game(game).warmed()
     return train(game, init=None if init == FROM_NOTHING else init, **options)
 
 
 def _report_on(
-    game: Game, run: TrainingResult, games: int | None, budget: WorkBudget, workers: Workers
+    game: Game,
+    run: TrainingResult,
+    folder: Path,
+    games: int | None,
+    budget: WorkBudget,
+    workers: Workers,
+    device: str,
 ) -> StudyResult:
     from salle.agents.neural.policy import load_policy
     from salle.eval.design.ablation.experiments import Experiments
     from salle.eval.design.findings.example_games import add_examples
     from salle.eval.design.findings.player_strength import against_bots
-    from salle.eval.design.findings.report import write_report
+    from salle.eval.design.findings.report import report_files
     from salle.eval.design.findings.stages import analyse
     from salle.eval.design.findings.text import leading
-    from salle.training.runs.folders import JOURNAL_FILE
+    from salle.training.runs.folders import JOURNAL_FILE, REPORT_FILES, holds_a_study
 
-    folder, seed, file = Path(run["out"]), run["seed"], Path(run["policy"])
-    policy = load_policy(file, game, str(file))
+    outputs = Outputs((folder / name for name in REPORT_FILES), overwrite=holds_a_study(folder))
+    seed, policy = run["seed"], load_policy(folder / POLICY_FILE, game, run["policy"])
     journal = Journal(folder / JOURNAL_FILE, _fingerprint(policy))
     _logger.info("Scoring the player")
-    experiments = Experiments(game, policy, seed, run["device"])
+    experiments = Experiments(game, policy, seed, device)
     experiments.learn_pace(budget)
     scoring = budget.part(_SCORING_SHARE)
     scored: PlayerScores = journal.stage(
@@ -138,17 +170,18 @@ def _report_on(
     balance = {"side": played["sides"][game.sides[0]], "cut_off": played["cut_off"]}
     balance |= {"first_mover": played["first_mover"]} if played["first_mover"] else {}
     found, survey = analyse(experiments, budget, journal, balance, workers)
-    replays = add_examples(experiments, survey, leading(found["findings"]), folder)
+    replays = add_examples(experiments, survey, leading(found["findings"]))
     training = {key: value for key, value in run.items() if key != "rules"}
     report: StudyResult = {
-        "out": str(folder),
+        "out": run["out"],
         **found,
         **scored,
         "training": cast(TrainingRecord, training),
         **provenance(game, seed),
     }
     plain: StudyResult = json.loads(json.dumps(report))
-    write_report(game, plain, replays, folder)
+    files = report_files(game, plain, replays)
+    outputs.write({folder / name: content for name, content in files.items()})
     return plain
 
 

@@ -53,6 +53,7 @@ def match(
     faults: str = "raise",
     replays: str | Path | None = None,
     replay_games: int = DEFAULT_GAMES,
+    overwrite: bool = False,
 ) -> MatchResult:
     """Score one agent against another. Games come in pairs: the same deal, once from each side.
 
@@ -69,13 +70,14 @@ def match(
             game, and play goes on. At the end "raise" raises the first error, and "forfeit" logs
             it.
         replays: A folder in which to save the first games as replays.
-        replay_games: How many games to save there.
+        replay_games: How many games to save there. Each takes the next free number.
+        overwrite: Whether to replace `trajectories` if that file exists.
 
     Returns:
         The agent's score from 0 to 1 with its 95% interval, the counts behind it, and any faults.
 
     Raises:
-        InputError: An argument is not valid, or a file cannot be written.
+        InputError: An argument is not valid, or a file cannot be written or already exists.
         Exception: An agent's first error, unless `faults` is "forfeit". The whole result is its
             attribute `salle_result`.
     """
@@ -86,7 +88,8 @@ def match(
     test = Sprt() if sprt is True else sprt or None
     players = load(agent, game), load(opponent, game)
     collector = None if replays is None else Collector(replays, replay_games)
-    with nullcontext() if trajectories is None else recording(game, Path(trajectories)) as recorder:
+    path = None if trajectories is None else Path(trajectories)
+    with recording(game, path, overwrite) if path else nullcontext() as recorder:
         names = [player.name for player in players]
         played = play_match(
             game, players, names, pairs, seed, test, recorder, collector, recorder is not None

@@ -1,11 +1,10 @@
 """Every decision of a match, as an NPZ file. Observations wait on disk, not in memory."""
 
 import json
-import os
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +13,7 @@ import numpy as np
 
 from salle.agents.arena import FORFEIT, Moves, scores_of
 from salle.envs.errors import InputError
-from salle.envs.files.output import require_writable
+from salle.envs.files.output import Outputs
 from salle.envs.game import Game
 from salle.envs.records import Array, Ints
 from salle.eval.matches.results import MatchResult
@@ -28,8 +27,8 @@ _INDEX = np.dtype([("game", "i4"), ("seat", "i2"), ("side", "i1"), ("actions", "
 class Recorder:
     """Takes moves in the order that they are played, and saves them game by game."""
 
-    def __init__(self, game: Game, path: Path, folder: Path, spool: IO[bytes]):
-        self._game, self._path, self._folder, self._spool = game, path, folder, spool
+    def __init__(self, game: Game, folder: Path, spool: IO[bytes], keep: Callable[[Path], None]):
+        self._game, self._folder, self._spool, self._keep = game, folder, spool, keep
         self._row = np.dtype(
             [("observations", "f4", game.layout.size), ("masks", "i1", len(game.action_names))]
         )
@@ -60,17 +59,14 @@ class Recorder:
         index = np.concatenate(self._index)
         order = np.argsort(index["game"], kind="stable")[: (index["game"] < results.size).sum()]
         packed = self._folder / "packed"
-        with packed.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                for name, array in self._small_arrays(index[order], results, about).items():
-                    with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                        np.lib.format.write_array(member, array, allow_pickle=False)
-                for name in ("observations", "masks"):
-                    with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                        self._copy(name, order, member)
-            file.flush()
-            os.fsync(file.fileno())
-        packed.replace(self._path)
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, array in self._small_arrays(index[order], results, about).items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.lib.format.write_array(member, array, allow_pickle=False)
+            for name in ("observations", "masks"):
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    self._copy(name, order, member)
+        self._keep(packed)
 
     def _small_arrays(self, index: Array, results: Array, about: MatchResult) -> dict[str, Array]:
         game, games = self._game, results.ravel()
@@ -109,16 +105,14 @@ class Recorder:
 
 
 @contextmanager
-def recording(game: Game, path: Path) -> Iterator[Recorder]:
+def recording(game: Game, path: Path, overwrite: bool) -> Iterator[Recorder]:
     """A recorder whose working files lie beside `path`, and are removed whatever happens."""
+    outputs = Outputs([path], overwrite)
     try:
-        if path.is_dir():
-            raise InputError(f"{path}: is a folder. Name a file, such as games.npz.")
-        require_writable(path.parent)
         with (
             tempfile.TemporaryDirectory(prefix=".trajectories-", dir=path.parent) as folder,
             tempfile.TemporaryFile(dir=folder) as spool,
         ):
-            yield Recorder(game, path, Path(folder), spool)
+            yield Recorder(game, Path(folder), spool, lambda packed: outputs.write({path: packed}))
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}).") from None

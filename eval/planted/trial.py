@@ -15,6 +15,7 @@ from salle.eval.design.findings.results import Finding
 from salle.eval.design.findings.text import SERIOUS, findings_of
 from salle.eval.design.studies import study
 from salle.eval.planted.cases import Case
+from salle.training.runs.folders import checkpoint_in
 
 _SECOND_SEED = 1
 
@@ -25,7 +26,8 @@ def try_case(case: Case, out: Path, scale: float = 1.0, longer: float = 2.0) -> 
     if (file := folder / "marks.json").exists():
         return json.loads(file.read_text("utf-8"))  # type: ignore[no-any-return]
     minutes = scale * playbook_of(game).study_minutes
-    findings = study(game, minutes=minutes, out=folder, overwrite=True)["findings"]
+    resume = checkpoint_in(folder).exists()
+    findings = study(game, minutes=minutes, out=folder, resume=resume)["findings"]
     marks: dict[str, Any] = {"case": case.name, "minutes": minutes}
     if case.verdicts:
         marks["found"] = case.found_in(findings)

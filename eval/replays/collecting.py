@@ -11,10 +11,10 @@ import numpy as np
 from salle.agents.arena import FORFEIT, Moves
 from salle.envs.display.presenter import Json
 from salle.envs.errors import InputError
-from salle.envs.files.output import require_writable
+from salle.envs.files.output import require_writable, reserve, write_atomically
 from salle.envs.game import Game
 from salle.envs.records import Array
-from salle.eval.replays.files import save_replay
+from salle.eval.replays.files import replay_text
 from salle.eval.replays.recording import record_replay
 from salle.eval.replays.win_estimate import load_judge
 
@@ -29,8 +29,8 @@ class Shelf:
 
     def add(self, replay: Json) -> Path:
         paths = (self.folder / f"{file_stem(replay)}-{number:03}.json" for number in count(1))
-        path = next(path for path in paths if not path.exists())
-        save_replay(path, replay)
+        text = replay_text(replay)
+        write_atomically(path := reserve(paths), text)
         return path
 
 

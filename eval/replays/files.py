@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from salle.envs.display.presenter import Json, Tone, presenter_class
 from salle.envs.errors import InputError
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import Outputs
 from salle.envs.registry import FAMILIES
 from salle.eval.replays.reading import frames
 from salle.eval.replays.recording import FORMAT, KIND, VIEWERS
@@ -46,17 +46,18 @@ class _Replay(BaseModel):
     steps: Annotated[list[_Step], Field(min_length=1)]
 
 
-def save_replay(path: str | Path, replay: Json) -> None:
+def save_replay(path: str | Path, replay: Json, overwrite: bool = False) -> None:
     """Write a replay as JSON, with a checksum, so that an edited file will not load.
 
     Args:
-        path: The file. One that exists is replaced.
+        path: The file.
         replay: A replay from `record_replay` or `load_replay`.
+        overwrite: Whether to replace a file that exists.
 
     Raises:
-        InputError: The file cannot be written.
+        InputError: The file cannot be written, or exists and `overwrite` is not set.
     """
-    write_atomically(Path(path), replay_text(replay))
+    Outputs([Path(path)], overwrite).write({Path(path): replay_text(replay)})
 
 
 def replay_text(replay: Json) -> str:

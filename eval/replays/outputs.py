@@ -1,11 +1,12 @@
 """`replay`: a saved game checked, or written in another form."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 
 from salle.envs.display.presenter import EVERYTHING, Json
 from salle.envs.errors import InputError
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import Outputs
 from salle.eval.replays.files import load_replay
 from salle.eval.replays.html import replay_page
 from salle.eval.replays.reading import ALL, frames, viewer_of
@@ -15,7 +16,12 @@ from salle.eval.replays.transcripts import transcript
 
 
 def replay(
-    path: str | Path, out: str | Path | None = None, view: str = ALL, verify: bool = False
+    path: str | Path,
+    out: str | Path | None = None,
+    view: str = ALL,
+    verify: bool = False,
+    *,
+    overwrite: bool = False,
 ) -> ReplayResult:
     """Summarise a replay file, and optionally write it in another form or verify it.
 
@@ -25,13 +31,14 @@ def replay(
         view: The name of a side, to show only what it knew, or "all".
         verify: Whether to play its actions again on today's engine. A mismatch raises nothing: it
             is described in the result's "difference", which is otherwise None.
+        overwrite: Whether to replace `out` if it exists.
 
     Returns:
         Who played what, and how it ended. `load_replay` gives the replay itself.
 
     Raises:
-        InputError: The file is not a sound replay, the view is unknown, or `out` has another ending
-            or cannot be written.
+        InputError: The file is not a sound replay, the view is unknown, or `out` has another
+            ending, cannot be written, or exists and `overwrite` is not set.
     """
     saved = load_replay(path)
     viewer_of(saved, view)
@@ -49,23 +56,24 @@ def replay(
     if out is not None:
         if Path(out).resolve() == Path(path).resolve():
             raise InputError(f"{out}: that is the replay itself. Choose another --out.")
-        write_atomically(Path(out), _rendered(saved, Path(out), view))
+        render = _renderer(Path(out))
+        Outputs([Path(out)], overwrite).write({Path(out): render(saved, view)})
         result["out"] = str(out)
     if verify:
         result["difference"] = difference_today(saved)
     return result
 
 
-def _rendered(saved: Json, out: Path, view: str) -> str | bytes:
+def _renderer(out: Path) -> Callable[[Json, str], str | bytes]:
     match out.suffix.lower():
         case ".txt":
-            return transcript(saved, view) + "\n"
+            return lambda saved, view: transcript(saved, view) + "\n"
         case ".html":
-            return replay_page(saved, view)
+            return replay_page
         case ".gif":
             from salle.eval.replays.gif import animation  # Pillow is slow to import
 
-            return animation(saved, view)
+            return animation
     raise InputError(f"{out}: name a file that ends in .txt, .gif or .html.")
 
 

@@ -2,27 +2,39 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from salle.envs.files.output import write_atomically
+from salle.envs.files.output import Outputs
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.eval.html.pages import render_page
 from salle.eval.tournaments.results import TournamentResult
 
+FILES = ("tournament.json", "tournament.csv", "ratings.csv", "tournament.html")
 _ESTIMATE = ("score", "low", "high")
 
 
-def write_files(game: Game, result: TournamentResult, folder: Path) -> None:
-    """An unfinished tournament has names of its own, so that it replaces no finished one."""
-    prefix = "" if result["complete"] else "partial-"
-    write_atomically(folder / f"{prefix}tournament.json", json.dumps(result, indent=1))
+def contents(game: Game, result: TournamentResult) -> list[str]:
+    """Those of `FILES`, in order."""
     stamp = {"game": result["game"], "seed": result["seed"], "format": result["format"]}
-    for name, rows in (("tournament", _pairing_rows(result)), ("ratings", _rating_rows(result))):
-        stamped = [row | stamp for row in rows]
-        write_atomically(folder / f"{prefix}{name}.csv", write_table(stamped, list(stamped[0])))
-    write_atomically(folder / f"{prefix}tournament.html", render(game, result))
+    tables = [[row | stamp for row in rows(result)] for rows in (_pairing_rows, _rating_rows)]
+    sheets = [write_table(rows, list(rows[0])) for rows in tables]
+    return [json.dumps(result, indent=1), *sheets, render(game, result)]
+
+
+def write_partial(game: Game, result: TournamentResult, folder: Path) -> str:
+    """An unfinished tournament takes free names of its own. Returns what they begin with."""
+    prefixes = ("partial-" if number == 1 else f"partial-{number}-" for number in count(1))
+    prefix = next(each for each in prefixes if not any(map(Path.exists, paths_in(folder, each))))
+    paths = paths_in(folder, prefix)
+    Outputs(paths, overwrite=False).write(dict(zip(paths, contents(game, result), strict=True)))
+    return prefix
+
+
+def paths_in(folder: Path, prefix: str = "") -> list[Path]:
+    return [folder / f"{prefix}{name}" for name in FILES]
 
 
 def render(game: Game, result: TournamentResult) -> str:

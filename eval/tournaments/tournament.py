@@ -11,7 +11,7 @@ from salle.agents.arena import scores_of
 from salle.agents.loading import AgentSource, bot_names, load
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError
-from salle.envs.files.output import require_writable
+from salle.envs.files.output import Outputs
 from salle.envs.game import Game
 from salle.envs.records import Doubles
 from salle.envs.registry import GameSource, load_game
@@ -35,6 +35,8 @@ def tournament(
     seed: int = 0,
     out: str | Path | None = None,
     scheduler: str | None = None,
+    *,
+    overwrite: bool = False,
 ) -> TournamentResult:
     """Play a match between every two agents, all on the same seed, and rate them.
 
@@ -50,19 +52,23 @@ def tournament(
         seed: The seed of every match.
         out: A folder for the result as JSON, CSV and HTML. By default nothing is written.
         scheduler: The address of a Dask cluster to play on.
+        overwrite: Whether to replace files of those names in `out`.
 
     Returns:
         The ratings, the cross-table, the Nash mixture, any cycles, and each match.
 
     Raises:
         InputError: An argument is not valid, there are fewer than two different agents, `out`
-            cannot be written, or the cluster cannot be reached.
+            cannot be written or already has such files, or the cluster cannot be reached.
         RunError: The Nash mixture could not be found.
     """
+    from salle.eval.tournaments import output  # Jinja is slow to import
+
     game, seed, pairs = load_game(game), check_seed(seed), pairs_in(games)
     entrants = _enter(game, bot_names(game) if agents is None else agents)
     names = list(entrants)
-    folder = None if out is None else require_writable(out)
+    paths = [] if out is None else output.paths_in(Path(out))
+    outputs = Outputs(paths, overwrite)
     # In this order, whatever has been played so far links all the agents that it involves.
     pairings = [(first, second) for second in range(len(names)) for first in range(second)]
     done: dict[tuple[int, int], tuple[Pairing, Doubles]] = {}
@@ -80,10 +86,6 @@ def tournament(
         }
         for fault in result["faults"]:
             _log.warning(in_words(fault))
-        if folder:
-            from salle.eval.tournaments.output import write_files  # Jinja is slow to import
-
-            write_files(game, result, folder)
         return result
 
     jobs = [
@@ -98,11 +100,16 @@ def tournament(
                 _log.info("%d/%d  %s", len(done), len(pairings), told)
     except BaseException as stop:
         if done:
-            vars(stop)["salle_result"] = conclude()
-            where = f", as partial-* in {folder}" if folder else ""
+            vars(stop)["salle_result"] = kept = conclude()
+            where = ""
+            if out is not None:
+                where = f", as {output.write_partial(game, kept, Path(out))}* in {out}"
             stop.add_note(f"{len(done)} of {len(pairings)} pairings are kept{where}.")
         raise
-    return conclude()
+    result = conclude()
+    if paths:
+        outputs.write(dict(zip(paths, output.contents(game, result), strict=True)))
+    return result
 
 
 def _meet(game: Game, two: dict[str, Agent], pairs: int, seed: int) -> tuple[Pairing, Doubles]:

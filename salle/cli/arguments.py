@@ -1,6 +1,6 @@
 """The commands' arguments and help."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from typing import Any
 
@@ -103,12 +103,11 @@ def build_parser() -> ArgumentParser:
         help="solve a small game such as duel:pocket; trains too if given a budget",
     )
     exploit.add_argument("--out", metavar="DIR", help="keep the counter's policy and the result")
-    exploit.add_argument("--overwrite", action="store_true", help="replace a result in the folder")
 
     export = command("export", "write a policy as ONNX, to run without Salle")
     export.add_argument("game", metavar="GAME")
     export.add_argument("agent", metavar="AGENT", help="a level, a policy file or a run folder")
-    export.add_argument("--out", metavar="DIR", default="exported", help="or FILE.onnx (exported)")
+    export.add_argument("--out", metavar="DIR", help="or FILE.onnx (exported, exported-2, ...)")
     export.add_argument("--seed", type=int, default=0, help="for the sample positions")
 
     levels = command("levels", "train novice, adept and master afresh", takes_rules=False)
@@ -121,6 +120,9 @@ def build_parser() -> ArgumentParser:
     rules = command("rules", "list the built-in games, or check one and print it in full")
     rules.add_argument("game", metavar="GAME", nargs="?")
     rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
+
+    for writer in (match, tournament, exploit, export, levels, rules):
+        writer.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
     bench = command("bench", "measure speed beside other libraries", takes_rules=False)
     bench.add_argument(
@@ -150,11 +152,10 @@ def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
     tune.add_argument("game", metavar="GAME")
     tune.add_argument("settings", metavar="KEY=least..most", nargs="+", help="or KEY=a,b,c")
     tune.add_argument("--trials", type=int, default=16, metavar="N", help="(16)")
-    tune.add_argument("--overwrite", action="store_true", help="replace the rules in the folder")
 
-    check = command("check", "test a game against your goals; exits with 1 if one fails")
+    check = command("check", "test a game against your goals; exits with 0 only if all pass")
     check.add_argument("game", metavar="GAME")
-    check.add_argument("--strict", action="store_true", help="an undecided goal fails too")
+    check.add_argument("--strict", action="store_true", help=SUPPRESS)  # as every check is
 
     repeated: dict[str, Any] = {"action": "append", "default": []}
     for parser in (compare, sweep):
@@ -171,12 +172,13 @@ def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
             "for each value, 0.9 in a duel and 2.5 in a skirmish",
             "also write a page of curves",
         ),
-        (tune, "7 for a duel, 20 for a skirmish", "for rules.toml and tune.json (runs/tuned)"),
+        (tune, "7 for a duel, 20 for a skirmish", "for the rules and tune.json (runs/tuned, ...)"),
         (check, "2.6 for a duel, 7.5 for a skirmish", "also write check.json there"),
     ):
         _add_budget(parser, f"for it all ({minutes})")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--out", metavar="DIR", help=files)
+        parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
         _add_scheduler(parser)
 
 
@@ -214,6 +216,7 @@ def _add_training_options(parser: ArgumentParser, minutes_help: str) -> None:
         metavar="AGENT",
         help="start from this policy's weights; a study starts from a level, or 'nothing'",
     )
-    existing = parser.add_mutually_exclusive_group()
-    existing.add_argument("--resume", action="store_true", help="carry on the run in the folder")
-    existing.add_argument("--overwrite", action="store_true", help="replace the run in the folder")
+    parser.add_argument("--resume", action="store_true", help="carry on the run in the folder")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace its run, once this has finished"
+    )

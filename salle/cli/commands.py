@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from salle.agents.levels import LEVELS
 from salle.cli import design_text, result_text
 from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
-from salle.envs.files.output import require_writable, write_atomically
+from salle.envs.files.output import Outputs, next_free_folder
 from salle.eval import MatchResult, TournamentResult
 from salle.play.commands import play as play
 from salle.play.commands import replay as replay
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 Answer = tuple[Any, str]
 
 _TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
-_DESIGN_OPTIONS = "minutes steps seed out device scheduler"
+_DESIGN_OPTIONS = "minutes steps seed out overwrite device scheduler"
 _EXPLOIT_OPTIONS = "minutes steps games seed exact out overwrite device"
 
 
@@ -43,31 +44,36 @@ def study(arguments: Namespace) -> Answer:
 def compare(arguments: Namespace) -> Answer:
     if not (arguments.new or arguments.set):
         raise InputError("Name the NEW rules, or give a --set to compare with.")
+    from salle.eval.design.commands.differences import load_to_compare  # slow to import
+
     old = load_game(arguments.old)
-    new = load_game(arguments.new or old, arguments.set)
+    new = load_to_compare(arguments.new or old, arguments.set)
     result = salle.eval.compare(old, new, tactics=arguments.tactic, **_design_options(arguments))
-    return result, design_text.compare(new, result)
+    return _unless_unmeasured(result, design_text.compare(new, result))
 
 
 def sweep(arguments: Namespace) -> Answer:
-    game, options = load_game(arguments.game, arguments.set), _design_options(arguments)
+    from salle.eval.design.commands.differences import load_to_vary  # slow to import
+
+    game = load_to_vary(arguments.game, arguments.set, arguments.setting)
+    options = _design_options(arguments)
     result = salle.eval.sweep(game, arguments.setting, tactics=arguments.tactic, **options)
-    page = f"\nPage: {Path(arguments.out, 'sweep.html')}" if arguments.out else ""
-    return result, design_text.sweep(game, result) + page
+    return _unless_unmeasured(result, design_text.sweep(game, result, arguments.out))
 
 
 def tune(arguments: Namespace) -> Answer:
-    game, options = load_game(arguments.game, arguments.set), _design_options(arguments)
-    options |= {"trials": arguments.trials, "overwrite": arguments.overwrite}
+    from salle.eval.design.commands.differences import load_to_vary  # slow to import
+
+    game = load_to_vary(arguments.game, arguments.set, arguments.settings)
+    options = _design_options(arguments) | {"trials": arguments.trials}
     result = salle.eval.tune(game, arguments.settings, arguments.goal, **options)
-    return _unless_missed(result, design_text.tune(result), result["check"], ["fail"])
+    return _unless_missed(result, design_text.tune(result), result["check"])
 
 
 def check(arguments: Namespace) -> Answer:
     game = load_game(arguments.game, arguments.set)
     result = salle.eval.check(game, arguments.goal, **_design_options(arguments))
-    refused = ["fail", "undecided"] if arguments.strict else ["fail"]
-    return _unless_missed(result, design_text.check(result), result, refused)
+    return _unless_missed(result, design_text.check(result), result)
 
 
 def train(arguments: Namespace) -> Answer:
@@ -89,8 +95,8 @@ def match(arguments: Namespace) -> Answer:
         raise InputError(f"--{next(iter(test))} goes with --sprt.")
     if arguments.replay_games is not None and arguments.replays is None:
         raise InputError("--replay-games goes with --replays.")
-    if arguments.out:
-        require_writable(arguments.out)
+    paths = [Path(arguments.out, "match.json")] if arguments.out else []
+    outputs = Outputs(paths, arguments.overwrite)
     result = salle.eval.match(
         game,
         arguments.agent,
@@ -101,13 +107,15 @@ def match(arguments: Namespace) -> Answer:
         trajectories=arguments.trajectories,
         faults="forfeit",
         replays=arguments.replays,
+        overwrite=arguments.overwrite,
         **({} if arguments.replay_games is None else {"replay_games": arguments.replay_games}),
     )
-    if arguments.out:
-        write_atomically(Path(arguments.out, "match.json"), json.dumps(result, indent=1))
+    outputs.write(dict.fromkeys(paths, json.dumps(result, indent=1)))
     saved = f"\nTrajectories: {arguments.trajectories}" if arguments.trajectories else ""
     if replays := result.get("replays"):
-        saved += f"\nReplays: {len(replays)}. Watch one with: salle replay {replays[0]}"
+        saved += (
+            f"\nReplays: {len(replays)}. Watch one with: salle replay {shlex.quote(replays[0])}"
+        )
     return _unless_faulty(result, result_text.match(game, result) + saved)
 
 
@@ -121,6 +129,7 @@ def tournament(arguments: Namespace) -> Answer:
             arguments.seed,
             out,
             arguments.scheduler,
+            overwrite=arguments.overwrite,
         )
     except KeyboardInterrupt as stop:
         if not (kept := getattr(stop, "salle_result", None)):
@@ -139,7 +148,10 @@ def exploit(arguments: Namespace) -> Answer:
 
 def export(arguments: Namespace) -> Answer:
     game = load_game(arguments.game, arguments.set)
-    result = salle.agents.export(arguments.agent, game, arguments.out, arguments.seed)
+    out = arguments.out or next_free_folder(Path("exported"))
+    result = salle.agents.export(
+        arguments.agent, game, out, arguments.seed, overwrite=arguments.overwrite
+    )
     return result, result_text.export(result)
 
 
@@ -149,6 +161,7 @@ def levels(arguments: Namespace) -> Answer:
         arguments.levels or LEVELS,
         out=arguments.out,
         scale=arguments.scale,
+        overwrite=arguments.overwrite,
         device=arguments.device,
         progress=True,
     )
@@ -166,10 +179,7 @@ def rules(arguments: Namespace) -> Answer:
     if not arguments.out:
         return game.settings, game.export(separate_tables=False)["rules.toml"].rstrip()
     files = {Path(arguments.out, name): text for name, text in game.export(True).items()}
-    if taken := [str(path) for path in files if path.exists()]:
-        raise InputError(f"{taken[0]} already exists. Choose another --out.")
-    for path, text in files.items():
-        write_atomically(path, text)
+    Outputs(files, arguments.overwrite).write(files)
     return game.settings, f"Wrote {' and '.join(map(str, files))}"
 
 
@@ -199,9 +209,15 @@ def _design_options(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _unless_missed(result: Any, text: str, check: "Judgement", refused: list[str]) -> Answer:
-    if missed := [goal["goal"] for goal in check["goals"] if goal["outcome"] in refused]:
-        raise PartialAnswerError((result, text), RunError(f"Goals not met: {', '.join(missed)}."))
+def _unless_missed(result: Any, text: str, check: "Judgement") -> Answer:
+    if check["outcome"] != "pass":
+        raise PartialAnswerError((result, text), RunError(design_text.missed(check)))
+    return result, text
+
+
+def _unless_unmeasured(result: Any, text: str) -> Answer:
+    if result["budget_needed"]:
+        raise PartialAnswerError((result, text), RunError("There is not enough evidence."))
     return result, text
 
 

@@ -29,6 +29,9 @@ def provide(word):
         shutil.copy(level_file(Path(word).name, "novice"), Path(word, "policy.safetensors"))
     if word == "my-scenario.toml":
         Path(word).write_text('format = 1\nextends = "skirmish:alley"')
+    if word == "mine/rules.toml" and Path(word).exists():  # the reader has edited it
+        rules = Path(word).read_text("utf-8")
+        Path(word).write_text(rules.replace("hit_points = 16", "hit_points = 20"), "utf-8")
     if word == "mine:bully":
         Path("mine.py").write_text("def bully(view):\n    return next(iter(view.actions))")
     if word.startswith("examples/"):
@@ -58,8 +61,8 @@ def test_a_pages_commands_run(page, in_tmp):
             arguments.steps = 30_000  # enough for one trial
         try:
             result, text = getattr(commands, arguments.command)(arguments)
-        except commands.PartialAnswerError as missed:  # a goal may well fail on such a budget
-            assert arguments.command in ("check", "tune")
+        except commands.PartialAnswerError as missed:  # such a budget gives little evidence
+            assert arguments.command in ("check", "tune", "compare", "sweep")
             result, text = missed.answer
         assert result, words
         assert text.strip(), words

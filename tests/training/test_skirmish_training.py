@@ -88,7 +88,7 @@ def test_either_trainer_repeats_itself_on_two_scenarios_and_resumes(trainer, tmp
 
 
 def test_a_warm_start_is_not_overwritten_by_imitation(tmp_path):
-    settings = replace(SMALL, imitation=1.0)
+    settings = replace(SMALL, imitation=1.0, width=None)
     train("skirmish:alley", out=tmp_path, steps=1, init="novice", settings=settings)
     assert train("skirmish:alley", out=tmp_path, steps=2, resume=True)["imitation"] == 0
 

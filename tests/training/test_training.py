@@ -88,8 +88,10 @@ def test_a_gpu_is_used_and_its_run_resumes_on_the_cpu(trainer, tiny):
 
 
 def test_init_starts_from_a_policys_weights(trained, tiny):
-    run = train("duel:brawl", init=trained, steps=256, settings=replace(tiny, learning_rate=0.0))
-    warm_again = {"temperature": torch.ones(())}
+    run = train(
+        "duel:brawl", init=trained, steps=256, settings=replace(tiny, learning_rate=0.0, width=None)
+    )
+    warm_again = {"temperature": torch.tensor(0.4)}
     assert equal(weights(run), load_file(trained / "policy.safetensors") | warm_again)
 
 
@@ -188,7 +190,7 @@ def test_a_killed_run_resumes_from_its_last_checkpoint(in_tmp):
 
 def test_divergence_stops_the_run_and_keeps_the_last_checkpoint(tiny, in_tmp):
     with pytest.raises(RunError, match="diverged"):
-        train("duel", steps=2048, out=".", settings=replace(tiny, vf_coef=float("inf")))
+        train("duel", steps=2048, out=".", settings=replace(tiny, vf_coef=1e300))
     assert stored(in_tmp)[1]["steps"] == 0
 
 

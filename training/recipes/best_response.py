@@ -11,9 +11,10 @@ from salle.agents.levels import LEVELS
 from salle.agents.loading import POLICY_FILE, load
 from salle.agents.neural.policy import Policy, load_policy
 from salle.envs.core.chance import derive
-from salle.envs.files.output import write_atomically
 from salle.training.api import train
+from salle.training.hyperparameters import COLDEST
 from salle.training.results import CounterStage, CounterTraining
+from salle.training.runs.folders import check_folder
 from salle.training.runs.run import Budget
 from salle.training.settings import Settings
 
@@ -25,12 +26,13 @@ _logger = logging.getLogger("salle")
 def train_counter(
     target: Agent, budget: Budget, folder: Path, trial_pairs: int, seed: int, **options: Any
 ) -> tuple[Policy, CounterTraining]:
-    """The policy that did best in trial games, also written to the folder, and how it was made.
+    """The policy that did best in trial games, and how it was made. Each stage has a subfolder.
 
     The warm start is from the target's own weights, or else from the strongest shipped level.
     """
     game = target.game
-    fresh = Settings.for_game(game).against_fixed_play()
+    for name in _SHARES:
+        check_folder(folder / name, resume=False, overwrite=options["overwrite"])
     stages: dict[str, CounterStage] = {}
 
     def stage(name: str, init: Agent | None) -> None:
@@ -46,7 +48,7 @@ def train_counter(
             seed=int(derive(seed, len(stages))),
             opponent=target,
             init=init,
-            settings=fresh.warmed() if init else fresh,
+            settings=Settings(last_temperature=COLDEST),
             **options,
         )
         results = play_pairs(game, (policy(name), target), trial_pairs, derive(seed, _TRIALS))
@@ -67,7 +69,6 @@ def train_counter(
     stage("fresh", None)
     stage("warm", target if isinstance(target, Policy) else load(LEVELS[-1], game))
     stage("further", policy(leader()))
-    write_atomically(folder / POLICY_FILE, (folder / leader() / POLICY_FILE).read_bytes())
     return policy(leader()), {
         "steps": sum(each["steps"] for each in stages.values()),
         "seconds": sum(each["seconds"] for each in stages.values()),

@@ -8,11 +8,11 @@ from salle.agents.neural.features import FeatureExtractor
 from salle.agents.neural.network import Network
 from salle.envs.batching import Batch
 from salle.training.devices import device_named
+from salle.training.hyperparameters import COLDEST, Hyperparameters
 from salle.training.loop import drive_in_memory
 from salle.training.ppo.learner import PPO
 from salle.training.recipes.bans import Handicap, with_flags
 from salle.training.runs.run import Budget, Run
-from salle.training.settings import Settings
 
 
 def adapt(
@@ -28,12 +28,13 @@ def adapt(
 
     Whatever it gains or loses in general skill, it does so for both, and that cancels in a score.
     """
-    settings = replace(Settings.for_game(handicaps[0].game).warmed(), sparring=0.0, anchor=0.0)
+    warm = Hyperparameters.for_game(handicaps[0].game, is_warm=True)
+    settings = replace(warm, sparring=0.0, anchor=0.0)
     flags = dict.fromkeys(each.flag for each in handicaps if each.flag)
     run = Run(
         games=[each.game for each in handicaps],
         trainer="ppo",
-        settings=settings.against_fixed_play() if opponent else settings,
+        settings=replace(settings, last_temperature=COLDEST) if opponent else settings,
         budget=budget,
         seed=seed,
         network=with_flags(network, list(flags)).to(device_named(device)),

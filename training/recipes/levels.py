@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,12 @@ from salle.agents.levels import LEVELS, Polish, level_file
 from salle.agents.neural.policy import load_policy, save_policy
 from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, require_choice
+from salle.envs.files.output import Outputs
 from salle.envs.game import Game
 from salle.training.api import train
+from salle.training.hyperparameters import Hyperparameters
 from salle.training.results import LevelRecord, LevelResult, TrainingResult
-from salle.training.runs.folders import CHECKPOINT_FILE
+from salle.training.runs.folders import checkpoint_in
 from salle.training.settings import Settings
 
 _logger = logging.getLogger("salle")
@@ -26,6 +28,7 @@ def make_levels(
     *,
     out: str | Path = "runs/levels",
     scale: float = 1.0,
+    overwrite: bool = False,
     device: str = "auto",
     progress: bool = False,
 ) -> dict[str, LevelResult]:
@@ -39,6 +42,7 @@ def make_levels(
         levels: Any of "novice", "adept" and "master". By default all three are made.
         out: The folder in which each is written, as FAMILY-LEVEL.safetensors.
         scale: What the recipe's steps of training are multiplied by.
+        overwrite: Whether to replace a level in `out` that no run folder there made.
         device: The torch device. "auto" takes a GPU if there is one.
         progress: Whether to show progress on stderr.
 
@@ -54,15 +58,18 @@ def make_levels(
         require_choice("level", level, LEVELS)
     if not 0 < scale < math.inf:
         raise InputError(f"--scale must be above 0, not {scale}.")
+    files = {level: level_file(family, level, Path(out)) for level in levels}
+    # A file with a run folder is that run's own, and is brought up to date as it carries on.
+    Outputs((f for f in files.values() if not checkpoint_in(f.with_suffix("")).exists()), overwrite)
     recipe = AGENT_FAMILIES[family].levels_recipe()
     made: dict[str, LevelResult] = {}
     games = recipe.training_mix()
     options: dict[str, Any] = {"device": device, "progress": progress}
-    for level in levels:
+    for level, file in files.items():
         _logger.info("Making %s", level)
-        file = level_file(family, level, Path(out))
         folder = file.with_suffix("")
-        settings = replace(Settings.for_game(games[0]), **recipe.settings[level])
+        # In full, so that a polishing run takes nothing from the defaults for a warm start.
+        settings = Settings(**asdict(Hyperparameters.for_game(games[0])) | recipe.settings[level])
         runs = [_train(games, folder, recipe.steps[level] * scale, settings=settings, **options)]
         for polish in recipe.polish if level == LEVELS[-1] else ():
             runs.append(_polished(runs[-1]["policy"], polish, settings, scale, **options))
@@ -94,6 +101,6 @@ def _polished(
 def _train(
     games: list[Game], folder: Path, steps: float, init: str | None = None, **options: Any
 ) -> TrainingResult:
-    resume = (folder / CHECKPOINT_FILE).exists()
+    resume = checkpoint_in(folder).exists()
     options |= {"resume": resume, "init": None if resume else init}
     return train(games, out=folder, steps=math.ceil(steps), **options)

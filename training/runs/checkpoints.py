@@ -1,6 +1,6 @@
 """A whole run in one file, written atomically."""
 
-import json
+import shlex
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import torch
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from torch import Tensor
 
 from salle.agents.agent import Agent
@@ -18,8 +18,8 @@ from salle.agents.neural.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
 from salle.envs.registry import built_in_games, load_game
+from salle.training.hyperparameters import Hyperparameters
 from salle.training.runs.run import Budget, Run
-from salle.training.settings import Settings
 
 FORMAT = 2
 _FORMAT_1_SETTINGS = {  # the names that format 2 changed
@@ -30,7 +30,6 @@ _FORMAT_1_SETTINGS = {  # the names that format 2 changed
     "value_weight": "vf_coef",
     "max_gradient": "max_grad_norm",
 }
-_MOST_DECISIONS = 1 << 30  # in a round
 
 _Amount = Annotated[float, Field(ge=0, lt=2**63)]
 _Count = Annotated[int, Field(ge=0, lt=2**64, strict=True)]
@@ -41,6 +40,10 @@ class _Point(BaseModel, strict=True):
     seconds: _Amount
     progress: Annotated[float, Field(ge=0, le=1)]
     score: _Amount
+
+
+class _Agent(BaseModel, strict=True):
+    name: str
 
 
 class _Record(BaseModel, strict=True):
@@ -54,6 +57,8 @@ class _Record(BaseModel, strict=True):
     seconds: _Amount
     episodes: _Count = 0
     curve: list[_Point]
+    opponents: list[_Agent]
+    snapshots: list[_Agent]
     budget: dict[str, _Amount | None]
     settings: dict[str, bool | _Amount | None]
 
@@ -97,24 +102,21 @@ def load_checkpoint(
             for index, entry in enumerate(about[group])
         ]
 
-    try:
-        games = _rules_to_resume(path, about, games)
-        run = Run(
-            games=games,
-            trainer=about["trainer"],
-            settings=Settings(**about["settings"]),
-            budget=Budget(**about["budget"]),
-            seed=about["seed"],
-            network=restore_network(path, _under("network", tensors), about, games[0]).to(device),
-            opponents=agents("opponents"),
-            snapshots=agents("snapshots"),
-            steps=about["steps"],
-            seconds=about["seconds"],
-            curve=about["curve"],
-            episodes=about.get("episodes", 0),
-        )
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{path}: damaged: it does not hold a whole run ({error}).") from None
+    games = _rules_to_resume(path, about, games)
+    run = Run(
+        games=games,
+        trainer=about["trainer"],
+        settings=Hyperparameters().changed(about["settings"]),
+        budget=Budget(**about["budget"]),
+        seed=about["seed"],
+        network=restore_network(path, _under("network", tensors), about, games[0]).to(device),
+        opponents=agents("opponents"),
+        snapshots=agents("snapshots"),
+        steps=about["steps"],
+        seconds=about["seconds"],
+        curve=about["curve"],
+        episodes=about.get("episodes", 0),
+    )
     stored = stored_shape(about)
     for name, parameter in run.network.named_parameters():
         for key, value in _under(f"optimiser/{name}", tensors).items():
@@ -128,10 +130,7 @@ def load_checkpoint(
 def _check_record(path: Path, about: dict[str, Any]) -> None:
     try:
         _Record.model_validate(about)
-        settings = TypeAdapter(Settings).validate_json(json.dumps(about["settings"]), strict=True)
-        sizes = settings.num_envs * settings.num_steps, settings.minibatch
-        if not (0 < min(sizes) <= max(sizes) < _MOST_DECISIONS and settings.first_temperature):
-            raise ValueError("its settings cannot be trained with")
+        Hyperparameters().changed(about["settings"])
         if not Budget.of(**about["budget"]):
             raise ValueError("it has no budget")
     except ValidationError as error:
@@ -139,7 +138,8 @@ def _check_record(path: Path, about: dict[str, Any]) -> None:
         reason = f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
         raise InputError(f"{path}: damaged: it does not hold a whole run ({reason}).") from None
     except (ValueError, TypeError) as error:
-        raise InputError(f"{path}: damaged: it does not hold a whole run ({error}).") from None
+        reason = str(error).rstrip(".")
+        raise InputError(f"{path}: damaged: it does not hold a whole run ({reason}).") from None
 
 
 def _rules_to_resume(path: Path, about: dict[str, Any], games: list[Game]) -> list[Game]:
@@ -155,7 +155,8 @@ def _rules_to_resume(path: Path, about: dict[str, Any], games: list[Game]) -> li
     other = f"{path.parent} was trained on other rules ({names}, as they were then)"
     if [game.name for game in games] != about["games"] or not all(map(_is_built_in, games)):
         raise InputError(
-            f"{other}. Give the same games and --set, or start a new run with --init {path.parent}."
+            f"{other}. Give the same games and --set, or start a new run with "
+            f"--init {shlex.quote(str(path.parent))}"
         )
     warnings.warn(f"{other}, and carries on with those.", RulesWarning, stacklevel=2)
     for game, name in zip(stored, about["games"], strict=True):

@@ -8,10 +8,10 @@ from salle.agents.neural.network import Network
 from salle.agents.neural.policy import Policy
 from salle.envs.errors import InputError
 from salle.envs.game import Game
+from salle.training.hyperparameters import Hyperparameters
 from salle.training.optimiser import Optimiser
 from salle.training.process_group import ALONE, ProcessGroup
 from salle.training.results import CurvePoint, RunSummary
-from salle.training.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Budget:
 class Run:
     games: list[Game]
     trainer: str
-    settings: Settings
+    settings: Hyperparameters
     budget: Budget
     seed: int
     network: Network

@@ -1,7 +1,6 @@
 """A game that shows each of the first findings, as a replay."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from salle.envs.display.presenter import Json
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.design.findings.results import Finding
-from salle.eval.replays import record_replay, save_replay
+from salle.eval.replays import record_replay
 from salle.training.runs.folders import EXAMPLE_FILES
 
 _NOTES = {
@@ -24,11 +23,11 @@ _NOTES = {
 
 
 def add_examples(
-    experiments: Experiments, survey: ObservedPlay, findings: Sequence[Finding], folder: Path
+    experiments: Experiments, survey: ObservedPlay, findings: Sequence[Finding]
 ) -> list[Json]:
-    """Save a replay for each finding, and name it there as `example`."""
+    """Record a replay for each finding, and name it there as `example`."""
     tactics, replays = {each.key: each for each in experiments.candidates}, []
-    for number, finding in enumerate(findings, 1):
+    for number, finding in enumerate(findings):
         if tactic := tactics.get(finding.get("key", "")):
             row, start = tactic.example
             shows = "used" if tactic.uses else "passed over" if tactic.chances else "idle"
@@ -40,9 +39,7 @@ def add_examples(
         replay = record_replay(
             experiments.game, survey.seed, actions, row=row, judge=experiments.policy, note=note
         )
-        name = EXAMPLE_FILES.replace("*", str(number))
-        save_replay(folder / name, replay)
-        finding["example"] = {"file": name, "start": start}
+        finding["example"] = {"file": EXAMPLE_FILES[number], "start": start}
         replays.append(replay)
     return replays
 

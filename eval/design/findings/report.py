@@ -4,12 +4,10 @@ import json
 import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from salle.agents.loading import BASELINE_BOT
 from salle.envs.display.presenter import Json
-from salle.envs.files.output import write_atomically
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game
 from salle.eval.design.findings import self_play_findings
@@ -19,17 +17,22 @@ from salle.eval.html import charts
 from salle.eval.html.pages import render_page
 from salle.eval.intervals import games_to_tell
 from salle.eval.replays import embed_replay, viewer_assets
-from salle.training.runs.folders import REPORT_FILES, TACTICS_FILE
+from salle.eval.replays.files import replay_text
+from salle.training.runs.folders import EXAMPLE_FILES, REPORT_FILES
 
 _PLAIN_COLUMNS = ("kind", "subject", "side", "verdict", "bar", "chances", "rate", "score")
 
 
-def write_report(game: Game, report: StudyResult, replays: Sequence[Json], folder: Path) -> None:
-    page, figures = REPORT_FILES
-    write_atomically(folder / figures, json.dumps(report, indent=1))
+def report_files(game: Game, report: StudyResult, replays: Sequence[Json]) -> dict[str, str]:
+    """The text of each, by its name."""
+    page, figures, tactics = REPORT_FILES
     rows = [_flat(row) | {"format": report["format"]} for row in report["tactics"]]
-    write_atomically(folder / TACTICS_FILE, write_table(rows, list(rows[0]) if rows else ()))
-    write_atomically(folder / page, render(game, report, replays))
+    return {
+        figures: json.dumps(report, indent=1),
+        tactics: write_table(rows, list(rows[0]) if rows else ()),
+        page: render(game, report, replays),
+        **dict(zip(EXAMPLE_FILES, map(replay_text, replays), strict=False)),
+    }
 
 
 def _flat(tactic: Mapping[str, Any]) -> dict[str, Any]:

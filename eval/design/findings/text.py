@@ -3,12 +3,11 @@
 # The extra checks refuse `**` in a TypedDict that has optional keys still to be added.
 # mypy: extra-checks=False
 
-import warnings
 from collections.abc import Iterator, Sequence
 
-from salle.envs.errors import InputError, RulesWarning
+from salle.envs.errors import InputError
 from salle.envs.game import Game
-from salle.envs.registry import load_game
+from salle.envs.registry import variant
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.effect_intervals import Interval
 from salle.eval.design.ablation.pipeline import Pipeline
@@ -166,8 +165,7 @@ def _among_weak(effect: float, weak: Interval | None) -> WeakEffect | None:
 
 def _playable(game: Game, settings: Sequence[str]) -> list[str]:
     try:
-        with warnings.catch_warnings(action="ignore", category=RulesWarning):
-            load_game(game, settings)
+        variant(game, settings)
     except InputError:
         return []
     return list(settings)

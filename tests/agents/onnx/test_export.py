@@ -17,6 +17,7 @@ from salle.envs import InputError, Position, batch, load_game
 from salle.envs.errors import RunError
 from tests.helpers import DUELS, SCENARIOS, random_actions
 
+onnx = pytest.importorskip("onnx")
 onnxruntime = pytest.importorskip("onnxruntime")
 
 ROOT = Path(__file__).parents[3]
@@ -95,6 +96,9 @@ def test_the_description_fits_the_graph_and_holds_the_rules(exports, name):
         described = {name: each["shape"] for name, each in description[part].items()}
         assert described == {each.name: each.shape for each in found}
     assert description["format"] == json.loads(json.dumps(result))["format"] == 1
+    model = onnx.load(result["model"])
+    lowest = onnx.helper.find_min_ir_version_for(model.opset_import)
+    assert description["ir_version"] == result["ir_version"] == model.ir_version == lowest
     assert description["actions"] == list(policy.game.action_names)
     assert description["columns"] == describe_columns(policy.game)
     assert load_game(description["rules"]).rules.tobytes() == policy.game.rules.tobytes()
@@ -172,12 +176,14 @@ def test_a_graph_that_disagrees_is_not_written(quick, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_only_an_earlier_export_is_replaced(quick, tmp_path):
-    for _ in range(2):
+def test_a_file_is_replaced_only_with_overwrite(quick, tmp_path):
+    agents.export(quick, quick.game, tmp_path / "foe.onnx")
+    with pytest.raises(InputError, match=r"foe\.onnx already exists"):
         agents.export(quick, quick.game, tmp_path / "foe.onnx")
+    agents.export(quick, quick.game, tmp_path / "foe.onnx", overwrite=True)
     assert {path.name for path in tmp_path.iterdir()} == {"foe.onnx", "foe.json", "foe.samples.npz"}
     (tmp_path / "report.json").write_text("[]")
-    with pytest.raises(InputError, match=r"report\.json is not from an export"):
+    with pytest.raises(InputError, match=r"report\.json already exists"):
         agents.export(quick, quick.game, tmp_path / "report.onnx")
     with pytest.raises(InputError, match="cannot be written"):
         agents.export(quick, quick.game, tmp_path / "report.json")

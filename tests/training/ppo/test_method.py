@@ -50,7 +50,7 @@ def test_the_anchor_holds_a_policy_near_its_past_once_enough_games_are_played(tr
     held = replace(tiny, first_temperature=0.1, learning_rate=2e-4, anchor=20.0, anchor_rate=0.0)
 
     def drift(anchor_games):
-        settings = replace(held, anchor_games=anchor_games)
+        settings = replace(held, anchor_games=anchor_games, width=None)
         run = train(duel, init=trained, steps=10_000, settings=settings)
         return abs(agents.load(run["out"], duel).probabilities_batch(*seen) - before).mean()
 
