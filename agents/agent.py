@@ -9,11 +9,10 @@ import numpy as np
 from salle.envs.core.chance import check_seed, unseeded_generator
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation, action_number
-from salle.envs.jit.decorators import kernel, rule
+from salle.envs.jit.decorators import kernel
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
 
 _NOTHING_TO_CHOOSE = "There is no action to choose: a mask is empty, or a weight is no number."
-_TIED = 1e-4  # scores this close differ only by rounding
 
 Attempt = tuple[Ints, dict[int, Exception]]  # actions, and by row the errors that stand for some
 
@@ -236,13 +235,3 @@ def _sample_evenly(masks: Mask, luck: Doubles, legal: Ints, actions: Ints) -> bo
             return False
         actions[index] = legal[int(luck[index] * count)]
     return True
-
-
-@rule
-def keep_the_best(mask: Mask, scores: Floats) -> None:
-    """Turn scores into weights: 1 for the best legal actions, and 0 for the rest."""
-    best = -np.inf
-    for action in range(len(mask)):
-        best = max(best, scores[action] if mask[action] else -np.inf)
-    for action in range(len(mask)):
-        scores[action] = mask[action] != 0 and scores[action] >= best - _TIED

@@ -13,7 +13,6 @@ from salle.envs.game import Game
 from salle.envs.registry import GameSource, load_game
 
 POLICY_FILE = "policy.safetensors"
-BASELINE_BOT = "tactician"  # every game has this bot, and it is the strongest of the scripted ones
 SEARCH = "search"
 
 AgentSource = Any  # a name, a path, an Agent, or a user's own player

@@ -19,12 +19,20 @@ def cores() -> int:
 def spread(work: Callable[..., Output], *arguments: Iterable[Any]) -> list[Output]:
     """As `map`, on a thread for each core."""
     jobs = list(zip(*arguments, strict=True))
-    if min(len(jobs), cores()) < 2:
-        return [work(*job) for job in jobs]
+    with thread_pool(min(len(jobs), cores())) as on_threads:
+        return on_threads(lambda job: work(*job), jobs)
+
+
+@contextmanager
+def thread_pool(size: int) -> Iterator[Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]]:
+    """A `map` that is worth keeping for many short calls. Meanwhile torch has no threads."""
+    if size < 2:
+        yield lambda work, jobs: list(map(work, jobs))
+        return
     with torch_threads(1):
-        pool = ThreadPoolExecutor(cores(), initializer=use_torch_threads, initargs=(1,))
+        pool = ThreadPoolExecutor(size, initializer=use_torch_threads, initargs=(1,))
         try:
-            return list(pool.map(lambda job: work(*job), jobs))
+            yield lambda work, jobs: list(pool.map(work, jobs))
         finally:
             pool.shutdown(cancel_futures=True)
 

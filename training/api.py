@@ -10,8 +10,7 @@ import torch
 
 from salle.agents.agent import Agent
 from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
-from salle.agents.neural.features import feature_extractor_for
-from salle.agents.neural.network import Network, Shape
+from salle.agents.neural.network import Network
 from salle.agents.neural.policy import Policy
 from salle.envs.core.chance import check_seed
 from salle.envs.errors import InputError, require_choice
@@ -163,15 +162,14 @@ def _new_run(
         raise InputError(
             f"width={chosen['width']}: the network to start from has a width of {width}."
         )
-    if init is not None:  # imitation would wipe out what the policy knows
-        settings = replace(settings, imitation=0.0, width=width)
+    settings = replace(settings, width=width)
     budget = budget or Budget(minutes=DEFAULT_MINUTES)
     return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
 
 
 def _refuse_what_only_ppo_has(chosen: dict[str, Any]) -> None:
-    for name, off in {"imitation": 0, "sparring": 0, "kept": 1, "anchor": 0}.items():
-        if chosen.get(name, off) != off:
+    for name in ("advice_prior", "unadvised", "generated", "sparring", "anchor"):
+        if chosen.get(name):
             raise InputError(f"{name}={chosen[name]}: only the trainer ppo has this setting.")
 
 
@@ -203,8 +201,7 @@ def _check_same(folder: Path, run: Run, opponents: list[Agent], given: dict[str,
 
 def _first_network(game: Game, init: AgentSource | None, width: int, seed: int) -> Network:
     if init is None:
-        shape = Shape.of(feature_extractor_for(game), width=width)
-        return Network(shape, torch.Generator().manual_seed(seed))
+        return Network.untrained(game, width, seed)
     agent = load(init, game)
     if not isinstance(agent, Policy):
         raise InputError(

@@ -21,11 +21,6 @@ def device_named(name: str) -> torch.device:
     return torch.device("cpu")
 
 
-def allows_threads(device: torch.device) -> bool:
-    """Whether two threads may use it at once. On Apple's mps, that crashes the process."""
-    return device.type in ("cpu", "cuda")
-
-
 def working_on(device: torch.device) -> AbstractContextManager[object]:
     """Each thread has a current GPU, and torch opens it even for some work on another."""
     return torch.cuda.device(device) if device.type == "cuda" else nullcontext()

@@ -13,6 +13,7 @@ from salle.envs.game import Game
 COLDEST = 0.04  # the last temperature against a fixed opponent, when mixing gains nothing
 _FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
 _WARM_TEMPERATURE, _WARM_RATE = 0.4, 0.25
+_STEPS_A_SEAT = 8  # in a round
 _MOST_DECISIONS = 1 << 30  # in a round
 
 _Count = Annotated[int, Field(ge=1, lt=_MOST_DECISIONS)]
@@ -42,30 +43,30 @@ class Hyperparameters:
     width: Annotated[int, Field(ge=1, le=4096)] = 128
     low_precision: bool | None = None
     checkpoint_seconds: _Weight = 10.0
-    imitation: _Share = 0.0
+    advice_prior: _Weight = 0.0
+    unadvised: _Share = 0.0
+    generated: _Share = 0.0
     sparring: _Share = 0.0
     first_temperature: _Positive = 1.0
     anchor: _Weight = 0.5
     anchor_rate: _Share = 0.05
     anchor_games: Annotated[int, Field(ge=0)] = 1_000_000
-    kept: Annotated[float, Field(gt=0, le=1)] = 1.0
     rule_sets: _Count = 4
 
     @classmethod
     def for_game(cls, game: Game, is_warm: bool = False) -> "Hyperparameters":
         """A warm start is from trained weights. It is gentler, so that they keep what they know."""
-        usual = cls(**feature_extractor_for(game).tuning)
+        family, steps = feature_extractor_for(game), _STEPS_A_SEAT * len(game.seats)
+        usual = cls(num_envs=family.round_size // steps, num_steps=steps, **family.tuning)
         if not is_warm:
             return usual
         return replace(
             usual,
             first_temperature=_WARM_TEMPERATURE,
             learning_rate=usual.learning_rate * _WARM_RATE,
-            imitation=0.0,
             # Its values can be trusted by now, and noise would only undo it.
             gae_lambda=min(usual.gae_lambda, cls.gae_lambda),
             minibatch=max(usual.minibatch, cls.minibatch),
-            kept=1.0,
         )
 
     def changed(self, values: Mapping[str, Any]) -> "Hyperparameters":

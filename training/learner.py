@@ -1,5 +1,6 @@
 """What a trainer must do, and what it is given to do it with."""
 
+import math
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -16,8 +17,6 @@ from salle.envs.game import Game
 from salle.training.devices import working_on
 from salle.training.runs.run import Run
 
-_MOST_CELLS = 1 << 25  # of observations kept for one round, so that a large scenario fits in memory
-
 
 class Learner(ABC):
     """Improves a run's network. All that must survive a kill is kept in the run, not here."""
@@ -29,18 +28,20 @@ class Learner(ABC):
         self.network = run.network
         self.optimiser = run.optimiser
         self.device: torch.device = run.network.scalars.device
-        self.games_each = min(self.share_of(game, len(self.games)) for game in self.games)
         self.prepare()
 
-    def share_of(self, game: Game, rule_sets: int) -> int:
-        """How many of these games to play at once, in a round of so many rule sets."""
-        affordable = _MOST_CELLS // (game.layout.size * (self.settings.num_steps + len(game.seats)))
-        games = (
-            min(self.settings.num_envs, affordable)
-            if effort_of(game) > 1
-            else self.settings.num_envs
-        )
-        return max(2, games // rule_sets)
+    def share_of(self, game: Game, rule_sets: int, most_cells: int) -> tuple[int, int]:
+        """The games and the steps of one rule set in a round of so many.
+
+        Every seat gets as many decisions as in the run's first rule set, so more seats mean fewer
+        games. So do more observations than can be kept.
+        """
+        settings, seats = self.settings, len(game.seats)
+        steps = math.ceil(settings.num_steps * seats / len(self.games[0].seats))
+        games = settings.num_envs * settings.num_steps // steps
+        if effort_of(game) > 1:
+            games = min(games, most_cells // (game.layout.size * (steps + seats)))
+        return max(2, games // rule_sets), steps
 
     @abstractmethod
     def prepare(self) -> None: ...
@@ -52,8 +53,8 @@ class Learner(ABC):
             yield
 
     @abstractmethod
-    def improve(self, progress: float) -> tuple[int, dict[str, float]]:
-        """One round of play and learning, at a point from 0 to 1 of the run.
+    def improve(self, seconds_left: float) -> tuple[int, dict[str, float]]:
+        """One round of play and learning, cut short if it would outlast the run.
 
         Returns the number of decisions that the network made, and figures to log.
         """

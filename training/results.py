@@ -13,6 +13,8 @@ class CurvePoint(TypedDict):
     progress: float  # the share of the budget used, from 0 to 1
     games: int  # played to measure this point
     score: float  # against `tactician`, in the first rule set
+    low: float  # the ends of its 95% interval
+    high: float
 
 
 class TrainingBudget(TypedDict):
@@ -26,7 +28,6 @@ class _Work(TypedDict):
     games: list[str]  # the names of the rule sets
     trainer: str  # "ppo" or "sb3"
     opponents: list[str]  # empty in self-play
-    imitation: float  # the share of the run spent copying the best bot
     sparring: float  # the share of self-play games in which a bot took one side
     seed: int
     steps: int  # decisions played, over all resumptions
@@ -61,8 +62,7 @@ class TrainingResult(TrainingRecord):
 class LevelRecord(TypedDict):
     """What a level's policy file records of its training."""
 
-    trainer: str  # this and the next three are those of its first run
-    imitation: float
+    trainer: str  # this and the next two are those of its first run
     sparring: float
     seed: int
     steps: int  # over all its runs

@@ -18,12 +18,14 @@ class Settings:
 
     Attributes:
         num_envs: The number of games played at once, shared among the rule sets of a round.
-        num_steps: The decisions played in each of those games in a round.
-        minibatch: The decisions for each update, counted before `sparring` and `kept` apply.
+        num_steps: The decisions played in each of those games in a round. A rule set with more
+            seats than the first gets more steps, in fewer games.
+        minibatch: The decisions for each update.
         learning_rate: The rate at the start. It falls to 0 over the run.
         ent_coef: The weight of the entropy bonus, which is multiplied by the temperature.
         last_temperature: What the logits are divided by at the end of the run.
-        gae_lambda: The decay of advantage estimates. Rewards are not discounted.
+        gae_lambda: The decay of advantage estimates from one decision to the next or, in a
+            skirmish, from one turn to the next. Rewards are not discounted.
         clip: PPO's limit on the ratio of new to old probability.
         vf_coef: The weight of the value loss.
         max_grad_norm: The norm that gradients are clipped to.
@@ -31,13 +33,16 @@ class Settings:
         low_precision: Whether the hidden layers use bfloat16. None uses it where the hardware has
             it.
         checkpoint_seconds: The time between saves of the run.
-        imitation: The share of a run, at its start, that is spent copying the best bot.
+        advice_prior: How far the entropy bonus leans towards the bot's advice, and not towards all
+            actions alike.
+        unadvised: The share of games that are played without the advice, so that what the bot
+            thinks worthless is tried.
+        generated: The share of training that is on generated games, and not on the given rules.
         sparring: The share of self-play games in which a bot takes one side.
         first_temperature: What the logits are divided by at the start of the run.
         anchor: The weight of the KL divergence from the policy to a copy that trails it.
         anchor_rate: How far that copy moves towards the policy in each round.
         anchor_games: The games played before that weight is in full. Until then it grows.
-        kept: The share of decisions that are learned from: those with the largest advantages.
         rule_sets: The most rule sets that one round of "ppo" plays. Any more take turns.
     """
 
@@ -54,13 +59,14 @@ class Settings:
     width: int | None = None
     low_precision: bool | None = None
     checkpoint_seconds: float | None = None
-    imitation: float | None = None
+    advice_prior: float | None = None
+    unadvised: float | None = None
+    generated: float | None = None
     sparring: float | None = None
     first_temperature: float | None = None
     anchor: float | None = None
     anchor_rate: float | None = None
     anchor_games: int | None = None
-    kept: float | None = None
     rule_sets: int | None = None
 
     def __post_init__(self) -> None:

@@ -2,10 +2,7 @@
 
 from functools import partial
 
-import numpy as np
-
-from salle.agents.agent import MixedAgent
-from salle.agents.duel.scripted.choosing import keep_best_options, list_options, score_options
+from salle.agents.duel.scripted.choosing import list_options, score_options
 from salle.agents.duel.scripted.pair_table import (
     MAX_VALUE,
     BotWeights,
@@ -13,13 +10,14 @@ from salle.agents.duel.scripted.pair_table import (
     build_pair_table,
     plain_pair_table,
 )
+from salle.agents.duel.scripted.scoring import NEVER
 from salle.agents.duel.scripted.scratch import Scratch
 from salle.agents.scratch_pool import ScratchPool
+from salle.agents.scripted_bot import ScriptedBot
 from salle.envs.duel.observation.encoding import decode
 from salle.envs.duel.observation.view import SeatView, View
 from salle.envs.duel.state import Rules
 from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, NO_CARD, Line
-from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.jit.decorators import kernel, rule
 from salle.envs.records import Array, Floats, Mask
@@ -50,10 +48,12 @@ AGGRESSIVE = TACTICIAN._replace(dealt=4.0, taken=0.5, initiative=9.0, disarm=1.0
 DEFENSIVE = TACTICIAN._replace(dealt=0.5, taken=3.0, initiative=1.5, per_value=0.5, courage=0.0)
 
 
-class Fencer(MixedAgent):
+class Fencer(ScriptedBot):
     """Weighs each choice by a `BotWeights`; without one, it is greedy."""
 
     thread_safe = True
+    worthless = NEVER
+    has_absolute_scores = False
 
     def __init__(self, name: str, game: Game, seed: int | None, bot_weights: BotWeights | None):
         super().__init__(name, game, seed)
@@ -68,17 +68,9 @@ class Fencer(MixedAgent):
     def for_game(self, game: Game, seed: int | None = None) -> "Fencer":
         return Fencer(self.name, game, seed, self._bot_weights)
 
-    def _weights(self, observations: Floats, masks: Mask) -> Array:
-        weights = np.zeros(masks.shape, np.float32)
+    def _score(self, observations: Floats, masks: Mask, scores: Floats) -> bool:
         with self.scratches.borrow() as scratches:
-            understood = _weigh(
-                self.game.rules, self.pair_table, scratches, observations, masks, weights
-            )
-        if not understood:
-            raise InputError(
-                f"{self.name} was given an observation that no {self.game.name} makes."
-            )
-        return weights
+            return _weigh(self.game.rules, self.pair_table, scratches, observations, masks, scores)
 
 
 BOTS = {
@@ -96,7 +88,7 @@ def _weigh(
     scratches: Array,
     observations: Floats,
     masks: Mask,
-    weights: Floats,
+    scores: Floats,
 ) -> bool:
     scratch = scratches[0]
     for row in range(len(masks)):
@@ -104,8 +96,8 @@ def _weigh(
             return False
         list_options(masks[row], scratch)
         score_options(rules[0], pair_tables[0], scratch)
-        for option in range(keep_best_options(scratch)):
-            weights[row, scratch.actions[option]] = 1
+        for option in range(scratch.options):
+            scores[row, scratch.actions[option]] = scratch.scores[option]
     return True
 
 

@@ -16,7 +16,6 @@ from salle.agents.neural.features import FeatureExtractor, Features
 from salle.envs.duel.engine import card_outcomes
 from salle.envs.duel.observation.encoding import CODES, SCALAR_NAMES, always_zero, usual_and_unit
 from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Effect, Line, spelled
-from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.jit.decorators import INTERPRETED, kernel
 from salle.envs.records import Array, Floats
@@ -104,11 +103,11 @@ class DuelFeatureExtractor(FeatureExtractor):
     all_planes = ("hand", "me.banned", "foe.banned")
     prospects = _PROSPECTS
 
-    def __init__(self, game: Game, device: torch.device):
-        super().__init__(game, device)
+    def __init__(self, game: Game):
+        super().__init__(game)
 
         def tensor(values: object) -> Tensor:
-            return torch.as_tensor(np.asarray(values, np.float32), device=device)
+            return torch.as_tensor(np.asarray(values, np.float32))
 
         rules, slices = game.rules[0], game.layout.slices
         blank = always_zero(rules)
@@ -146,8 +145,8 @@ class DuelFeatureExtractor(FeatureExtractor):
             results=padded(table.transpose(1, 2, 0)),
             counted=padded(counted.T),
             stop_hits=padded(cards["effect"] == Effect.STOP_HIT),
-            whole_deck=self._whole_deck.cpu().numpy(),
-            copied=self._copied.cpu().numpy(),
+            whole_deck=self._whole_deck.numpy(),
+            copied=self._copied.numpy(),
             kinds=len(cards),
             desperate_draw=self._desperate_draw,
         )
@@ -158,26 +157,24 @@ class DuelFeatureExtractor(FeatureExtractor):
             shown_scale=_scale("foe.table"),
         )
 
-    def __call__(self, observations: Tensor) -> Features:
-        if INTERPRETED or torch.compiler.is_compiling() or not observations.is_cpu:
-            return self.in_torch(observations)
-        size, slots = len(observations), self._slots
-        shown = len(_SUMMARIES) + len(_PROSPECTS) + len(self._copied)
-        parts = (
-            np.zeros((size, shown), np.float32),
-            np.zeros((size, slots), np.int64),
-            np.zeros((size, len(_PROSPECTS), slots), np.float32),
+    def blank(self, size: int) -> Features:
+        return Features(
+            inputs=torch.empty(size, len(_SUMMARIES) + len(_PROSPECTS) + len(self._copied)),
+            options=torch.empty(size, self._slots, dtype=torch.int64),
+            prospects=torch.empty(size, len(_PROSPECTS), self._slots),
         )
-        if observations.shape[1] != self.layout.size:  # compiled code would read past the row
-            raise InputError(f"An observation of these rules has {self.layout.size} numbers.")
-        rows = np.ascontiguousarray(observations.numpy(), np.float32)
+
+    def _write(self, observations: Floats, into: Features) -> None:
+        if INTERPRETED:  # the vector instructions exist only in compiled code
+            made = self.in_torch(torch.tensor(observations))
+            for part, values in zip(into.parts(), made.parts(), strict=True):
+                part.copy_(values)
+            return
         piles = np.zeros((3, len(self._deck.stop_hits)), np.float32)
-        count_cards(rows, self._deck, self._columns, piles, *parts)
-        inputs, options, prospects = map(torch.from_numpy, parts)
-        return Features(inputs, options, prospects)
+        parts = (part.zero_().numpy() for part in into.parts())
+        count_cards(observations, self._deck, self._columns, piles, *parts)
 
     def in_torch(self, observations: Tensor) -> Features:
-        """For a GPU, and for export."""
         slices = self.layout.slices
         hand, known, unseen = (
             observations[:, slices[name]] for name in ("hand", "known", "unseen")

@@ -4,11 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from salle.agents.registry import AGENT_FAMILIES
+from salle.envs.errors import InputError
 from salle.envs.game import Game
+from salle.envs.records import Floats
 
 
 class TableSpec(NamedTuple):
@@ -27,11 +30,6 @@ class Features(NamedTuple):
     rows: tuple[Tensor, ...] = ()  # for each table: games by its rows by its columns
     pools: tuple[Tensor, ...] = ()  # for each table: games by its pools by each row's share
 
-    def narrowed(self) -> "Features":
-        """With its tables in bfloat16, which halves the cost of keeping and shuffling them."""
-        rows, pools = (tuple(part.bfloat16() for part in each) for each in (self.rows, self.pools))
-        return self._replace(rows=rows, pools=pools)
-
     def parts(self) -> list[Tensor]:
         return [self.inputs, self.options, self.prospects, *self.rows, *self.pools]
 
@@ -43,26 +41,48 @@ class Features(NamedTuple):
 
 
 class FeatureExtractor(ABC):
-    """A fixed function of the observation, in torch, with nothing to learn."""
+    """A fixed function of the observation, with nothing to learn."""
 
     # All that any rules of the family can show, which is what a network has weights for.
     all_scalars: ClassVar[tuple[str, ...]]
     all_planes: ClassVar[tuple[str, ...]]
     prospects: ClassVar[tuple[str, ...]]
     tables: ClassVar[tuple[TableSpec, ...]] = ()  # in the order of their actions
+    # Weights of scalars that add up to a first guess at the value, before anything is learned.
+    lead: ClassVar[dict[str, float]] = {}
+    turn_column: int | None = None  # if a seat makes several choices for one order
+    round_size: ClassVar[int] = 16_384  # the decisions that the trainer plays between updates
     tuning: ClassVar[dict[str, Any]] = {}  # the trainer's settings that differ for this family
 
     # What these rules show. The rest would always be zero.
     scalars: list[str]
     planes: list[str]
 
-    def __init__(self, game: Game, device: torch.device):
+    def __init__(self, game: Game):
         self.layout = game.layout
-        self.catalogue = torch.as_tensor(game.layout.catalogue, device=device)
+        self.catalogue = torch.as_tensor(game.layout.catalogue)
+
+    def __call__(self, observations: Floats) -> Features:
+        features = self.blank(len(observations))
+        self.write(observations, features)
+        return features
+
+    def write(self, observations: Floats, into: Features) -> None:
+        if observations.shape[1] != self.layout.size:  # compiled code would read past the row
+            raise InputError(f"An observation of these rules has {self.layout.size} numbers.")
+        self._write(np.ascontiguousarray(observations, np.float32), into)
 
     @abstractmethod
-    def __call__(self, observations: Tensor) -> Features: ...
+    def blank(self, size: int) -> Features:
+        """Room for the features of so many observations."""
+
+    @abstractmethod
+    def _write(self, observations: Floats, into: Features) -> None: ...
+
+    def in_torch(self, observations: Tensor) -> Features:
+        """The same features by torch's operations alone, which an exported graph needs."""
+        raise NotImplementedError
 
 
-def feature_extractor_for(game: Game, device: torch.device | str = "cpu") -> FeatureExtractor:
-    return AGENT_FAMILIES[game.family].feature_extractor()(game, torch.device(device))
+def feature_extractor_for(game: Game) -> FeatureExtractor:
+    return AGENT_FAMILIES[game.family].feature_extractor()(game)

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from salle.agents.advisor import Advisor
 from salle.agents.agent import MixedAgent
 from salle.agents.levels import level_file
 from salle.agents.neural.features import TableSpec, feature_extractor_for
@@ -20,7 +21,7 @@ from salle.envs.errors import InputError
 from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Floats, Mask
 
-FORMAT = 1
+FORMAT = 2  # format 1 had no advice
 
 # The tensors whose rows are listed by name in the file, and the list for each.
 _NAMED_ROWS = {
@@ -28,6 +29,7 @@ _NAMED_ROWS = {
     "planes": "planes",
     "features": "action_features",
     "prospects": "prospects",
+    "advice": "advice",
 }
 _NAMED_TABLE_ROWS = {"columns": "columns", "raw_keys": "columns", "pools": "pools"}
 
@@ -42,6 +44,7 @@ class Policy(MixedAgent):
         self.network = copy.deepcopy(network).cpu().requires_grad_(False)
         self._perceive = feature_extractor_for(game)
         self._unfolded = self.network.unfold(self._perceive)
+        self._advisor = Advisor(game) if network.takes_advice else None
 
     def for_game(self, game: Game, seed: int | None = None) -> "Policy":
         return Policy(self.name, game, self.network, seed)
@@ -53,11 +56,12 @@ class Policy(MixedAgent):
     def value_batch(self, observations: Floats, masks: Mask) -> Floats:
         rows, _ = self.game.check_rows(observations, masks)
         with _threads_for(rows):
-            return self._unfolded(self._perceive(_shared(rows)))[1].clamp(-1, 1).numpy()
+            return self._unfolded(self._perceive(rows))[1].clamp(-1, 1).numpy()
 
     def _weights(self, observations: Floats, masks: Mask) -> Array:
+        advice = _shared(self._advisor(observations, masks)) if self._advisor else None
         with _threads_for(observations):
-            logits, _ = self._unfolded(self._perceive(_shared(observations)))
+            logits, _ = self._unfolded(self._perceive(observations), advice)
             return np.asarray(masked_probabilities(logits, _shared(masks)).numpy() * masks)
 
 
@@ -103,18 +107,20 @@ def restore_network(
     """The stored network with today's features. Those that it lacks get zero weight."""
     if about.get("family") != game.family:
         raise InputError(f"{path}: plays the {about.get('family')}, not the {game.family}.")
-    extractor = feature_extractor_for(game)  # a fault in this is Salle's, and not the file's
+    shape = Shape.of(game)  # a fault in this is Salle's, and not the file's
     try:
         stored = stored_shape(about)
         if (len(tensors["second"]), len(tensors["keys"])) != (stored.width, stored.embedding):
             raise ValueError("its sizes are not as described")
-        shape = Shape.of(extractor, width=stored.width, embedding=stored.embedding)
+        shape = shape._replace(width=stored.width, embedding=stored.embedding)
         widths = {table.name: table.width for table in stored.tables}
         if any(len(tensors[f"{name}_table.bias"]) != width for name, width in widths.items()):
             raise ValueError("its tables are not as described")
         tables = tuple(table._replace(width=widths[table.name]) for table in shape.tables)
         shape = shape._replace(tables=tables)
         network = Network(shape, torch.Generator())
+        if not stored.advice:
+            tensors = tensors | {"advice": network.advice.detach()[:0]}
         network.load_state_dict(
             {
                 name: align_rows(path, name, tensor, stored, shape)

@@ -15,6 +15,7 @@ class RowEmbedding(NamedTuple):
 
     columns: Tensor
     bias: Tensor
+    pools: Tensor  # from the mean embeddings to the first layer
 
     def __call__(self, rows: Tensor) -> Tensor:
         if not len(self.bias):

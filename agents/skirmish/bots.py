@@ -2,13 +2,11 @@
 
 from functools import partial
 
-import numpy as np
-
-from salle.agents.agent import MixedAgent, keep_the_best
 from salle.agents.scratch_pool import ScratchPool
+from salle.agents.scripted_bot import ScriptedBot
+from salle.agents.skirmish.scripted.attack_value import WORTHLESS
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.scoring import score_actions
-from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.envs.jit.decorators import kernel
 from salle.envs.records import Array, Floats, Mask, Record
@@ -76,8 +74,10 @@ class BotScratch(Record):
     plan: Plan
 
 
-class Skirmisher(MixedAgent):
+class Skirmisher(ScriptedBot):
     thread_safe = True
+    worthless = WORTHLESS
+    has_absolute_scores = True
 
     def __init__(self, name: str, game: Game, seed: int | None, bot_weights: BotWeights):
         super().__init__(name, game, seed)
@@ -87,17 +87,11 @@ class Skirmisher(MixedAgent):
     def for_game(self, game: Game, seed: int | None = None) -> "Skirmisher":
         return Skirmisher(self.name, game, seed, self._bot_weights)
 
-    def _weights(self, observations: Floats, masks: Mask) -> Array:
-        weights = np.zeros(masks.shape, np.float32)
+    def _score(self, observations: Floats, masks: Mask, scores: Floats) -> bool:
         with self._scratches.borrow() as scratches:
-            understood = _weigh(
-                self.game.rules, scratches, self._bot_weights, observations, masks, weights
+            return _weigh(
+                self.game.rules, scratches, self._bot_weights, observations, masks, scores
             )
-        if not understood:
-            raise InputError(
-                f"{self.name} was given an observation that no {self.game.name} makes."
-            )
-        return weights
 
 
 BOTS = {
@@ -112,13 +106,12 @@ def _weigh(
     bot_weights: BotWeights,
     observations: Floats,
     masks: Mask,
-    weights: Floats,
+    scores: Floats,
 ) -> bool:
     view, state, plan = scratches[0].seen, scratches[0].state, scratches[0].plan
     for row in range(len(masks)):
         if not read_view(observations[row], rules[0], view):
             return False
         determinize(view, rules[0], state, False)
-        score_actions(state, rules[0], view, bot_weights, plan, masks[row], weights[row])
-        keep_the_best(masks[row], weights[row])
+        score_actions(state, rules[0], view, bot_weights, plan, masks[row], scores[row])
     return True

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from salle.agents.neural.features import FeatureExtractor, Features, TableSpec
 from salle.envs.game import Game
+from salle.envs.jit.decorators import kernel
+from salle.envs.records import Floats, Ints
 from salle.envs.skirmish.observation.encoding import PLANES, TABLES, columns_of, is_code
 from salle.envs.skirmish.observation.view import Facts
 
@@ -28,60 +31,101 @@ class SkirmishFeatureExtractor(FeatureExtractor):
     all_scalars = _shown(columns_of(Facts))
     all_planes = PLANES
     prospects = ()
-    tuning: ClassVar[dict[str, Any]] = {
-        "num_envs": 512,
-        "num_steps": 32,
-        "minibatch": 2048,
-        "learning_rate": 3e-3,
-        "ent_coef": 0.03,
-        "gae_lambda": 0.8,
-        "vf_coef": 2.0,
-        "imitation": 0.08,
-        "sparring": 0.6,
-        "kept": 0.4,
-        "low_precision": False,  # on batches this small and ragged, bfloat16 is slower
-    }
     tables = tuple(
         TableSpec(name, _shown(columns_of(row)), _POOLS.get(name, ()), _WIDTHS.get(name, 0))
         for name, row in TABLES.items()
     )
+    lead: ClassVar[dict[str, float]] = {"mine.health": 1.0, "theirs.health": -1.0}
+    turn_column = columns_of(Facts).index("turn")
+    tuning: ClassVar[dict[str, Any]] = {
+        "minibatch": 2048,
+        "learning_rate": 2e-3,
+        "ent_coef": 0.03,
+        "last_temperature": 0.25,
+        "gae_lambda": 0.7,
+        "vf_coef": 2.0,
+        "advice_prior": 0.5,
+        "unadvised": 0.25,
+        "anchor": 0.0,
+        "low_precision": False,  # on batches this small and ragged, bfloat16 is slower
+    }
+    round_size = 18_432
 
-    def __init__(self, game: Game, device: torch.device):
-        super().__init__(game, device)
+    def __init__(self, game: Game):
+        super().__init__(game)
         self.scalars, self.planes = list(self.all_scalars), list(self.all_planes)
-        layout = game.layout
-        self._inputs = _runs(layout.slices[name] for name in self.scalars + self.planes)
-        self._columns = [_runs_of(layout.tables[t.name].columns, t.columns) for t in self.tables]
-        self._flags = [_runs_of(layout.tables[t.name].columns, t.pools) for t in self.tables]
+        slices = self.layout.slices
+        self._inputs = np.r_[tuple(slices[name] for name in self.scalars + self.planes)]
+        self._rows = [self._places(table.name, table.columns) for table in self.tables]
+        self._flags = [self._places(table.name, table.pools).T.copy() for table in self.tables]
+        self._runs = [_runs_of(places.flat) for places in (self._inputs, *self._rows)]
 
-    def __call__(self, observations: Tensor) -> Features:
-        size = observations.shape[0]  # `len` would fix it in an exported graph
-        whole = [
-            observations[:, self.layout.slices[name]].view(size, rows.count, len(rows.columns))
-            for name, rows in self.layout.tables.items()
-        ]
-        flags = (_gather(*each).transpose(1, 2) for each in zip(whole, self._flags, strict=True))
+    def _places(self, table: str, columns: Sequence[str]) -> Ints:
+        """Where the cells are in an observation, by row and column."""
+        rows = self.layout.tables[table]
+        starts = self.layout.slices[table].start + len(rows.columns) * np.arange(rows.count)
+        return starts[:, None] + np.array([rows.columns.index(name) for name in columns], np.int64)
+
+    def blank(self, size: int) -> Features:
         return Features(
-            inputs=_gather(observations, self._inputs),
+            inputs=torch.empty(size, len(self._inputs)),
+            options=torch.empty(size, 0, dtype=torch.int64),
+            prospects=torch.empty(size, 0, 0),
+            rows=tuple(torch.empty(size, *places.shape) for places in self._rows),
+            pools=tuple(torch.empty(size, *places.shape) for places in self._flags),
+        )
+
+    def _write(self, observations: Floats, into: Features) -> None:
+        for runs, part in zip(self._runs, (into.inputs, *into.rows), strict=True):
+            if len(runs):
+                _copy_runs(observations, runs, part.flatten(1).numpy())
+        for flags, shares in zip(self._flags, into.pools, strict=True):
+            if flags.size:
+                _share_out(observations, flags, shares.numpy())
+
+    def in_torch(self, observations: Tensor) -> Features:
+        def cells(places: Ints) -> Tensor:
+            return observations[:, torch.from_numpy(places)]
+
+        size = observations.shape[0]  # `len` would fix it in an exported graph
+        return Features(
+            inputs=cells(self._inputs),
             options=observations.new_zeros(size, 0, dtype=torch.int64),
             prospects=observations.new_zeros(size, 0, 0),
-            rows=tuple(map(_gather, whole, self._columns)),
-            pools=tuple(each / each.sum(2, keepdim=True).clamp_(min=1) for each in flags),
+            rows=tuple(map(cells, self._rows)),
+            pools=tuple(f / f.sum(2, keepdim=True).clamp(min=1) for f in map(cells, self._flags)),
         )
 
 
-def _runs(pieces: Iterable[slice]) -> list[slice]:
-    """The same columns in as few slices as may be. Copying those is far faster than indexing."""
-    runs = [slice(0, 0)]
-    for piece in pieces:
-        start = runs.pop().start if runs[-1].stop == piece.start else piece.start
-        runs.append(slice(start, piece.stop))
-    return runs
+def _runs_of(places: Iterable[int]) -> Ints:
+    """The same columns as starts and lengths. Copying those is far faster than indexing."""
+    runs: list[list[int]] = []
+    for place in places:
+        if runs and sum(runs[-1]) == place:
+            runs[-1][1] += 1
+        else:
+            runs.append([place, 1])
+    return np.array(runs, np.uint64)
 
 
-def _runs_of(columns: Sequence[str], wanted: Sequence[str]) -> list[slice]:
-    return _runs(slice(index, index + 1) for index in map(columns.index, wanted))
+@kernel
+def _copy_runs(observations: Floats, runs: Ints, cells: Floats) -> None:
+    for index in range(len(observations)):
+        row, out, at = observations[index], cells[index], np.uint64(0)
+        for run in range(len(runs)):
+            start, length = runs[run, 0], runs[run, 1]
+            for column in range(length):
+                out[at + column] = row[start + column]
+            at += length
 
 
-def _gather(cells: Tensor, runs: list[slice]) -> Tensor:
-    return torch.cat([cells[..., run] for run in runs], -1)
+@kernel
+def _share_out(observations: Floats, flags: Ints, shares: Floats) -> None:
+    """Each pool is shared equally among the rows that it flags."""
+    for index in range(len(observations)):
+        for pool in range(len(flags)):
+            total = np.float32(0)
+            for row in range(flags.shape[1]):
+                total += observations[index, flags[pool, row]]
+            for row in range(flags.shape[1]):
+                shares[index, pool, row] = observations[index, flags[pool, row]] / max(total, 1)

@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from statistics import median
 
-from salle.agents.loading import BASELINE_BOT
+from salle.agents.registry import BASELINE_BOT
 from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
 from salle.eval.benchmarks import workloads

@@ -47,9 +47,17 @@ def link_endings(
 
 @kernel
 def estimate_advantages(
-    successors: Ints, rewards: Floats, values: Floats, gae_lambda: float, advantages: Floats
+    successors: Ints,
+    rewards: Floats,
+    values: Floats,
+    turns: Ints | None,
+    gae_lambda: float,
+    advantages: Floats,
 ) -> None:
-    """Generalised advantage estimation along the links, undiscounted. Open decisions get 0."""
+    """Generalised advantage estimation along the links, undiscounted. Open decisions get 0.
+
+    Choices in one turn are parts of one order, so credit does not fade between them.
+    """
     for index in range(len(successors) - 1, -1, -1):
         successor = successors[index]
         if successor == OPEN:
@@ -58,4 +66,7 @@ def estimate_advantages(
             advantages[index] = rewards[index] - values[index]
         else:
             td_error = values[successor] - values[index]
-            advantages[index] = td_error + gae_lambda * advantages[successor]
+            decay = gae_lambda
+            if turns is not None:
+                decay = 1.0 if turns[index] == turns[successor] else gae_lambda
+            advantages[index] = td_error + decay * advantages[successor]

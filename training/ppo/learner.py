@@ -1,37 +1,38 @@
-"""Masked PPO with one network for every seat: self-play, or against fixed opponents.
-
-A run may begin by imitation, and may mix games against the bots into its self-play.
-"""
+"""Masked PPO with one network for every seat: self-play, or against fixed opponents."""
 
 import copy
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from salle.agents.loading import BASELINE_BOT, bot_names, load
+from salle.agents.loading import bot_names, load
 from salle.agents.neural.features import FeatureExtractor, feature_extractor_for
-from salle.agents.neural.network import Unfolded, masked_log_probabilities
-from salle.agents.threads import torch_threads, use_torch_threads
+from salle.agents.neural.network import Unfolded
+from salle.agents.threads import cores, thread_pool
 from salle.envs.batching import Batch
+from salle.envs.core.chance import derive
 from salle.envs.game import Game
-from salle.envs.records import Doubles
-from salle.training.devices import allows_threads, working_on
+from salle.envs.jit.decorators import working_time
+from salle.envs.records import Ints
 from salle.training.learner import Learner
+from salle.training.ppo.objective import METRICS, loss_of
 from salle.training.ppo.opponent_pool import OpponentPool
-from salle.training.ppo.rollout import Rollout, Samples
+from salle.training.ppo.rollout import Rollout
+from salle.training.ppo.rule_sets import RuleSets
 
-_METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl")
+_MOST_CELLS = 1 << 28  # of observations kept for one round, so that a large scenario fits in memory
+_FEWEST_CELLS = 100_000  # in a step of one thread's games; with fewer, it would wait for the GIL
+_PLAYING_SHARE = 0.5  # of a round's time
 
 
 class PPO(Learner):
-    """A second thread plays the next rollout while this one is learned from, if the device allows.
+    """Every core plays its own games, and then works out the gradient of its own samples.
 
-    Networks this small gain little from torch's own threads. The price is that samples come from
-    weights one round old, which PPO's ratio corrects for; timing never changes the result.
+    Networks this small gain little from torch's own threads. Timing never changes the result.
     """
 
     def prepare(self) -> None:
@@ -39,112 +40,105 @@ class PPO(Learner):
         self._low_precision = (
             has_bfloat16(self.device) if settings.low_precision is None else settings.low_precision
         )
-        self._at_once = min(len(self.games), max(1, settings.rule_sets))
-        self._bots_scores: dict[Game, Doubles] = {}  # shared by the copies of a rule set
-        self._rollouts = [self._rollout(index, game) for index, game in enumerate(self.games)]
-        self._waiting: list[int] = []  # the rule sets that have yet to take their turn
-        self._rng = np.random.default_rng(self.seed_for("turns", shared=True))
+        self._is_on_cpu = self.device.type == "cpu"
+        self._rule_sets = RuleSets(self.games, settings, self._rollouts, self.seed_for("games"))
         self._trailing = copy.deepcopy(self.network).requires_grad_(False)
-        self._teachers = {
-            game: load(BASELINE_BOT, game) for game in {*self.games} if settings.imitation
-        }
+        self._weights = list(self.network.parameters())
 
-    def _rollout(self, index: int, game: Game) -> Rollout:
-        settings, size = self.settings, self.share_of(game, self._at_once)
+    def _rollouts(self, game: Game, own: int | None, seed: int) -> list[Rollout]:
+        """One rule set's games, in a part for each core that they can keep busy."""
+        settings, at_once = self.settings, self._rule_sets.at_once
+        size, steps = self.share_of(game, at_once, _MOST_CELLS)
         opponents, share = self.opponents_for(game), 1.0
         if opponents:
             size *= 2  # they make half of the decisions
         elif settings.sparring:
             opponents, share = [load(name, game) for name in bot_names(game)], settings.sparring
-        games, extractor = self._stage(index, size, self.seed_for("games", index))
-        seed = self.seed_for("actions", index)
-        rollout = Rollout(games, extractor, settings.num_steps, seed, self._low_precision)
-        if opponents:
-            rollout.opponent_pool = OpponentPool(
-                games, opponents, share, self.seed_for("bots", index)
-            )
-            rollout.opponent_pool.scores = self._bots_scores.setdefault(
-                game, rollout.opponent_pool.scores
-            )
-        return rollout
+        parts = max(1, min(cores() // at_once, size // 2, size * game.layout.size // _FEWEST_CELLS))
+        rollouts = []
+        for part, rows in enumerate(np.array_split(range(size), parts)):
+            deals, choices, bots = (int(derive(seed, part, key)) for key in range(3))
+            games, extractor = self._stage(game, own, len(rows), deals)
+            rollouts.append(Rollout(games, extractor, steps, choices, settings.unadvised))
+            if opponents:
+                rollouts[-1].opponent_pool = OpponentPool(games, opponents, share, bots)
+        return rollouts
 
-    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, FeatureExtractor]:
+    def _stage(
+        self, game: Game, own: int | None, size: int, seed: int
+    ) -> tuple[Batch, FeatureExtractor]:
         """The games of one rule set, and what the network is shown of them."""
-        game = self.games[index]
-        return Batch(game, size, seed), feature_extractor_for(game, self.device)
+        return Batch(game, size, seed), feature_extractor_for(game)
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with super().running(), ThreadPoolExecutor(1) as self._player:
-            learning = torch.get_num_threads() - 1
-            self._player.submit(use_torch_threads, 1).result()
-            with torch_threads(learning):
-                self._playing = self._play(self.run.progress)
-                yield
+        with super().running(), thread_pool(torch.get_num_threads()) as self._on_threads:
+            yield
 
-    def improve(self, progress: float) -> tuple[int, dict[str, float]]:
-        played, rollouts, is_taught = self._playing.result(), self._in_play, self._is_taught
-        processes = self.run.processes
-        steps = processes.total(sum(rollout.decisions for rollout in rollouts))
-        self.run.episodes += processes.total(sum(rollout.episodes for rollout in rollouts))
-        self._playing = self._play(progress)
+    def improve(self, seconds_left: float) -> tuple[int, dict[str, float]]:
+        run, rollouts = self.run, self._rule_sets.next_round()
+        self._play(rollouts, working_time() + _PLAYING_SHARE * seconds_left)
+        steps = run.processes.total(sum(rollout.decisions for rollout in rollouts))
+        run.episodes += run.processes.total(sum(rollout.episodes for rollout in rollouts))
+        batch_size = run.processes.total(sum(len(rollout.judged) for rollout in rollouts))
+        minibatches = max(1, round(batch_size / run.processes.size / self.settings.minibatch))
         for group in self.optimiser.param_groups:
-            group["lr"] = self.settings.learning_rate_at(progress)
+            group["lr"] = self.settings.learning_rate_at(run.progress)
 
-        anchors = self._anchors(rollouts, is_taught)
+        # One pass over the samples. Every minibatch has a share from each rollout.
+        anchors = self._anchors(rollouts)
+        dealt = (np.array_split(rollout.judged, minibatches) for rollout in rollouts)
+        measured = [self._update(rollouts, anchors, shares) for shares in zip(*dealt, strict=True)]
+        if not any(each.any() for each in measured):
+            return steps, {}
+        return steps, {
+            **dict(zip(METRICS, torch.stack(measured).mean(0).tolist(), strict=True)),
+            "explained_variance": _explained_variance(rollouts),
+            "batch_size": batch_size,
+            "minibatch_size": batch_size / minibatches,
+        }
 
-        # One pass over the samples. Every minibatch has a share from each rule set.
-        measured = []
-        for shares in zip(*played, strict=True):
-            self.optimiser.zero_grad()
-            for rollout, samples, anchor in zip(rollouts, shares, anchors, strict=True):
-                if len(samples.actions) > 1:
-                    network = self._unfold(rollout)
-                    loss, metrics = self._loss(network, anchor, samples, progress, is_taught)
-                    (loss / len(shares)).backward()  # type: ignore[no-untyped-call]
-                    measured.append(metrics)
-            processes.average_gradients(self.network)
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_grad_norm)
-            self.optimiser.step()
-        means = torch.stack(measured).mean(0).tolist() if measured else []
-        return steps, dict(zip(_METRICS, means, strict=False))
+    def _play(self, rollouts: list[Rollout], deadline: float) -> None:
+        player = self.network if self._is_on_cpu else copy.deepcopy(self.network).cpu()
+        low_precision = self._low_precision and self._is_on_cpu
 
-    def _play(self, progress: float) -> Future[list[list[Samples]]]:
-        self._is_taught = progress < self.settings.imitation
-        chosen = self._next_rule_sets()
-        for index in chosen:
-            self._rollouts[index].teacher = (
-                self._teachers[self.games[index]] if self._is_taught else None
-            )
-        self._in_play = [self._rollouts[index] for index in chosen]
-        players = [(rollout, self._unfold(rollout).frozen()) for rollout in self._in_play]
-        size = sum(self.share_of(self.games[index], self._at_once) for index in chosen)
-        minibatches = max(1, size * self.settings.num_steps // self.settings.minibatch)
-        kept = 1.0 if self._is_taught else self.settings.kept
-        options = self.settings.gae_lambda, minibatches, kept
+        def play(rollout: Rollout) -> None:
+            with torch.no_grad():
+                network = player.unfold(rollout.extractor, low_precision)
+            rollout.collect(network, self.settings.gae_lambda, deadline)
 
-        @torch.no_grad()
-        def play() -> list[list[Samples]]:
-            with working_on(self.device):
-                return [rollout.collect(network, *options) for rollout, network in players]
+        self._on_threads(play, rollouts)
 
-        if allows_threads(self.device):
-            return self._player.submit(play)
-        played = Future[list[list[Samples]]]()
-        played.set_result(play())
-        return played
+    def _update(
+        self, rollouts: list[Rollout], anchors: list[Unfolded | None], shares: tuple[Ints, ...]
+    ) -> Tensor:
+        """One step of the optimiser. Returns the metrics."""
+        jobs = [job for job in zip(rollouts, anchors, shares, strict=True) if len(job[-1]) > 1]
+        gradients_of = partial(self._gradients, sum(len(share) for *_, share in jobs))
+        # Only one thread uses a GPU. Two would crash Apple's.
+        each = self._on_threads if self._is_on_cpu else map
+        parts = list(each(lambda job: gradients_of(*job), jobs))
+        for index, weights in enumerate(self._weights):
+            terms = [gradients[index] for gradients, _ in parts]
+            weights.grad = sum(terms[1:], terms[0]).contiguous() if terms else None
+        self.run.processes.average_gradients(self.network)
+        torch.nn.utils.clip_grad_norm_(self._weights, self.settings.max_grad_norm, foreach=True)
+        self.optimiser.step()
+        return sum((metrics.cpu() for _, metrics in parts), torch.zeros(len(METRICS)))
 
-    def _next_rule_sets(self) -> list[int]:
-        """A few at a time, since small batches of many would be mostly overhead."""
-        if len(self._waiting) < self._at_once:
-            shuffled = self._rng.permutation(len(self.games)).tolist()
-            self._waiting += [index for index in shuffled if index not in self._waiting]
-        chosen, self._waiting = self._waiting[: self._at_once], self._waiting[self._at_once :]
-        return sorted(chosen)
+    def _gradients(
+        self, total: int, rollout: Rollout, anchor: Unfolded | None, decisions: Ints
+    ) -> tuple[tuple[Tensor, ...], Tensor]:
+        """Some decisions' share of the gradients and of the metrics of a minibatch."""
+        network = self.network.unfold(rollout.extractor, self._low_precision)
+        loss, metrics = loss_of(self.run, network, anchor, rollout.samples(decisions, self.device))
+        share = len(decisions) / total
+        gradients = torch.autograd.grad(loss * share, self._weights, materialize_grads=True)
+        return gradients, metrics * share
 
-    def _anchors(self, rollouts: list[Rollout], is_taught: bool) -> list[Unfolded | None]:
+    def _anchors(self, rollouts: list[Rollout]) -> list[Unfolded | None]:
         """Without a pull towards its own recent past, self-play circles round an equilibrium."""
-        is_in_use = self.settings.anchor_after(self.run.episodes) > 0 and not is_taught
+        is_in_use = self.settings.anchor_after(self.run.episodes) > 0
         rate = self.settings.anchor_rate if is_in_use else 1.0
         current = self.network.state_dict()
         for name, weights in self._trailing.state_dict().items():
@@ -153,45 +147,12 @@ class PPO(Learner):
             return [None] * len(rollouts)
         return [self._trailing.unfold(each.extractor, self._low_precision) for each in rollouts]
 
-    def _unfold(self, rollout: Rollout) -> Unfolded:
-        return self.network.unfold(rollout.extractor, self._low_precision)
 
-    def _loss(
-        self,
-        network: Unfolded,
-        anchor: Unfolded | None,
-        samples: Samples,
-        progress: float,
-        is_taught: bool,
-    ) -> tuple[Tensor, Tensor]:
-        logits, values = network(samples.features)
-        log_probabilities = masked_log_probabilities(logits, samples.masks)
-        chosen = log_probabilities.gather(1, samples.actions[:, None]).squeeze(1)
-        log_ratio = chosen - samples.log_probabilities
-        ratio = log_ratio.exp()
-
-        advantages = samples.advantages
-        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        clipped = ratio.clamp(1 - self.settings.clip, 1 + self.settings.clip)
-        policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
-        if is_taught:
-            policy_loss = -chosen.mean()
-        value_loss = (values - samples.returns).square().mean()
-        probabilities = log_probabilities.softmax(1)
-        entropy = -(probabilities * log_probabilities).sum(1).mean()
-
-        loss = (
-            policy_loss
-            + self.settings.vf_coef * value_loss
-            - self.settings.ent_coef_at(progress) * entropy
-        )
-        if anchor:
-            past = masked_log_probabilities(anchor(samples.features)[0], samples.masks)
-            drift = (probabilities * (log_probabilities - past)).sum(1).mean()
-            loss = loss + self.settings.anchor_after(self.run.episodes) * drift
-        with torch.no_grad():
-            approx_kl = (ratio - 1 - log_ratio).mean()
-            return loss, torch.stack([policy_loss, value_loss, entropy, approx_kl])
+def _explained_variance(rollouts: list[Rollout]) -> float:
+    values, returns = map(
+        np.concatenate, zip(*(each.values_and_returns() for each in rollouts), strict=True)
+    )
+    return float(1 - np.var(returns - values) / max(np.var(returns), 1e-12))
 
 
 def has_bfloat16(device: torch.device) -> bool:

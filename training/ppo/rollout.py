@@ -1,18 +1,20 @@
 """Playing a batch of games with the current network, and keeping what an update needs."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from salle.agents.agent import Agent, sample
+from salle.agents.advisor import Advisor
 from salle.agents.neural.features import FeatureExtractor, Features
-from salle.agents.neural.network import Unfolded, masked_probabilities
-from salle.envs.adapters.versus import Versus
+from salle.agents.neural.network import Unfolded
 from salle.envs.batching import Batch
 from salle.envs.core.kernels import NOBODY
-from salle.envs.records import Ints
+from salle.envs.jit.decorators import kernel, working_time
+from salle.envs.records import Doubles, Floats, Ints, Mask
 from salle.training.ppo.advantages import OPEN, estimate_advantages, link_decisions, link_endings
 from salle.training.ppo.opponent_pool import OpponentPool
 
@@ -21,6 +23,7 @@ _ALL = slice(None)
 
 class Samples(NamedTuple):
     features: Features
+    advice: Tensor
     masks: Tensor
     actions: Tensor
     log_probabilities: Tensor
@@ -29,68 +32,81 @@ class Samples(NamedTuple):
 
 
 class Rollout:
+    """It plays on the CPU, where the games are, whatever device learns from it."""
+
     def __init__(
         self,
-        games: Batch | Versus,
+        games: Batch,
         extractor: FeatureExtractor,
         num_steps: int,
         seed: int,
-        low_precision: bool = False,
+        unadvised: float = 0.0,
     ):
         self.games = games
         self.extractor = extractor
         self.num_steps = num_steps
         self.opponent_pool: OpponentPool | None = None
-        self.teacher: Agent | None = None  # while set, its choices are kept in place of those made
         self.decisions = 0  # made by the network in the latest `collect`
         self.episodes = 0  # finished in it
-        self._low_precision = low_precision
-        self._device = extractor.catalogue.device
+        self.judged: Ints = np.zeros(0, np.int64)  # those decisions that can be learned from
+        self._advisor = Advisor(games.game)
+        self._unadvised = unadvised
         self._rng = np.random.default_rng(seed)
+        self._strengths = self._draw_strengths(len(games))
         # A seat that changes sides counts as another, so its decisions stay with their side.
         sides = np.array(games.game.side_of_seat)
         self._sides = np.concatenate([sides, 1 - sides]) if games.game.changes_sides else sides
         self._latest = np.full((len(games), len(self._sides)), OPEN)
-        capacity = len(games) * (num_steps + len(self._sides))
+        capacity, actions = (
+            len(games) * (num_steps + len(self._sides)),
+            len(games.game.action_names),
+        )
         self._size = 0
-        self._shown = [part.new_zeros(capacity, *part.shape[1:]) for part in self._show()]
-        self._actions, self._successors = np.zeros((2, capacity), np.int64)
-        self._log_probabilities, self._values, self._rewards = np.zeros((3, capacity), np.float32)
+        self._shown = [
+            *extractor.blank(capacity).parts(),
+            torch.empty(capacity, len(self._advisor.features), actions),
+            torch.empty(capacity, actions, dtype=torch.int8),
+        ]
+        self._actions, self._successors, self._turns = np.zeros((3, capacity), np.int64)
+        self._log_probabilities, self._values, self._rewards, self._advantages = np.zeros(
+            (4, capacity), np.float32
+        )
 
-    def collect(
-        self, network: Unfolded, gae_lambda: float, minibatches: int, kept: float = 1.0
-    ) -> list[Samples]:
-        """Play `num_steps` steps, and deal the decisions that can be judged into minibatches.
-
-        Only the share `kept` are dealt, those that turned out least as expected.
-        """
+    @torch.no_grad()
+    def collect(self, network: Unfolded, gae_lambda: float, deadline: float = math.inf) -> None:
+        """Play `num_steps` steps, or as many as there is time for, and judge the decisions."""
         self._keep_open_decisions()
         self.decisions = self.episodes = 0
         for _ in range(self.num_steps):
             self._step(network)
-        successors, values = self._successors[: self._size], self._values[: self._size]
-        advantages = np.empty_like(values)
-        estimate_advantages(successors, self._rewards, values, gae_lambda, advantages)
-        outcomes = self._actions, self._log_probabilities, advantages, advantages + values
-        dealt = []
-        shuffled = self._rng.permutation(np.flatnonzero(successors != OPEN))
-        if kept < 1 and len(shuffled):
-            surprises = np.abs(advantages[shuffled])
-            shuffled = shuffled[surprises >= np.quantile(surprises, 1 - kept)]
-        for rows in np.array_split(shuffled, minibatches):
-            *features, masks = (part.index_select(0, self._tensor(rows)) for part in self._shown)
-            judged = (self._tensor(array[rows]) for array in outcomes)
-            dealt.append(Samples(Features.from_parts(features), masks, *judged))
-        return dealt
+            if working_time() > deadline:
+                break
+        successors = self._successors[: self._size]
+        turns = None if self.extractor.turn_column is None else self._turns
+        estimate_advantages(
+            successors, self._rewards, self._values, turns, gae_lambda, self._advantages
+        )
+        self.judged = self._rng.permutation(np.flatnonzero(successors != OPEN))
 
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self._device)
+    def samples(self, decisions: Ints, device: torch.device | str = "cpu") -> Samples:
+        rows, advantages = torch.from_numpy(decisions), self._advantages[decisions]
+        *features, advice, masks = (part.index_select(0, rows).to(device) for part in self._shown)
+        outcomes = (
+            self._actions[decisions],
+            self._log_probabilities[decisions],
+            advantages,
+            advantages + self._values[decisions],
+        )
+        judged = (torch.from_numpy(each).to(device) for each in outcomes)
+        return Samples(Features.from_parts(features), advice, masks, *judged)
 
-    def _show(self, rows: Ints | slice = _ALL) -> tuple[Tensor, ...]:
-        """The parts of each game's features, then its mask."""
-        features = self.extractor(self._tensor(self.games.observation[rows]))
-        features = features.narrowed() if self._low_precision else features
-        return *features.parts(), self._tensor(self.games.action_mask[rows])
+    def values_and_returns(self) -> tuple[Floats, Floats]:
+        values = self._values[self.judged]
+        return values, values + self._advantages[self.judged]
+
+    def _draw_strengths(self, games: int) -> Floats:
+        """Without advice in some games, the network tries what the bot thinks worthless."""
+        return (self._rng.random(games) >= self._unadvised).astype(np.float32)
 
     def _step(self, network: Unfolded) -> None:
         games = self.games
@@ -101,38 +117,63 @@ class Rollout:
             has_turned = games.side[rows] != self._sides[games.seat[rows]]
             seats[rows] += len(games.game.seats) * has_turned
         first = self._size
-        actions[rows] = self._decide(network, self._show(rows))
-        if self.teacher:
-            seen = games.observation[rows], games.action_mask[rows]
-            luck = self._rng.random(self._size - first)
-            self._actions[first : self._size] = self.teacher.act_batch(*seen, luck)
+        actions[rows] = self._decide(network, rows)
         link_decisions(first, seats, self._latest, self._successors)
         games.step(actions)
-        self.episodes += int(games.done.sum())
-        link_endings(
-            games.done, games.reward, self._sides, self._latest, self._successors, self._rewards
-        )
+        done = games.done
+        if finished := np.count_nonzero(done):
+            self.episodes += int(finished)
+            self._strengths[done] = self._draw_strengths(int(finished))
+            link_endings(
+                done, games.reward, self._sides, self._latest, self._successors, self._rewards
+            )
 
-    def _decide(self, network: Unfolded, shown: tuple[Tensor, ...]) -> Ints:
-        *features, masks = shown
-        count = len(masks)
-        new = slice(self._size, self._size + count)
-        for stored, part in zip(self._shown, shown, strict=True):
-            stored[new] = part
-        logits, values = network(Features.from_parts(features))
-        probabilities = masked_probabilities(logits, masks).cpu().numpy()
-        self._actions[new] = actions = sample(probabilities, self._rng.random(count))
-        self._log_probabilities[new] = np.log(probabilities[np.arange(count), actions])
-        self._values[new] = values.cpu().numpy()
-        self._size, self.decisions = new.stop, self.decisions + count
+    def _decide(self, network: Unfolded, rows: Ints | slice) -> Ints:
+        observations, masks = self.games.observation[rows], self.games.action_mask[rows]
+        new = slice(self._size, self._size + len(masks))
+        *parts, advice, kept_masks = (part[new] for part in self._shown)
+        features = Features.from_parts(parts)
+        self.extractor.write(observations, features)
+        self._advisor.write(observations, masks, self._strengths[rows], advice.numpy())
+        kept_masks.numpy()[:] = masks
+        logits, values = network(features, advice)
+        luck, actions = self._rng.random(len(masks)), self._actions[new]
+        _choose(logits.contiguous().numpy(), masks, luck, actions, self._log_probabilities[new])
+        self._values[new] = values.numpy()
+        if self.extractor.turn_column is not None:
+            self._turns[new] = observations[:, self.extractor.turn_column]
+        self._size, self.decisions = new.stop, self.decisions + len(masks)
         return actions
 
     def _keep_open_decisions(self) -> None:
         is_open = self._latest != OPEN
         kept = self._latest[is_open]
         self._size = len(kept)
-        for part in self._shown:
-            part[: self._size] = part[self._tensor(kept)]
-        for array in (self._actions, self._log_probabilities, self._values, self._successors):
+        arrays: Sequence[np.ndarray] = (
+            *(part.numpy() for part in self._shown),
+            *(self._actions, self._log_probabilities, self._values, self._successors, self._turns),
+        )
+        for array in arrays:
             array[: self._size] = array[kept]
         self._latest[is_open] = np.arange(self._size)
+
+
+@kernel
+def _choose(
+    logits: Floats, masks: Mask, luck: Doubles, actions: Ints, log_probabilities: Floats
+) -> None:
+    """Sample from the softmax of the legal actions, which are few. It overwrites the logits."""
+    for index in range(len(masks)):
+        row, mask, top, total = logits[index], masks[index], np.float32(-np.inf), 0.0
+        for action in range(len(mask)):
+            if mask[action]:
+                top = max(top, row[action])
+        for action in range(len(mask)):
+            if mask[action]:
+                row[action] = np.exp(row[action] - top)
+                total += row[action]
+        left = luck[index] * total
+        for action in range(len(mask)):
+            if mask[action] and not (left < 0 or row[action] == 0):  # so a NaN is still legal
+                actions[index], left = action, left - row[action]
+        log_probabilities[index] = np.log(row[actions[index]] / total)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
+from salle.agents.advisor import Advisor
 from salle.agents.agent import sample
 from salle.agents.neural.features import FeatureExtractor, Features, feature_extractor_for
 from salle.agents.neural.network import Network, masked_probabilities
@@ -41,7 +42,11 @@ class Handicap:
         return Batch(self.game, size, seed, first_row)
 
     def extractor(self, network: Network) -> "_Briefed":
-        return _Briefed(self, feature_extractor_for(self.game, network.scalars.device), network)
+        return _Briefed(self, feature_extractor_for(self.game), network)
+
+    @cached_property
+    def advisor(self) -> Advisor:
+        return Advisor(self.game)
 
     def notices(self, network: Network) -> Floats:
         """For each seat, the network's flag inputs. All are 0 if it has not learned this one."""
@@ -61,9 +66,12 @@ class BriefedPlayer:
             self._unfolded = network.unfold(self._extractor)
 
     @torch.no_grad()
-    def act(self, observations: Floats, masks: Mask, notices: Floats, luck: Doubles) -> Ints:
-        features = self._extractor.told(torch.from_numpy(observations), torch.from_numpy(notices))
-        logits, _ = self._unfolded(features)
+    def act(
+        self, observations: Floats, masks: Mask, notices: Floats, advice: Floats, luck: Doubles
+    ) -> Ints:
+        features = self._extractor.blank(len(masks))
+        self._extractor.tell(observations, notices, features)
+        logits, _ = self._unfolded(features, torch.from_numpy(advice))
         return sample(masked_probabilities(logits, torch.from_numpy(masks)).numpy() * masks, luck)
 
 
@@ -87,20 +95,26 @@ def _flags_of(network: Network) -> list[str]:
 
 class _Briefed(FeatureExtractor):
     def __init__(self, handicap: Handicap, plain: FeatureExtractor, network: Network):
-        game, device = handicap.game, plain.catalogue.device
-        super().__init__(game, device)
+        super().__init__(handicap.game)
         self.scalars, self.planes = [*_flags_of(network), *plain.scalars], plain.planes
-        self._plain, self._seat = plain, game.layout.slices["seat"].start
-        self._notices = torch.as_tensor(handicap.notices(network), device=device)
+        self.turn_column = plain.turn_column
+        self._plain, self._seat = plain, self.layout.slices["seat"].start
+        self._notices = handicap.notices(network)
 
-    def __call__(self, observations: Tensor) -> Features:
-        return self.told(observations, self._notices[observations[:, self._seat].long()])
+    def blank(self, size: int) -> Features:
+        features = self._plain.blank(size)
+        width = self._notices.shape[1] + features.inputs.shape[1]
+        return features._replace(inputs=torch.empty(size, width))
 
-    def told(self, observations: Tensor, notices: Tensor) -> Features:
-        features = self._plain(observations)
-        if not notices.shape[1]:
-            return features
-        return features._replace(inputs=torch.cat([notices, features.inputs], 1))
+    def _write(self, observations: Floats, into: Features) -> None:
+        self.tell(observations, self._notices[observations[:, self._seat].astype(int)], into)
+
+    def tell(self, observations: Floats, notices: Floats, into: Features) -> None:
+        flags, width = notices.shape[1], into.inputs.shape[1]
+        plain = torch.empty(len(notices), width - flags) if flags else into.inputs
+        self._plain.write(observations, into._replace(inputs=plain))
+        if flags:
+            torch.cat([torch.from_numpy(notices), plain], 1, out=into.inputs)
 
 
 class _TabooBatch(Batch):

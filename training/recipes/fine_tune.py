@@ -7,6 +7,7 @@ from salle.agents.agent import Agent
 from salle.agents.neural.features import FeatureExtractor
 from salle.agents.neural.network import Network
 from salle.envs.batching import Batch
+from salle.envs.game import Game
 from salle.training.devices import device_named
 from salle.training.hyperparameters import COLDEST, Hyperparameters
 from salle.training.loop import drive_in_memory
@@ -29,7 +30,7 @@ def adapt(
     Whatever it gains or loses in general skill, it does so for both, and that cancels in a score.
     """
     warm = Hyperparameters.for_game(handicaps[0].game, is_warm=True)
-    settings = replace(warm, sparring=0.0, anchor=0.0)
+    settings = replace(warm, anchor=0.0)
     flags = dict.fromkeys(each.flag for each in handicaps if each.flag)
     run = Run(
         games=[each.game for each in handicaps],
@@ -51,6 +52,8 @@ class _HandicappedPPO(PPO):
         self._handicaps = handicaps
         super().__init__(run)
 
-    def _stage(self, index: int, size: int, seed: int) -> tuple[Batch, FeatureExtractor]:
-        handicap = self._handicaps[index]
+    def _stage(
+        self, game: Game, own: int | None, size: int, seed: int
+    ) -> tuple[Batch, FeatureExtractor]:
+        handicap = Handicap(game) if own is None else self._handicaps[own]
         return handicap.batch(size, seed), handicap.extractor(self.network)

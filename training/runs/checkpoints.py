@@ -19,6 +19,7 @@ from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
 from salle.envs.registry import built_in_games, load_game
 from salle.training.hyperparameters import Hyperparameters
+from salle.training.runs.curve import interval
 from salle.training.runs.run import Budget, Run
 
 FORMAT = 2
@@ -30,6 +31,7 @@ _FORMAT_1_SETTINGS = {  # the names that format 2 changed
     "value_weight": "vf_coef",
     "max_gradient": "max_grad_norm",
 }
+_DROPPED_SINCE_FORMAT_1 = ("imitation", "kept")
 
 _Amount = Annotated[float, Field(ge=0, lt=2**63)]
 _Count = Annotated[int, Field(ge=0, lt=2**64, strict=True)]
@@ -39,7 +41,8 @@ class _Point(BaseModel, strict=True):
     steps: _Count
     seconds: _Amount
     progress: Annotated[float, Field(ge=0, le=1)]
-    score: _Amount
+    games: Annotated[_Count, Field(ge=1)]
+    score: Annotated[float, Field(ge=0, le=1)]
 
 
 class _Agent(BaseModel, strict=True):
@@ -86,8 +89,11 @@ def load_checkpoint(
     """`at_hand` supplies, by name, opponents that were Python objects and so were not stored."""
     tensors, about = read_tensors(path, "checkpoint", FORMAT)
     if about["format"] == 1 and isinstance(settings := about.get("settings"), dict):
-        about["settings"] = {_FORMAT_1_SETTINGS.get(key, key): settings[key] for key in settings}
+        kept = [key for key in settings if key not in _DROPPED_SINCE_FORMAT_1]
+        about["settings"] = {_FORMAT_1_SETTINGS.get(key, key): settings[key] for key in kept}
     _check_record(path, about)
+    for point in about["curve"] if about["format"] == 1 else ():
+        point["low"], point["high"] = interval(point["score"], point["games"])
     by_name = {agent.name: agent for agent in at_hand}
 
     def agents(group: str) -> list[Agent]:

@@ -7,8 +7,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from torch.utils.tensorboard import SummaryWriter
 
-from salle.agents.loading import BASELINE_BOT
+from salle.agents.registry import BASELINE_BOT
 from salle.training.runs.run import Run
+
+_SCORE = ", {score:.2f} ({low:.2f} to {high:.2f}) against " + BASELINE_BOT
 
 
 class Monitor:
@@ -45,7 +47,9 @@ class Monitor:
 
     def scored(self) -> None:
         run = self._run
-        self._log.add_scalar(f"score/{BASELINE_BOT}", run.curve[-1]["score"], run.steps)
+        point = run.curve[-1]
+        for suffix, value in ("", point["score"]), ("_low", point["low"]), ("_high", point["high"]):
+            self._log.add_scalar(f"score/{BASELINE_BOT}{suffix}", value, run.steps)
         self._bar.update(self._task, description=self._status())
         if not self._console.is_terminal:
             self._console.print(f"Training {run.progress:4.0%}  {self._status()}", markup=False)
@@ -53,5 +57,5 @@ class Monitor:
     def _status(self) -> str:
         run = self._run
         speed = f" at {run.steps / run.seconds / 1e3:.0f}k/s" if run.steps else ""
-        score = f", {run.curve[-1]['score']:.2f} against {BASELINE_BOT}" if run.curve else ""
+        score = _SCORE.format(**run.curve[-1]) if run.curve else ""
         return f"{run.steps / 1e6:.1f}M steps{speed}{score}"

@@ -69,8 +69,7 @@ class Run:
             "rules": [game.settings for game in self.games],
             "trainer": self.trainer,
             "opponents": [agent.name for agent in self.opponents],
-            # How far the bots had a hand in it, which their scores should be read with.
-            "imitation": self.settings.imitation * (self.trainer == "ppo"),
+            # How often it met the bots, which its scores against them should be read with.
             "sparring": self.settings.sparring * (not self.opponents),
             "seed": self.seed,
             "steps": self.steps,

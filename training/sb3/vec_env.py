@@ -8,7 +8,8 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, tile_images
 
-from salle.agents.loading import BASELINE_BOT, AgentSource, load
+from salle.agents.loading import AgentSource, load
+from salle.agents.registry import BASELINE_BOT
 from salle.envs.adapters.base import RENDER_MODES, check_render_mode, outcome_info, print_frame
 from salle.envs.adapters.versus import Versus
 from salle.envs.game import Player

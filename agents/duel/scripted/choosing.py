@@ -5,6 +5,7 @@ import numpy as np
 from salle.agents.duel.scripted.pair_table import PairTable, Style
 from salle.agents.duel.scripted.scoring import score_tactically
 from salle.agents.duel.scripted.scratch import Scratch
+from salle.agents.scripted_bot import TIED
 from salle.envs.core.kernels import first_legal
 from salle.envs.duel.engine.legal_actions import legal_actions
 from salle.envs.duel.observation.view import see
@@ -12,8 +13,6 @@ from salle.envs.duel.state import Rules, State
 from salle.envs.duel.terms import FIRST_CARD, Decision, Effect, Line, Move
 from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.records import Mask
-
-_TIED = 1e-4  # scores this close differ only by rounding
 
 
 @inline_rule
@@ -71,7 +70,7 @@ def best_score(scratch: Scratch) -> float:
 @rule
 def keep_best_options(scratch: Scratch) -> int:
     """Move the best actions to the front, in order, and count them."""
-    least, count = best_score(scratch) - _TIED, 0
+    least, count = best_score(scratch) - TIED, 0
     for option in range(scratch.options):
         scratch.actions[count] = scratch.actions[option]
         count += scratch.scores[option] >= least

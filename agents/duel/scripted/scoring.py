@@ -22,7 +22,7 @@ from salle.envs.duel.terms import (
 from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.records import Floats, Shorts
 
-_ALWAYS, _NEVER = 1e6, -1e6
+ALWAYS, NEVER = 1e6, -1e6
 _LONGEST_PLAN = 6  # missile rounds
 
 
@@ -51,7 +51,7 @@ def score_tactically(rules: Rules, pair_table: PairTable, scratch: Scratch) -> N
 def _insist(scratch: Scratch, action: int, wanted: bool) -> None:
     for option in range(scratch.options):
         if scratch.actions[option] == action:
-            scratch.scores[option] = _ALWAYS if wanted else _NEVER
+            scratch.scores[option] = ALWAYS if wanted else NEVER
 
 
 @inline_rule
@@ -98,7 +98,7 @@ def _score_attacks(rules: Rules, pair_table: PairTable, scratch: Scratch) -> Non
             else:
                 may_flee = not rules.banned[view.facts.seat, Move.FLEE.value]
                 wanted = may_flee and _should_flee(view, rules, pair_table)
-            scratch.scores[option] = _ALWAYS if wanted else _NEVER
+            scratch.scores[option] = ALWAYS if wanted else NEVER
     for line in range(Line.LOWER.value, Line.UPPER.value + 1):
         if lines >> line & 1:
             spent = _foresee_guard(rules, pair_table, scratch, line, False)
@@ -278,7 +278,7 @@ def _score_discards(rules: Rules, pair_table: PairTable, scratch: Scratch) -> No
         if kind >= 0:
             is_way_out = rules.cards[kind].effect == Effect.DISENGAGE
             needed = is_way_out and _should_flee(scratch.seen, rules, pair_table)
-            scratch.scores[option] = _NEVER if needed else -float(pair_table.worth[kind])
+            scratch.scores[option] = NEVER if needed else -float(pair_table.worth[kind])
 
 
 @rule
@@ -308,7 +308,7 @@ def _should_close(view: View, rules: Rules) -> bool:
     drifts = 0  # a bit for each round ahead in which the range shortens by itself
     for ahead in range(_LONGEST_PLAN):
         drifts |= ((board.missile_rounds + ahead + 1) % rules.rulings.closing_rounds == 0) << ahead
-    best, closes_now = _NEVER, False
+    best, closes_now = NEVER, False
     for plan in range(1 << _LONGEST_PLAN):
         distance = min(int(board.distance), Range.LONG.value)
         loaded, foe_loaded = me.status.loaded != 0, foe.status.loaded != 0

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from salle.agents.agent import keep_the_best
+from salle.agents.scripted_bot import keep_the_best
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.scoring import score_actions
 from salle.envs.core.chance import roll

@@ -52,14 +52,16 @@ def play(
     luck, decisions = luck_seeds(seed, 0, np.array(numbers)), dict.fromkeys(batches, 0)
     running = dict.fromkeys(batches, np.arange(len(numbers)))
     notices = {b: each.notices(player.network) for b, each in zip(batches, handicaps, strict=True)}
+    advisors = {batch: each.advisor for batch, each in zip(batches, handicaps, strict=True)}
     for step in count():
         if not running:
             break
-        observations = np.concatenate([batch.observation[rows] for batch, rows in running.items()])
-        masks = np.concatenate([batch.action_mask[rows] for batch, rows in running.items()])
+        seen = {b: (b.observation[rows], b.action_mask[rows]) for b, rows in running.items()}
+        observations, masks = map(np.concatenate, zip(*seen.values(), strict=True))
+        advice = np.concatenate([advisors[batch](*shown) for batch, shown in seen.items()])
         draws = uniform(derive(luck[np.concatenate(list(running.values()))], step))
         told = np.concatenate([notices[batch][batch.seat[rows]] for batch, rows in running.items()])
-        actions, start = player.act(observations, masks, told, draws), 0
+        actions, start = player.act(observations, masks, told, advice, draws), 0
         for batch, rows in running.items():
             own, start = actions[start : start + len(rows)], start + len(rows)
             if watch:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from salle.agents.loading import BASELINE_BOT
+from salle.agents.registry import BASELINE_BOT
 from salle.envs.display.presenter import Json
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game

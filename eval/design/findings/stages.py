@@ -2,8 +2,9 @@
 
 import logging
 
-from salle.agents.loading import BASELINE_BOT, load
+from salle.agents.loading import load
 from salle.agents.neural.policy import load_level
+from salle.agents.registry import BASELINE_BOT
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.design.ablation.pipeline import Pipeline
