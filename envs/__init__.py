@@ -4,10 +4,12 @@ from salle.envs import duel_v0, skirmish_v0
 from salle.envs.batching import Batch
 from salle.envs.errors import IllegalActionError, InputError, RulesWarning
 from salle.envs.game import Game
+from salle.envs.generation.names import FIRST_HELD_OUT
 from salle.envs.position import Position
-from salle.envs.registry import GameSource, built_in_games, load_game
+from salle.envs.registry import GameSource, built_in_games, held_out, load_game
 
 __all__ = [
+    "FIRST_HELD_OUT",
     "Batch",
     "Game",
     "GameSource",
@@ -18,6 +20,7 @@ __all__ = [
     "batch",
     "built_in_games",
     "duel_v0",
+    "held_out",
     "load_game",
     "skirmish_v0",
 ]

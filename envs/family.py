@@ -1,13 +1,21 @@
 """The record by which a game names its parts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from salle.envs.display.presenter import Presenter
     from salle.envs.game import Game
     from salle.envs.playbook import Playbook
+
+
+class Generated(NamedTuple):
+    """A family's generated games."""
+
+    rules: Callable[[int], dict[str, Any]]  # from a number to the contents of a rules file
+    held_out: tuple[int, ...]  # as `python -m salle.eval.held_out` prints them
+    quotas: Mapping[int, int]  # how many are held out of each size, by its fewest seats a side
 
 
 class Family(NamedTuple):
@@ -21,3 +29,4 @@ class Family(NamedTuple):
     game: Callable[[], type["Game"]]
     presenter: Callable[[], type["Presenter"]]
     playbook: Callable[[], type["Playbook"]]
+    generated: Callable[[], Generated]

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from salle.envs.duel.family import DUEL
-from salle.envs.errors import InputError, RulesWarning
+from salle.envs.errors import InputError, RulesWarning, require_choice
 from salle.envs.files.layers import Overrides, override_layer, read_layers
 from salle.envs.game import Game
+from salle.envs.generation import names
 from salle.envs.idle_overrides import Key, Overridden, is_about, leaves, superseded
 from salle.envs.skirmish.family import SKIRMISH
 
@@ -24,8 +25,9 @@ def load_game(source: GameSource, overrides: Overrides = ()) -> Game:
     """Read and check a rule set.
 
     Args:
-        source: A built-in name such as "duel" or "skirmish:heist", the path of a rules file, a dict
-            in the shape of such a file, or a `Game`.
+        source: A built-in name such as "duel" or "skirmish:heist", a generated game's name such as
+            "duel:generated-7", the path of a rules file, a dict in the shape of such a file, or a
+            `Game`.
         overrides: Changes to make, as a dict from dotted keys to values, or as texts such as
             "fighter.hit_points=20".
 
@@ -86,9 +88,14 @@ def _builder(source: GameSource) -> Callable[..., Game]:
         name, source = source.name, source.in_full
     if not isinstance(source, str | Path | Mapping):
         raise InputError(f"Rules are a game's name, a path, a dict or a Game, not {source!r}.")
-    layers = read_layers(source, _built_in_files())
+    layers = read_layers(source, _built_in_files(), _generate)
     game_class = FAMILIES[layers[0].label.partition(":")[0]].game()
     return lambda *more: game_class(name or Path(layers[-1].label).name, [*layers, *more])
+
+
+def _generate(name: str) -> dict[str, Any] | None:
+    found = names.parse(name, FAMILIES)
+    return FAMILIES[found[0]].generated().rules(found[1]) if found else None
 
 
 def load_family(family: str, source: GameSource | None) -> Game:
@@ -107,6 +114,32 @@ def built_in_games() -> dict[str, Path]:
         "skirmish:tavern".
     """
     return {name: path for name, path in _built_in_files().items() if name not in _NOT_PLAYABLE}
+
+
+def held_out(family: str) -> tuple[str, ...]:
+    """List the generated games that are kept for testing agents. The list is fixed.
+
+    Args:
+        family: Either "duel" or "skirmish".
+
+    Returns:
+        Thirty names that `load_game` takes, numbered from `FIRST_HELD_OUT` up. The first ten are a
+        fair sample of them all.
+
+    Raises:
+        InputError: The family is unknown.
+    """
+    require_choice("game", family, FAMILIES)
+    numbers = FAMILIES[family].generated().held_out
+    return tuple(names.generated_name(family, number) for number in numbers)
+
+
+def comes_with_salle(name: str) -> bool:
+    """Whether this is the name of a built-in or a generated game."""
+    try:
+        return name in built_in_games() or names.parse(name, FAMILIES) is not None
+    except InputError:
+        return False
 
 
 @cache

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from salle.envs.family import Family
+from salle.envs.family import Family, Generated
 
 if TYPE_CHECKING:
     from salle.envs.display.presenter import Presenter
@@ -29,4 +29,10 @@ def _playbook() -> type["Playbook"]:
     return DuelPlaybook
 
 
-DUEL = Family(Path(__file__).parent / "rules", "duel", _game, _presenter, _playbook)
+def _generated() -> Generated:
+    from salle.envs.duel.generated import held_out, rules
+
+    return Generated(rules.generate, held_out.NUMBERS, held_out.QUOTAS)
+
+
+DUEL = Family(Path(__file__).parent / "rules", "duel", _game, _presenter, _playbook, _generated)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,14 +31,21 @@ class Layer(NamedTuple):
 
 
 def read_layers(
-    source: str | Path | Mapping[str, Any], built_in: Mapping[str, Path]
+    source: str | Path | Mapping[str, Any],
+    built_in: Mapping[str, Path],
+    generate: Callable[[str], dict[str, Any] | None],
 ) -> list[Layer]:
-    """The layers of a game, a file or a file's contents. The first is a family's own file."""
+    """The layers of a game, a file or a file's contents. The first is a family's own file.
+
+    `generate` gives the contents for the name of a generated game, and None for any other text.
+    """
     layers: list[Layer] = []
     seen: set[Path] = set()
     while True:
         if isinstance(source, Mapping):
             layer = Layer("rules", Path(), {"format": FORMAT, **_as_toml(source)})
+        elif isinstance(source, str) and (data := _generated(source, generate, layers)):
+            layer = Layer(source, Path(), {"format": FORMAT, **_as_toml(data)})
         else:
             path, label = _locate(source, built_in, layers[0] if layers else None)
             # Salle's own files are UTF-8, and most commands need not wait for a detector.
@@ -58,6 +65,16 @@ def read_layers(
         source = layer.data.pop("extends", DEFAULT_BASE)
         if not isinstance(source, str):
             raise InputError(f"{layer.label}: extends: must be a game's name or a path, in quotes.")
+
+
+def _generated(
+    name: str, generate: Callable[[str], dict[str, Any] | None], above: list[Layer]
+) -> dict[str, Any] | None:
+    try:
+        return generate(name)
+    except InputError as error:
+        where = f"{above[0].label}: extends: " if above else ""
+        raise InputError(f"{where}{error}") from None
 
 
 def _check_sizes(layer: Layer) -> None:

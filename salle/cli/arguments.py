@@ -8,7 +8,7 @@ from salle.play.arguments import add_parsers as add_play_and_replay
 from salle.version import VERSION
 
 _NAMES = """\
-GAME is a built-in game (see `salle rules`) or your own rules file.
+GAME is a built-in or generated game (see `salle rules`) or your own rules file.
 AGENT is one of:
   a bot          random, greedy, tactician; in the duel aggressive and defensive;
                  in the skirmish brawler, wrestler, archer, defender, sneak, charmer

@@ -13,6 +13,8 @@ from salle.cli import design_text, result_text
 from salle.envs import InputError, built_in_games, load_game
 from salle.envs.errors import RunError
 from salle.envs.files.output import Outputs, next_free_folder
+from salle.envs.generation.names import generated_name
+from salle.envs.registry import FAMILIES
 from salle.eval import MatchResult, TournamentResult
 from salle.play.commands import play as play
 from salle.play.commands import replay as replay
@@ -174,7 +176,11 @@ def rules(arguments: Namespace) -> Answer:
         if arguments.set or arguments.out:
             raise InputError("Name a GAME to go with --set or --out.")
         listed = {name: load_game(name).settings["description"] for name in built_in_games()}
-        return listed, result_text.columns(list(listed.items()))
+        generated = [
+            (generated_name(family, "N"), f"A random {family} for each whole number N from 0 up")
+            for family in FAMILIES
+        ]
+        return listed, result_text.columns([*listed.items(), *generated])
     game = load_game(arguments.game, arguments.set)
     if not arguments.out:
         return game.settings, game.export(separate_tables=False)["rules.toml"].rstrip()

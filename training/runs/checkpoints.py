@@ -17,7 +17,7 @@ from salle.agents.neural.policy import Policy, align_rows, describe, restore_net
 from salle.agents.neural.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
-from salle.envs.registry import built_in_games, load_game
+from salle.envs.registry import comes_with_salle, load_game
 from salle.training.hyperparameters import Hyperparameters
 from salle.training.runs.run import Budget, Run
 
@@ -165,7 +165,7 @@ def _rules_to_resume(path: Path, about: dict[str, Any], games: list[Game]) -> li
 
 
 def _is_built_in(game: Game) -> bool:
-    return game.name in built_in_games() and game.settings == load_game(game.name).settings
+    return comes_with_salle(game.name) and game.settings == load_game(game.name).settings
 
 
 def _prefixed(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

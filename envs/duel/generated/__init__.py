@@ -1,0 +1,1 @@
+"""The rule sets `duel:generated-N`."""

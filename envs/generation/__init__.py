@@ -1,0 +1,1 @@
+"""What the generators of both games share."""
