@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,9 +49,8 @@ def read_layers(
             layer = Layer(source, Path(), {"format": FORMAT, **_as_toml(data)})
         else:
             path, label = _locate(source, built_in, layers[0] if layers else None)
-            # Salle's own files are UTF-8, and most commands need not wait for a detector.
-            text = path.read_text("utf-8") if label in built_in else read_text(path)
-            layer = Layer(label, path.parent, _parse(path, text))
+            data = _as_toml(_read_own(path)) if label in built_in else _parse(path, read_text(path))
+            layer = Layer(label, path.parent, data)
             if path.resolve() in seen:
                 raise InputError(f"{layers[0].label}: extends: '{source}' leads round in a circle.")
             seen.add(path.resolve())
@@ -127,6 +127,12 @@ def _is_file(path: Path) -> bool:
         return path.is_file()
     except (OSError, ValueError):
         return False
+
+
+@cache
+def _read_own(path: Path) -> dict[str, Any]:
+    """Callers must copy it. Salle's own files are UTF-8, so they need not wait for a detector."""
+    return _parse(path, path.read_text("utf-8"))
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import warnings
+from functools import lru_cache
 from pathlib import Path
 
 from salle.envs.errors import InputError, RulesWarning, nearest
@@ -65,6 +66,7 @@ def _doubt(path: Path, encoding: str, text: str, place: int, safe_formats: str) 
     )
 
 
+@lru_cache(4096)  # loading a scenario asks thousands of times
 def plain(name: str) -> str:
     """A name without its letter case, spaces and hyphens, for comparing."""
     return re.sub(r"[\s_\-\u2010-\u2015]", "", name.casefold())

@@ -15,7 +15,6 @@ _BANS = ("desperate defence", "flee", "pass initiative", "dodge", "stop-hit", "d
 _ALLIES = ("second", "servant", "cousin")
 # The hit points, in percent of the other seat's, that make up for each edge.
 _PRICES = {"skill": 65, "hand": 85, "armour": 85, "missile": 90, "body": 95, "ban": 105}
-_GROUP_PRICE = 70
 
 
 class Fighters:
@@ -33,7 +32,6 @@ class Fighters:
         elif kind == "outnumbered":
             count = draws.pick((2, 2, 3, 3, 4, 5))
             seats[0], self.phrase = self._group(count), f"One fighter against {count}"
-            seats[0]["hit_points"] = max(1, seats[0]["hit_points"] * _GROUP_PRICE // 100)
             seats[1] = {"skill": 1} if count > 2 else {}
         elif kind == "groups":
             count = draws.between(2, 4)

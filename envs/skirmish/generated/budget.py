@@ -11,14 +11,21 @@ from salle.envs.skirmish.generated.forces import Unit
 
 _TOLERANCE = 1.08
 _MOST_CHANGES = 60
+_TROOPER_HARM = 0.6  # a group makes one roll between its members
 _DEFENCE, _TROOPER_DEFENCE, _INJURIES = range(3, 11), range(3, 13), range(2, 11)
+
+
+def _harm(unit: Unit) -> float:
+    return prod(piece.harm / 100 for piece in unit.pieces) * (
+        _TROOPER_HARM if unit.is_trooper else 1
+    )
 
 
 def turns_to_beat(winners: list[Unit], losers: list[Unit], has_damage_cap: bool) -> float:
     """How long it would take if each side had about half its number standing."""
     attackers, targets = (sum(unit.count for unit in side) for side in (winners, losers))
     hit = sum(unit.count * sum(piece.hit for piece in unit.pieces) for unit in winners) / attackers
-    harm = fsum(u.count * prod(piece.harm / 100 for piece in u.pieces) for u in winners) / attackers
+    harm = fsum(unit.count * _harm(unit) for unit in winners) / attackers
     crowding = (attackers + 1) / (targets + 1)
     blows = []
     for unit in losers:

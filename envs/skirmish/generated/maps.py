@@ -6,6 +6,7 @@ from typing import Any
 
 from salle.envs.generation.draws import Draws
 from salle.envs.skirmish.generated.places import EDGE_NOUNS, Place
+from salle.envs.skirmish.generated.premises import Premise
 
 Table = dict[str, Any]
 
@@ -56,14 +57,16 @@ class Ground:
         return {"zones": zones, "edges": edges}
 
 
-def draw_map(draws: Draws, place: Place, size: int, is_quiet: bool, hazards: list[str]) -> Ground:
-    """A quiet map is one for stealth: darker, and with more that blocks sight and sound."""
+def draw_map(draws: Draws, place: Place, premise: Premise, hazards: list[str]) -> Ground:
+    """For stealth and talk it is darker, and has more that blocks sight and sound."""
+    size, is_quiet = premise.zones, premise.is_quiet
     has_water, has_air = size > 3 and draws.chance(30), size > 4 and draws.chance(18)
     has_depths = has_water and size > 5 and draws.chance(40)
     count = size - has_water - has_air - has_depths
     chosen = draws.several(place.floor_names, count)
     floors = [name for name in place.floor_names if name in chosen]
-    length = draws.between(min(count, 3), min(count, 2 + count // 2, _LONGEST_ROUTE))
+    shortest = min(count, 3 + premise.is_dash)
+    length = draws.between(shortest, max(shortest, min(2 + count // 2, _LONGEST_ROUTE)))
     between = draws.several(floors[1:-1], length - 2)
     ground = Ground([floors[0], *(name for name in floors if name in between), floors[-1]])
     for name in floors:
@@ -76,6 +79,10 @@ def draw_map(draws: Draws, place: Place, size: int, is_quiet: bool, hazards: lis
     for first, second in pairwise(ground.route):
         join(first, second, _ON_QUIET_ROUTE if is_quiet else _ON_ROUTE)
     joined = list(ground.route)
+    if premise.is_dash:  # the goal has one way in, and a slow one, or a runner is there at once
+        ground.links[-1] = _obstacle(draws, *ground.route[-2:])
+        joined.pop()
+        floors.pop()
     for name in (name for name in floors if name not in ground.route):
         join(draws.pick(joined), name, _TO_SIDE_ZONES)
         joined.append(name)
@@ -88,7 +95,7 @@ def draw_map(draws: Draws, place: Place, size: int, is_quiet: bool, hazards: lis
     for first, second in draws.several(spare, draws.between(count // 5, 1 + count // 3)):
         join(first, second, _SHORT_CUTS)
     if has_water:
-        _add_water(draws, ground, place.water, has_depths)
+        _add_water(draws, ground, floors, place.water, has_depths)
     if has_air:
         below, *sides = draws.several(floors, 3)
         ground.zones[place.air] = {"terrain": "air", "below": below}
@@ -140,8 +147,17 @@ def _link(draws: Draws, first: str, second: str, kind: str, is_quiet: bool) -> T
     return link
 
 
-def _add_water(draws: Draws, ground: Ground, name: str, has_depths: bool) -> None:
-    for shore in draws.several(ground.floors, draws.between(1, 3)):
+def _obstacle(draws: Draws, last: str, goal: str) -> Table:
+    if draws.chance(20):
+        return {"between": [goal, last], "kind": "climb", "difficulty": draws.between(13, 16)}
+    door = {"defence": draws.between(7, 12), "max_injuries": draws.between(2, 4)}
+    return {"between": [last, goal], "kind": "door"} | door
+
+
+def _add_water(
+    draws: Draws, ground: Ground, shores: list[str], name: str, has_depths: bool
+) -> None:
+    for shore in draws.several(shores, draws.between(1, 3)):
         current = {"difficulty": draws.between(4, 11)} if draws.chance(25) else {}
         ground.links.append({"between": [shore, name]} | current)
     ground.zones[name] = {"terrain": "water"}

@@ -54,6 +54,11 @@ class Premise(NamedTuple):
         return self.opening in ("stealth", "talk")
 
     @property
+    def is_dash(self) -> bool:
+        """Whether the attackers win as soon as they get to the far end."""
+        return self.aim in ("reach", "bring")
+
+    @property
     def has_quarry(self) -> bool:
         return self.aim in ("defeat", "kill")
 
@@ -74,7 +79,8 @@ def draw_premise(draws: Draws) -> Premise:
     are_attackers_fewer = is_quiet or (aim != "overrun" and draws.chance(50))
     sizes = (smaller, larger) if are_attackers_fewer else (larger, smaller)
     fewest = 2 if aim in ("fight", "overrun") and not is_quiet else 4
-    zones = draws.between(fewest, draws.pick((5, 7, 9, 14)) if larger < 10 else 14)
+    fewest += 2 * (aim in ("reach", "bring"))
+    zones = draws.between(fewest, draws.pick((6, 7, 9, 14)) if larger < 10 else 14)
     changed = draws.several(_RULINGS, draws.between(1, 3) if draws.chance(25) else 0)
     rulings = {key: draws.pick(_RULINGS[key]) for key in changed}
     if opening == "talk" and draws.chance(50):

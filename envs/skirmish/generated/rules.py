@@ -16,14 +16,14 @@ Table = dict[str, Any]
 # The advantage in a plain fight that gives the attackers an even chance: by aim, times by opening.
 _NEEDED = {
     "fight": 1.0,
-    "overrun": 1.8,
-    "defeat": 0.9,
-    "kill": 1.1,
-    "reach": 0.6,
-    "fetch": 1.0,
-    "bring": 0.8,
+    "overrun": 1.5,
+    "defeat": 0.85,
+    "kill": 1.0,
+    "reach": 0.75,
+    "fetch": 0.85,
+    "bring": 0.85,
 }
-_EASE = {"open": 1.0, "ambush": 0.85, "stealth": 0.6, "talk": 0.6}
+_EASE = {"open": 1.0, "ambush": 0.8, "stealth": 0.7, "talk": 0.55}
 _DRAFTS = 4  # of the two forces, of which the most even is kept
 _LONGEST_HOLD_OUT = 30
 _PRIZES: dict[str, Table | None] = {
@@ -95,8 +95,9 @@ class _Scenario:
 
     def _draw_ground(self, draws: Draws) -> Ground:
         premise, armoury = self._premise, self._armoury
-        size = max(2, (premise.zones + 1) // 2) if self._is_mirrored else premise.zones
-        ground = draw_map(draws, self._place, size, premise.is_quiet, armoury.hazards)
+        if self._is_mirrored:
+            premise = premise._replace(zones=max(2, (premise.zones + 1) // 2))
+        ground = draw_map(draws, self._place, premise, armoury.hazards)
         for zone in ground.floors:
             if draws.chance(16):
                 ground.zones[zone]["items"] = [draws.pick(armoury.loot)]
@@ -142,10 +143,10 @@ class _Scenario:
 
     def _deploy(self) -> None:
         draws, ground, premise = self._draws, self._ground, self._premise
-        route = ground.route
+        route = ground.route[:-1] if premise.is_dash else ground.route
         posts = route[(len(route) + 1) // 2 :]
         if premise.is_quiet:
-            posts += [zone for zone in ground.floors if zone not in route][:2]
+            posts += [zone for zone in ground.floors if zone not in ground.route][:2]
         elif self._is_mirrored or (premise.aim == "fight" and draws.chance(70)):
             posts = route[-1:]
         for unit in self._forces[0]:
@@ -184,8 +185,8 @@ class _Scenario:
         aim = self._premise.aim
         journey = self._ground.turns_to_cross * (2 if aim == "fetch" else 1)
         fight = budget.turns_to_beat(self._forces[0], self._forces[1], self._has_cap)
-        share = 1.3 if aim == "overrun" else 0.8
-        turns = journey + int(share * min(fight, 15)) + self._draws.between(1, 4)
+        share = 0.9 if aim == "overrun" else 0.55
+        turns = journey + int(share * min(fight, 15)) + self._draws.between(1, 3)
         return min(turns, _LONGEST_HOLD_OUT)
 
     def _shared_objectives(self) -> tuple[list[Table], str]:
