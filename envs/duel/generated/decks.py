@@ -75,7 +75,7 @@ def _new_deck(draws: Draws) -> Deck:
     for effect, percents in _UNLINED.items():
         for index in range(size * draws.pick(percents) // 100):
             cards[("suit", suits[index % len(suits)]), ("effect", effect)] += 1
-    deck = [dict(card) | {"count": count} for card, count in cards.items()]
+    deck: list[Table] = [dict(card) | {"count": count} for card, count in cards.items()]
     deck.sort(
         key=lambda card: (suits.index(card["suit"]), card.get("line", ""), card.get("value") or 0)
     )

@@ -124,7 +124,7 @@ class Armoury:
         self._attacks: dict[str, Table] = {}
         kins = [kin if draws.chance(22) else None for kin in draws.several(_KINS, 2)]
         self.kins = [kins[0]] * 2 if is_mirrored else kins  # of the attackers and the defenders
-        self._marks = ["Soft", "Hard", "Knocked", "Trooper", *filter(None, self.kins * 3)]
+        self._marks = ["Soft", "Hard", "Knocked", "Armour", *filter(None, self.kins * 3)]
         most = draws.pick((0, 0, 1, 2, 3))
         materials = draws.several(_MATERIALS, 2 * most)
         self.weapons = [self._weapon(material) for material in materials[:most]]

@@ -41,8 +41,8 @@ _TROOPERS = (
 )
 _CALLINGS = {
     "fighters": {**dict.fromkeys(_FIGHTERS, 5), _SNEAK: 1, _TALKER: 1},
-    "sneaks": {**dict.fromkeys(_FIGHTERS, 1), _SNEAK: 24, _TALKER: 2},
-    "talkers": {**dict.fromkeys(_FIGHTERS, 1), _SNEAK: 2, _TALKER: 24},
+    "sneaks": {**dict.fromkeys(_FIGHTERS, 1), _SNEAK: 60, _TALKER: 5},
+    "talkers": {**dict.fromkeys(_FIGHTERS, 1), _SNEAK: 5, _TALKER: 60},
 }
 _MOST_SHEETS = 7  # of named characters on a side; any more are copies
 _MOST_NAMED = 15
@@ -71,6 +71,7 @@ class Unit:
         concealed = [piece.name for piece in self.concealed]
         is_usual = self.is_trooper or self.max_injuries == USUAL_INJURIES
         entry = {
+            "zone": self.keys["zone"],
             "count": self.count if self.count > 1 else None,
             "profile": "trooper" if self.is_trooper else None,
             "defence": None if self.defence == USUAL_DEFENCE else self.defence,

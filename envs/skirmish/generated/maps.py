@@ -143,7 +143,7 @@ def _link(draws: Draws, first: str, second: str, kind: str, is_quiet: bool) -> T
     if kind == "door" and draws.chance(15):
         link["blocks_sight"] = False
     if kind in ("open", "climb") and draws.chance(70 if is_quiet else 12):
-        link |= {"blocks_sight": True, "sound": draws.between(0, 5)}
+        link |= {"blocks_sight": True, "sound": draws.between(1, 5)}
     return link
 
 

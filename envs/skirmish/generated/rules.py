@@ -210,8 +210,9 @@ class _Scenario:
             if zone not in public:
                 ground.zones[zone]["off_limits"] = self._colours[0]
         defenders["peaceful"] = True
-        defenders["banned"] = [ground.route[0]] if draws.chance(60) else []
-        defenders["banned"] += [self._prize] if self._premise.aim == "fetch" else []
+        bans = [ground.route[0]] * draws.chance(60) + [self._prize] * (self._premise.aim == "fetch")
+        if bans:
+            defenders["banned"] = bans
         for index, unit in enumerate(self._forces[1]):
             post = unit.keys["zone"]
             nearby = [zone for zone in ground.neighbours(post) if zone != ground.route[0]]
