@@ -36,8 +36,9 @@ class Advisor:
     def write(self, observations: Floats, masks: Mask, strengths: Floats, into: Floats) -> None:
         """Each row's features are multiplied by its strength."""
         into.fill(0)
-        scores = self._bot.scores(observations, masks)
-        _describe(scores, masks, self._bot.worthless, strengths, into)
+        if strengths.any():
+            scores = self._bot.scores(observations, masks)
+            _describe(scores, masks, self._bot.worthless, strengths, into)
 
 
 def advice(game: GameSource, observations: Floats, masks: Mask) -> Floats:

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from salle.agents.agent import Agent, RandomAgent
+from salle.agents.agent import Agent, MixedAgent, RandomAgent
 from salle.agents.external.user_objects import adopt, import_object
 from salle.agents.levels import LEVELS, level_file
+from salle.agents.levels.blend import Blend
 from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, suggest
 from salle.envs.game import Game
@@ -14,6 +15,7 @@ from salle.envs.registry import GameSource, load_game
 
 POLICY_FILE = "policy.safetensors"
 SEARCH = "search"
+_AT_STRENGTH = re.compile(r"(|.*[-/\\])master(\.safetensors)?:(?![^\W\d])([^:/\\]*)")
 
 AgentSource = Any  # a name, a path, an Agent, or a user's own player
 
@@ -38,8 +40,9 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
     """Find or make an agent for a game.
 
     Args:
-        agent: A bot's name; a level ("novice", "adept" or "master"); "search" or "search:N"; a
-            policy file or a run folder; an `Agent`; a player of your own, which is a function of a
+        agent: A bot's name; a level ("novice", "adept" or "master"); a strength between the first
+            and the last, such as "master:0.3"; "search" or "search:N"; a policy file or a run
+            folder; an `Agent`; a player of your own, which is a function of a
             view, an object with `act`, or a MaskablePPO model; or "module:object", which imports
             one. A policy stored under the name of a level or of "search" takes precedence.
         game: The rules, in any form that `load_game` takes.
@@ -63,6 +66,8 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
     path = Path(agent)
     if not _is_stored(path) and (named := re.fullmatch(rf"{SEARCH}(?::(-?\d+))?", str(agent))):
         return family.search()(str(agent), game, seed, int(named[1]) if named[1] else None)
+    if (named := _AT_STRENGTH.fullmatch(str(agent))) and not _is_stored(path):
+        return _at_strength(named, game, seed)
     if agent in LEVELS and not _is_stored(path):
         path = level_file(game.family, agent)
     if re.fullmatch(r"[\w.]+:[\w.]+", str(agent)) and not path.exists():
@@ -79,6 +84,17 @@ def load(agent: AgentSource, game: GameSource, seed: int | None = None) -> Agent
         f"Unknown agent '{agent}'. {suggest(str(agent), [*bot_names(game), SEARCH, *LEVELS])} "
         "A policy file, a run folder or module:object will do too."
     )
+
+
+def _at_strength(named: re.Match[str], game: Game, seed: int | None) -> Agent:
+    """The two files that `make_levels` wrote for a user's rules can be named in the same way."""
+    prefix, suffix, typed = named.groups("")
+    if not (re.fullmatch(r"\d+\.?\d*|\.\d+", typed) and float(typed) <= 1):
+        raise InputError(f"{named[0]}: a strength is a number from 0 to 1, such as master:0.3.")
+    weak, strong = (load(f"{prefix}{level}{suffix}", game) for level in (LEVELS[0], LEVELS[-1]))
+    assert isinstance(weak, MixedAgent)
+    assert isinstance(strong, MixedAgent)
+    return Blend(named[0], weak, strong, float(typed), seed)
 
 
 def _is_stored(path: Path) -> bool:

@@ -4,6 +4,8 @@
     python examples/onnx_opponent.py opponent/policy.onnx
 
 Copy `Opponent` into your game. Here it is given the sample positions that the export wrote.
+An observation is a dict with an entry for each of the graph's inputs. In a real game, its "advice"
+comes from `salle.agents.advice`.
 """
 
 import argparse
@@ -14,22 +16,22 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-FORMAT = 1
+FORMAT = 2
 TOLERANCE = 1e-3
 
 
 class Opponent:
     def __init__(self, model, seed=None):
         self.description = json.loads(Path(model).with_suffix(".json").read_text("utf-8"))
-        if self.description["format"] != FORMAT:
-            raise ValueError(f"{model} has format {self.description['format']}, not {FORMAT}.")
+        if self.description["format"] > FORMAT:
+            raise ValueError(f"{model} has format {self.description['format']}, which is too new.")
         self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
         self._generator = np.random.default_rng(seed)
 
     def probabilities(self, observation):
         inputs = {
-            "observation": np.asarray([observation["observation"]], np.float32),
-            "action_mask": np.asarray([observation["action_mask"]], np.int8),
+            name: np.asarray([observation[name]], about["type"])
+            for name, about in self.description["inputs"].items()
         }
         return self._session.run(["probabilities"], inputs)[0][0]
 
@@ -51,7 +53,7 @@ def main():
 
     gaps = []
     for row, expected in enumerate(samples["probabilities"]):
-        observation = {name: samples[name][row] for name in ("observation", "action_mask")}
+        observation = {name: samples[name][row] for name in opponent.description["inputs"]}
         odds, action = opponent.probabilities(observation), opponent.act(observation)
         gaps.append(np.abs(odds - expected).max())
         print(f"Position {row}: {opponent.description['actions'][action]} ({odds[action]:.0%})")

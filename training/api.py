@@ -163,6 +163,8 @@ def _new_run(
             f"width={chosen['width']}: the network to start from has a width of {width}."
         )
     settings = replace(settings, width=width)
+    if settings.unadvised == 1:  # then it needs none in play either
+        network.advice.data.zero_()
     budget = budget or Budget(minutes=DEFAULT_MINUTES)
     return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
 

@@ -1,31 +1,24 @@
 """The opponents that ship with Salle, and for each game the recipe that makes them."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from salle.envs.game import Game
 
 LEVELS = ("novice", "adept", "master")
 
 
-class Polish(NamedTuple):
-    """A gentler run that starts from the last one's weights."""
+class Stage(NamedTuple):
+    """One run of training. A level's first starts from nothing, and each other from the last."""
 
-    training_mix: Callable[[], list[Game]]
+    games: tuple[str, ...]  # one that is named several times is played that much more
     steps: int
-    settings: dict[str, Any]  # on top of the level's own
-    opponents: tuple[str, ...] = ()  # the bots to train against, in place of itself
+    settings: Mapping[str, Any]  # those that differ from the defaults
 
 
 class Recipe(NamedTuple):
-    training_mix: Callable[
-        [], list[Game]
-    ]  # the rule sets to train on; one may be there several times
-    steps: dict[str, int]  # by level
-    settings: dict[str, dict[str, Any]]  # by level: those that differ from the game's defaults
-    polish: tuple[Polish, ...] = ()  # for the strongest level, in order
+    stages: Mapping[str, tuple[Stage, ...]]  # by level
+    fitting_steps: int  # to fit the shipped master to a user's rules
 
 
-def level_file(family: str, level: str, folder: Path = Path(__file__).parent) -> Path:
-    return folder / f"{family}-{level}.safetensors"
+def level_file(name: str, level: str, folder: Path = Path(__file__).parent) -> Path:
+    return folder / f"{name}-{level}.safetensors"

@@ -1,4 +1,4 @@
-"""`export`: a policy as files that any program can run, without Salle or torch."""
+"""`export`: a policy as files that any program can run, without torch."""
 
 import io
 import json
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from salle.agents.advisor import Advisor
 from salle.agents.agent import MixedAgent, sample
 from salle.agents.loading import AgentSource, load
 from salle.agents.onnx.columns import describe_columns
@@ -22,7 +23,7 @@ from salle.envs.records import Floats, Mask
 from salle.envs.registry import GameSource, load_game
 from salle.version import VERSION
 
-FORMAT = 1
+FORMAT = 2  # format 1 never had advice
 KIND = "onnx policy"
 MODEL_FILE = "policy.onnx"
 TOLERANCE = 1e-3  # rounding leaves about a hundredth of this
@@ -73,12 +74,14 @@ def export(
     outputs = Outputs(paths.values(), overwrite)
 
     observations, masks = _positions(policy, seed)
-    whole, inputs = WholePolicy(policy), (torch.from_numpy(observations), torch.from_numpy(masks))
+    given, advisor = {"observation": observations, "action_mask": masks}, Advisor(game)
+    if policy.network.takes_advice:
+        given["advice"] = advisor(observations, masks)
+    whole, inputs = WholePolicy(policy), tuple(map(torch.from_numpy, given.values()))
     stamp: ExportStamp = {"kind": KIND, "format": FORMAT, "version": VERSION, "game": game.name}
     model = to_onnx(whole, inputs, {key: str(value) for key, value in stamp.items()})
     positions = {
-        "observation": observations,
-        "action_mask": masks,
+        **given,
         "probabilities": policy.probabilities_batch(observations, masks),
         "value": whole(*inputs)[1].numpy(),
     }
@@ -93,7 +96,7 @@ def export(
         "check": check,
     }
     beside = {part: paths[part].name for part in ("model", "samples")}
-    description = {**about, **beside, **_describe(game)}
+    description = {**about, **beside, **_describe(game, advisor.features * ("advice" in given))}
     outputs.write(
         {
             paths["description"]: json.dumps(description, indent=1) + "\n",
@@ -163,11 +166,13 @@ def _pack_samples(positions: dict[str, Any]) -> bytes:
     return packed.getvalue()
 
 
-def _describe(game: Game) -> dict[str, Any]:
+def _describe(game: Game, advice: tuple[str, ...]) -> dict[str, Any]:
     def tensor(dtype: str, widths: list[int], meaning: str) -> dict[str, Any]:
         return {"type": dtype, "shape": ["batch", *widths], "meaning": meaning}
 
     columns, actions = [game.layout.size], [len(game.action_names)]
+    meaning = "What tactician thinks of each action. salle.agents.advice works it out."
+    advised = tensor("float32", [len(advice), *actions], meaning) | {"features": advice}
     return {
         "inputs": {
             "observation": tensor(
@@ -176,6 +181,7 @@ def _describe(game: Game) -> dict[str, Any]:
                 "What the seat to act knows. A column is (fact - offset) / unit.",
             ),
             "action_mask": tensor("int8", actions, "1 for each legal action, and 0 for the rest."),
+            **({"advice": advised} if advice else {}),
         },
         "outputs": {
             "probabilities": tensor(

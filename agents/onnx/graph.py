@@ -14,7 +14,7 @@ from salle.agents.neural.policy import Policy
 
 OPSET = 18
 IR_VERSION = 8  # the lowest that has this opset; a runtime refuses any that is newer than itself
-INPUTS = ("observation", "action_mask")
+INPUTS = ("observation", "action_mask", "advice")  # the last only for a policy that takes it
 OUTPUTS = ("probabilities", "value")
 
 
@@ -26,23 +26,25 @@ class WholePolicy(nn.Module):
         self._perceive = feature_extractor_for(policy.game)
         self._unfolded = policy.network.unfold(self._perceive)
 
-    def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor]:
-        logits, values = self._unfolded(self._perceive(observation))
+    def forward(
+        self, observation: Tensor, action_mask: Tensor, advice: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        logits, values = self._unfolded(self._perceive.in_torch(observation), advice)
         legal = (action_mask.float() != 0).float()
         # Runtimes approximate the softmax, and may leave a masked action just above 0.
         return masked_probabilities(logits, legal) * legal, values.clamp(-1, 1)
 
 
-def to_onnx(policy: WholePolicy, example: tuple[Tensor, Tensor], about: dict[str, str]) -> bytes:
+def to_onnx(policy: WholePolicy, example: tuple[Tensor, ...], about: dict[str, str]) -> bytes:
     """The example needs two rows or more, or its size would be taken for the only one."""
     with _quiet():
         program = torch.onnx.export(
             policy.eval(),
             example,
             dynamo=True,
-            input_names=INPUTS,
+            input_names=INPUTS[: len(example)],
             output_names=OUTPUTS,
-            dynamic_shapes=[{0: torch.export.Dim("batch")}] * len(INPUTS),
+            dynamic_shapes=[{0: torch.export.Dim("batch")}] * len(example),
             opset_version=OPSET,
             verbose=False,
         )

@@ -8,10 +8,10 @@ from statistics import median
 from salle.agents.registry import BASELINE_BOT
 from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
-from salle.eval.benchmarks import workloads
+from salle.eval.benchmarks import levels, workloads
 from salle.eval.benchmarks.commands import cost_of, growth, study_cost
 from salle.eval.benchmarks.results import Figure
-from salle.eval.benchmarks.timing import Measure, figure, race, threads, trained_score
+from salle.eval.benchmarks.timing import Measure, figure, race, score_of, threads
 from salle.eval.matches.match import match
 
 _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has costs of starting up
@@ -67,7 +67,7 @@ def _strength(game: Game, seconds: float, rounds: int) -> list[Figure]:
             run = train(game, minutes=1, seed=seed, out=folder, device="cpu")
             result = match(game, folder, BASELINE_BOT, games=40_000, seed=seed)
         what = f"One minute of training against {BASELINE_BOT}, seed {seed}"
-        figures.append(trained_score(what, result, run["steps"]))
+        figures.append(score_of(what, result) | {"steps": run["steps"]})
     return figures
 
 
@@ -90,4 +90,6 @@ MEASURES: dict[str, Measure] = {
     "self-play": _training("ppo", "Self-play training"),
     "sb3": _training("sb3", "--trainer sb3"),
     "strength": _strength,
+    "master": levels.against_bots,
+    "master-held-out": levels.in_held_out_games,
 }

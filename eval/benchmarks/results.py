@@ -17,10 +17,10 @@ class Figure(TypedDict):
     games_per_second: NotRequired[float | None]  # None if games were not counted
     peer_steps_per_second: NotRequired[float]
     peer_games_per_second: NotRequired[float | None]
-    # Only for the score of a trained policy.
+    # Only for a score.
     low: NotRequired[float]  # the ends of its 95% interval
     high: NotRequired[float]
-    steps: NotRequired[int]  # of training
+    steps: NotRequired[int]  # of training, if it was trained for this figure
 
 
 class NamedFigure(Figure):

@@ -9,10 +9,10 @@ from salle.agents.loading import bot_names
 from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
 from salle.envs.registry import load_game
-from salle.eval.benchmarks import workloads
+from salle.eval.benchmarks import levels, workloads
 from salle.eval.benchmarks.commands import cost_of, study_cost
 from salle.eval.benchmarks.results import Figure
-from salle.eval.benchmarks.timing import Measure, figure, race, threads, trained_score
+from salle.eval.benchmarks.timing import Measure, figure, race, score_of, threads
 from salle.eval.matches.match import match
 
 _ROWS = 256  # more of these states and observations than this spill out of a processor's cache
@@ -59,12 +59,13 @@ def _strength(scenario: str, _: Game, seconds: float, rounds: int) -> list[Figur
     from salle.training import train
 
     game, figures = load_game(f"skirmish:{scenario}"), []
-    with tempfile.TemporaryDirectory() as folder:
-        run = train(game, minutes=10, out=folder, device="cpu")
-        for bot in bot_names(game):
-            result = match(game, folder, bot, games=4000)
-            what = f"Ten minutes of training in {scenario}, against {bot}"
-            figures.append(trained_score(what, result, run["steps"]))
+    for seed in range(3):
+        with tempfile.TemporaryDirectory() as folder:
+            run = train(game, minutes=5, seed=seed, out=folder, device="cpu")
+            for bot in bot_names(game):
+                what = f"Five minutes of training in {scenario} from seed {seed}, against {bot}"
+                result = match(game, folder, bot, games=1000)
+                figures.append(score_of(what, result) | {"steps": run["steps"]})
     return figures
 
 
@@ -79,4 +80,8 @@ MEASURES: dict[str, Measure] = {
     "skirmish-strength": partial(_strength, "tavern"),
     "heist-strength": partial(_strength, "heist"),
     "ballroom-strength": partial(_strength, "ballroom"),
+    "held-out-strength": levels.trained_in_held_out_games,
+    "skirmish-master": levels.against_bots,
+    "skirmish-master-habits": levels.against_habits,
+    "skirmish-master-held-out": levels.in_held_out_games,
 }

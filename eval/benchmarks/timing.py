@@ -15,13 +15,8 @@ def figure(what: str, value: float, unit: str) -> Figure:
     return {"what": what, "value": value, "unit": unit}
 
 
-def trained_score(what: str, score: Estimate, steps: int) -> Figure:
-    return {
-        **figure(what, score["score"], ""),
-        "low": score["low"],
-        "high": score["high"],
-        "steps": steps,
-    }
+def score_of(what: str, score: Estimate) -> Figure:
+    return {**figure(what, score["score"], ""), "low": score["low"], "high": score["high"]}
 
 
 def race(what: str, ours: Workload, peer: Workload, seconds: float, rounds: int) -> list[Figure]:

@@ -13,7 +13,8 @@ AGENT is one of:
   a bot          random, greedy, tactician; in the duel aggressive and defensive;
                  in the skirmish brawler, wrestler, archer, defender, sneak, charmer
   search         a bot that looks ahead; search:BUDGET sets its games per decision
-  a level        novice, adept or master: trained players that come with Salle
+  a level        novice, adept or master: trained players that come with Salle;
+                 master:0.3 lies between novice (0) and master (1)
   a policy       its file, or its run folder
   module:object  your own: a function strategy(view), an object with
                  act(observation), or a MaskablePPO model"""
@@ -110,8 +111,8 @@ def build_parser() -> ArgumentParser:
     export.add_argument("--out", metavar="DIR", help="or FILE.onnx (exported, exported-2, ...)")
     export.add_argument("--seed", type=int, default=0, help="for the sample positions")
 
-    levels = command("levels", "train novice, adept and master afresh", takes_rules=False)
-    levels.add_argument("family", metavar="GAME", help="duel or skirmish")
+    levels = command("levels", "train a novice, an adept and a master for some rules")
+    levels.add_argument("game", metavar="GAME", help="duel or skirmish remakes Salle's own")
     levels.add_argument("levels", metavar="LEVEL", nargs="*", help="(all three)")
     levels.add_argument("--out", metavar="DIR", default="runs/levels", help="(runs/levels)")
     levels.add_argument("--scale", type=float, default=1.0, help="multiplies the training (1)")
@@ -132,7 +133,8 @@ def build_parser() -> ArgumentParser:
         help="start, batch, pgx, rlcard, threads, pettingzoo, self-play, sb3, skirmish-batch, "
         "skirmish-threads, skirmish-pettingzoo, skirmish-scale, heist-batch (the default); growth, "
         "study, strength, skirmish-start, skirmish-study, skirmish-strength, heist-strength, "
-        "ballroom-strength; or all",
+        "ballroom-strength, held-out-strength, master, master-held-out, skirmish-master, "
+        "skirmish-master-habits, skirmish-master-held-out; or all",
     )
     bench.add_argument("--seconds", type=float, default=1.5, help="for each turn (1.5)")
     bench.add_argument("--rounds", type=int, default=5, help="turns for Salle and the peer (5)")

@@ -159,7 +159,7 @@ def export(arguments: Namespace) -> Answer:
 
 def levels(arguments: Namespace) -> Answer:
     made = salle.training.make_levels(
-        arguments.family,
+        load_game(arguments.game, arguments.set) if arguments.set else arguments.game,
         arguments.levels or LEVELS,
         out=arguments.out,
         scale=arguments.scale,

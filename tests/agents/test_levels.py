@@ -7,9 +7,10 @@ import torch
 
 from salle import agents
 from salle.agents.levels import LEVELS, level_file
+from salle.agents.neural.policy import FORMAT
 from salle.agents.neural.tensor_files import read_tensors
 from salle.agents.registry import AGENT_FAMILIES
-from salle.envs import InputError, built_in_games, load_game
+from salle.envs import InputError, batch, built_in_games, load_game
 from salle.eval import match
 from salle.training import make_levels
 
@@ -30,7 +31,6 @@ def test_the_levels_take_under_ten_megabytes():
 
 
 RULES = [*built_in_games(), *EDITED]
-BEYOND_MASTER = "skirmish:siege"
 
 
 @pytest.mark.parametrize("rules", RULES, ids=lambda each: Path(each).stem)
@@ -39,10 +39,8 @@ def test_master_loads_and_finishes_its_games_under_any_rules(rules):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "rules", [each for each in RULES if each != BEYOND_MASTER], ids=lambda each: Path(each).stem
-)
-def test_master_surely_beats_random_play_everywhere_but_in_the_siege(rules):
+@pytest.mark.parametrize("rules", RULES, ids=lambda each: Path(each).stem)
+def test_master_surely_beats_random_play_everywhere(rules):
     games = 2000 if load_game(rules).family == "duel" else 40
     assert match(rules, "master", "random", games)["low"] > 0.5
 
@@ -50,22 +48,58 @@ def test_master_surely_beats_random_play_everywhere_but_in_the_siege(rules):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_shipped_files_are_as_long_in_training_as_the_recipe_says(family):
     recipe = AGENT_FAMILIES[family].levels_recipe()
-    for level, steps in recipe.steps.items():
-        steps += sum(polish.steps for polish in recipe.polish) * (level == "master")
-        about = read_tensors(level_file(family, level), "policy", 1)[1]
-        assert steps <= about["training"]["steps"] < steps + 60_000
+    for level, stages in recipe.stages.items():
+        steps = sum(stage.steps for stage in stages)
+        about = read_tensors(level_file(family, level), "policy", FORMAT)[1]
+        assert steps <= about["training"]["steps"] < steps + 25_000 * len(stages)
 
 
-def test_the_edited_examples_are_not_in_the_training_mix():
-    def essence(game):
-        return game.rules.tobytes()
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_levels_are_told_to_train_only_on_built_in_games(family):
+    stages = AGENT_FAMILIES[family].levels_recipe().stages.values()
+    named = {game for each in stages for stage in each for game in stage.games}
+    assert family in named
+    assert named <= set(built_in_games())
 
-    stages = [AGENT_FAMILIES[family].levels_recipe() for family in FAMILIES]
-    stages += [polish for recipe in stages for polish in recipe.polish]
-    taught = {essence(game) for stage in stages for game in stage.training_mix()}
-    assert essence(load_game("duel")) in taught
-    assert len(EDITED) == 10
-    assert not taught & {essence(load_game(path)) for path in EDITED}
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_chosen_strength_lies_between_novice_and_master(family):
+    games = batch(family, 50, seed=0)
+    novice, master, none, some, full = (
+        agents.load(name, games.game).probabilities_batch(games.observation, games.action_mask)
+        for name in ("novice", "master", "master:0", "master:.3", "master:1.0")
+    )
+    assert abs(novice - master).max() > 0.1
+    for found, expected in (none, novice), (full, master), (some, 0.7 * novice + 0.3 * master):
+        assert found == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("family", "games"), [("duel", 2000), ("skirmish", 400)])
+def test_a_greater_strength_wins_more(family, games):
+    assert match(family, "master:0.5", "novice", games)["low"] > 0.5
+    assert match(family, "master", "master:0.5", games)["low"] > 0.5
+
+
+@pytest.mark.parametrize("typed", ["1.5", "-0.1", "30%", "0,3", "", "30"])
+def test_a_strength_out_of_range_is_refused(typed):
+    with pytest.raises(InputError, match="a number from 0 to 1"):
+        agents.load(f"master:{typed}", "duel")
+
+
+def test_a_users_rules_get_levels_of_their_own(in_tmp):
+    Path("mine.toml").write_text('format = 1\nextends = "duel"\nfighter.hit_points = 9\n')
+    made = make_levels("mine.toml", scale=1e-6)
+    assert [each["policy"] for each in made.values()] == [
+        f"runs/levels/mine-{level}.safetensors" for level in LEVELS
+    ]
+    shipped, own = (agents.load(each, "mine.toml") for each in ("master", made["master"]["policy"]))
+    assert 0 < (own.network.second - shipped.network.second).abs().max() < 0.02
+    assert match("mine.toml", f"{made['master']['policy']}:0.5", "random", 2)["games"] == 2
+    edited = load_game("mine.toml", ["fighter.hit_points=8"])
+    with pytest.raises(InputError, match=r"other rules.*--overwrite"):
+        make_levels(edited, "novice", scale=1e-6)
+    assert list(make_levels(edited, "novice", scale=1e-6, overwrite=True)) == ["novice"]
 
 
 def test_a_users_own_run_keeps_its_name(trained, in_tmp):
@@ -88,7 +122,7 @@ def test_a_level_is_made_afresh_and_a_second_call_carries_on(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
-        (["duel:brawl"], {}, "Did you mean 'duel'"),
+        (["duell"], {}, "Did you mean 'duel'"),
         (["duel", ["mastre"]], {}, "Did you mean 'master'"),
         (["duel"], {"scale": 0}, "above 0"),
     ],

@@ -9,11 +9,16 @@ import torch
 from safetensors.torch import load_file
 
 from salle.agents.neural.features import feature_extractor_for
-from salle.agents.neural.network import Network, Shape
-from salle.envs import InputError, load_game
-from salle.training import devices, train
+from salle.agents.neural.network import Network
+from salle.agents.threads import torch_threads
+from salle.envs import InputError, batch, load_game
+from salle.training import train
 from salle.training.devices import device_named
+from salle.training.hyperparameters import Hyperparameters
+from salle.training.ppo import learner
+from salle.training.ppo.objective import loss_of
 from salle.training.ppo.rollout import Rollout
+from salle.training.runs.run import Budget, Run
 
 
 @pytest.fixture
@@ -69,35 +74,44 @@ def test_under_torchrun_a_process_opens_only_its_own_gpu(gpus, monkeypatch, rank
         device_named("cuda:3")
 
 
-def test_on_apples_gpu_one_thread_plays_and_learns_and_gets_the_same(tiny, in_tmp, monkeypatch):
-    collect, threads = Rollout.collect, set()
+@pytest.mark.parametrize("name", ["duel:pistols", "skirmish:gatehouse"])
+def test_off_the_cpu_one_thread_learns_and_gets_the_same(name, tiny, in_tmp, monkeypatch):
+    """Two threads on Apple's GPU crash the process."""
+    prepare, threads = learner.PPO.prepare, set()
+
+    def as_if_on_a_gpu(self):
+        prepare(self)
+        self._is_on_cpu = False
 
     def watched(*arguments):
         threads.add(threading.current_thread())
-        return collect(*arguments)
+        return loss_of(*arguments)
 
     def weights():
         threads.clear()
-        run = train("duel", steps=768, settings=replace(tiny, low_precision=False), device="cpu")
+        with torch_threads(2):
+            run = train([name] * 2, steps=768, settings=replace(tiny, low_precision=False))
         return load_file(run["policy"])["second"]
 
-    monkeypatch.setattr(Rollout, "collect", watched)
+    monkeypatch.setattr(learner, "loss_of", watched)
     usual = weights()
-    assert threading.current_thread() not in threads
-    answer = devices.allows_threads(torch.device("mps"))
-    monkeypatch.setattr("salle.training.ppo.learner.allows_threads", lambda device: answer)
+    monkeypatch.setattr(learner.PPO, "prepare", as_if_on_a_gpu)
     torch.testing.assert_close(weights(), usual)
     assert threads == {threading.current_thread()}
 
 
 @pytest.mark.parametrize("name", ["duel:pistols", "skirmish:gatehouse"])
-@pytest.mark.parametrize("rows", [0, 3])
-def test_the_network_runs_off_the_cpu_on_any_number_of_rows(name, rows):
-    """torch's meta device takes a GPU's path, and checks the shapes."""
+def test_the_loss_and_its_gradients_stay_on_the_networks_device(name):
+    """torch's meta device takes a GPU's path, and refuses any tensor that is left on the CPU."""
     game = load_game(name)
-    extractor = feature_extractor_for(game, "meta")
-    network = Network(Shape.of(extractor, width=32)).to("meta")
-    features = extractor(torch.zeros(rows, game.layout.size, device="meta"))
-    logits, values = network.unfold(extractor)(features)
-    assert (logits.shape, values.shape) == ((rows, len(game.action_names)), (rows,))
-    assert torch.float64 not in {part.dtype for part in features.parts()}  # mps has none
+    extractor, network = feature_extractor_for(game), Network.untrained(game, 32, seed=0)
+    rollout = Rollout(batch(game, 4, seed=0), extractor, 30, seed=0)
+    rollout.collect(network.unfold(extractor), 0.5)
+    samples = rollout.samples(rollout.judged, "meta")
+    run = Run([game], "ppo", Hyperparameters.for_game(game), Budget(1), 0, network, [])
+    unfolded = network.to("meta").unfold(extractor)
+    loss, metrics = loss_of(run, unfolded, unfolded, samples)
+    assert (loss.is_meta, metrics.is_meta) == (True, True)
+    assert torch.autograd.grad(loss, network.advice)[0].is_meta
+    parts = *samples.features.parts(), *samples[1:]
+    assert torch.float64 not in {part.dtype for part in parts}  # mps has none

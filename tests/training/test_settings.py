@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 
+from salle import agents
 from salle.envs import InputError, load_game
 from salle.training import Settings, train
 from salle.training.runs.checkpoints import load_checkpoint
@@ -30,7 +31,7 @@ def used(game, settings, **options):
         ("minibatch", 0),
         ("num_envs", 2.5),
         ("num_steps", -1),
-        ("kept", 0),
+        ("unadvised", 2),
         ("sparring", 60),
         ("first_temperature", 0),
         ("vf_coef", float("inf")),
@@ -46,7 +47,7 @@ def test_a_value_that_cannot_be_trained_with_is_refused_by_name(name, value):
 def test_what_is_not_given_comes_from_the_game():
     given = FEW | {"learning_rate": 1e-3}
     settings = replace(Settings(learning_rate=np.float32(1e-3)), num_envs=np.int64(4), num_steps=4)
-    expected = asdict(Settings.for_game("skirmish")) | given
+    expected = asdict(Settings.for_game("skirmish:alley")) | given
     assert asdict(used("skirmish:alley", settings)) == pytest.approx(expected)
 
 
@@ -54,7 +55,7 @@ def test_what_is_not_given_comes_from_the_game():
 def test_a_start_from_trained_weights_is_gentle_and_records_their_width(settings):
     warm, usual = used("duel", settings, init="master"), Settings.for_game("duel")
     assert (warm.learning_rate, warm.first_temperature) == (usual.learning_rate / 4, 0.4)
-    assert warm.width == 192
+    assert warm.width == agents.load("master", "duel").network.shape.width
 
 
 def test_a_given_value_holds_in_a_warm_start_too():
@@ -64,7 +65,7 @@ def test_a_given_value_holds_in_a_warm_start_too():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"settings": Settings(width=512), "init": "master"}, "width=512: .* width of 192"),
+        ({"settings": Settings(width=512), "init": "master"}, "width=512: .* width of 1\\d\\d"),
         ({"settings": Settings(sparring=0.5), "trainer": "sb3"}, "sparring=0.5: only .* ppo"),
         ({"settings": {"width": 64}}, "is a salle.training.Settings"),
     ],

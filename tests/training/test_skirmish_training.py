@@ -6,7 +6,9 @@ import torch
 
 from salle import agents
 from salle.agents.levels import level_file
-from salle.agents.neural.policy import FORMAT, describe
+from salle.agents.neural.features import feature_extractor_for
+from salle.agents.neural.network import Network
+from salle.agents.neural.policy import FORMAT, Policy, describe
 from salle.agents.neural.tensor_files import write_tensors
 from salle.envs import InputError, Position, batch, load_game
 from salle.eval import match, study
@@ -17,11 +19,34 @@ from tests.helpers import SCENARIOS, random_actions
 SMALL = replace(Settings.for_game("skirmish"), num_envs=16, num_steps=16, minibatch=128, width=32)
 
 
-@pytest.mark.slow
-def test_a_short_run_that_only_copies_the_tactician_beats_random_play(tmp_path):
-    settings = replace(SMALL, num_envs=128, minibatch=512, width=64, imitation=1.0, sparring=0.0)
-    train("skirmish", steps=150_000, out=tmp_path, settings=settings)
-    assert match("skirmish", tmp_path, "random", games=100)["low"] > 0.8
+def test_an_untrained_network_follows_the_advice_and_beats_random_play(tavern):
+    untrained = Policy("untrained", tavern, Network.untrained(tavern, 32, seed=0))
+    assert match(tavern, untrained, "random", games=40)["low"] > 0.8
+
+
+def test_an_untrained_network_expects_the_healthier_side_to_win(tavern):
+    untrained = Policy("untrained", tavern, Network.untrained(tavern, 32, seed=0))
+    seen = Position.new(tavern, 0).observe()
+    even = untrained.value(seen)
+    seen["observation"][tavern.layout.slices["theirs.health"]] -= 0.5
+    assert (even, untrained.value(seen)) == pytest.approx((0, 0.5), abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["skirmish:alley", "skirmish:gatehouse", "skirmish:generated-1"])
+def test_compiled_features_agree_with_torch(name):
+    games, luck = batch(name, 8, seed=0), np.random.default_rng(0)
+    perceive = feature_extractor_for(games.game)
+    for _ in range(40):
+        plain = perceive.in_torch(torch.from_numpy(games.observation))
+        torch.testing.assert_close(perceive(games.observation).parts(), plain.parts())
+        games.step(random_actions(games.action_mask, luck))
+
+
+def test_a_round_gives_each_seat_eight_decisions_at_any_size():
+    for name in ("skirmish:alley", "skirmish", "skirmish:siege"):
+        settings, seats = Settings.for_game(name), len(load_game(name).seats)
+        assert settings.num_steps == 8 * seats
+        assert settings.num_envs * settings.num_steps == pytest.approx(18_432, rel=0.03)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -87,12 +112,6 @@ def test_either_trainer_repeats_itself_on_two_scenarios_and_resumes(trainer, tmp
     assert not torch.equal(later, first)
 
 
-def test_a_warm_start_is_not_overwritten_by_imitation(tmp_path):
-    settings = replace(SMALL, imitation=1.0, width=None)
-    train("skirmish:alley", out=tmp_path, steps=1, init="novice", settings=settings)
-    assert train("skirmish:alley", out=tmp_path, steps=2, resume=True)["imitation"] == 0
-
-
 def test_training_copes_with_steps_in_which_only_bots_move(tmp_path):
     settings = replace(SMALL, num_envs=2, num_steps=64, sparring=1.0)
     assert train("skirmish:gatehouse", out=tmp_path, steps=300, settings=settings)["steps"] >= 300
@@ -117,4 +136,5 @@ def test_a_study_reports_on_sides_targets_and_zones(tmp_path):
     played, page = report["self_play"], (tmp_path / "report.html").read_text()
     assert (list(played["sides"]), played["first_mover"]) == (["red", "blue"], None)
     assert {row["kind"] for row in played["usage"]} >= {"move", "zone", "character", "item"}
-    assert all(text in page for text in ("wrestler", "chapel roof", "-- Turn 1 --", "sparred"))
+    assert all(text in page for text in ("wrestler", "chapel roof", "-- Turn 1 --"))
+    assert "sparred" not in page

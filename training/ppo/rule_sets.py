@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from salle.envs.game import Game
+from salle.envs.generation.names import FIRST_HELD_OUT, generated_name
 from salle.envs.registry import load_game
 from salle.training.hyperparameters import Hyperparameters
 from salle.training.ppo.rollout import Rollout
 
-FIRST_HELD_OUT = 1_000_000
 _ROUNDS_APART = 3  # at least, between a generated game's turns, so that none is learned by heart
 _GAMES_A_ROW = 3  # of a generated game, before another takes its place
 
@@ -48,7 +48,9 @@ class RuleSets:
         if place.episodes_left <= 0:
             seed = int(self._rng.integers(2**32))
             if place.own is None:
-                name = f"{self._games[0].family}:generated-{self._rng.integers(FIRST_HELD_OUT)}"
+                name = generated_name(
+                    self._games[0].family, int(self._rng.integers(FIRST_HELD_OUT))
+                )
                 place.rollouts = self._open(load_game(name), None, seed)
                 place.episodes_left = _GAMES_A_ROW * sum(len(r.games) for r in place.rollouts)
             else:

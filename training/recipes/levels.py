@@ -1,29 +1,28 @@
-"""`make_levels`: training the shipped opponents afresh."""
+"""`make_levels`: training the shipped opponents afresh, or three for a user's own rules."""
 
 import logging
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from salle.agents.levels import LEVELS, Polish, level_file
-from salle.agents.neural.policy import load_policy, save_policy
+from salle.agents.levels import LEVELS, Stage, level_file
+from salle.agents.neural.policy import load_level, load_policy, save_policy
 from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, require_choice
 from salle.envs.files.output import Outputs
 from salle.envs.game import Game
+from salle.envs.registry import GameSource, load_game
 from salle.training.api import train
-from salle.training.hyperparameters import Hyperparameters
 from salle.training.results import LevelRecord, LevelResult, TrainingResult
-from salle.training.runs.folders import checkpoint_in
+from salle.training.runs.folders import checkpoint_in, file_stem
 from salle.training.settings import Settings
 
 _logger = logging.getLogger("salle")
 
 
 def make_levels(
-    family: str,
+    game: GameSource,
     levels: Sequence[str] = LEVELS,
     *,
     out: str | Path = "runs/levels",
@@ -32,17 +31,18 @@ def make_levels(
     device: str = "auto",
     progress: bool = False,
 ) -> dict[str, LevelResult]:
-    """Train a game's levels afresh, by the recipe of the shipped ones.
+    """Train a novice, an adept and a master.
 
     Each level has a run folder beside its file, from which a repeated call carries on. The shipped
     files are not replaced.
 
     Args:
-        family: Either "duel" or "skirmish".
+        game: The text "duel" or "skirmish" makes the shipped levels afresh, which takes hours. Any
+            other rules that `load_game` takes get levels of their own, in minutes.
         levels: Any of "novice", "adept" and "master". By default all three are made.
-        out: The folder in which each is written, as FAMILY-LEVEL.safetensors.
-        scale: What the recipe's steps of training are multiplied by.
-        overwrite: Whether to replace a level in `out` that no run folder there made.
+        out: The folder in which each is written, as NAME-LEVEL.safetensors.
+        scale: What the steps of training are multiplied by.
+        overwrite: Whether to start afresh, and replace the levels that are in `out`.
         device: The torch device. "auto" takes a GPU if there is one.
         progress: Whether to show progress on stderr.
 
@@ -50,57 +50,71 @@ def make_levels(
         For each level, its file and the work that went into it.
 
     Raises:
-        InputError: The family, a level or the scale is not valid, or `out` cannot be used.
+        InputError: The rules, a level or the scale is not valid, or `out` cannot be used or has
+            levels of that name for other rules.
         RunError: Training diverged.
     """
-    require_choice("game", family, list(AGENT_FAMILIES))
+    is_shipped, game = isinstance(game, str) and game in AGENT_FAMILIES, load_game(game)
+    levels = [levels] if isinstance(levels, str) else levels
     for level in levels:
         require_choice("level", level, LEVELS)
     if not 0 < scale < math.inf:
         raise InputError(f"--scale must be above 0, not {scale}.")
-    files = {level: level_file(family, level, Path(out)) for level in levels}
+    name = game.family if is_shipped else _name_for(game)
+    files = {level: level_file(name, level, Path(out)) for level in levels}
     # A file with a run folder is that run's own, and is brought up to date as it carries on.
     Outputs((f for f in files.values() if not checkpoint_in(f.with_suffix("")).exists()), overwrite)
-    recipe = AGENT_FAMILIES[family].levels_recipe()
+    options: dict[str, Any] = {"device": device, "progress": progress, "overwrite": overwrite}
     made: dict[str, LevelResult] = {}
-    games = recipe.training_mix()
-    options: dict[str, Any] = {"device": device, "progress": progress}
     for level, file in files.items():
         _logger.info("Making %s", level)
-        folder = file.with_suffix("")
-        # In full, so that a polishing run takes nothing from the defaults for a warm start.
-        settings = Settings(**asdict(Hyperparameters.for_game(games[0])) | recipe.settings[level])
-        runs = [_train(games, folder, recipe.steps[level] * scale, settings=settings, **options)]
-        for polish in recipe.polish if level == LEVELS[-1] else ():
-            runs.append(_polished(runs[-1]["policy"], polish, settings, scale, **options))
+        stages, start = _stages(game, level, is_shipped)
+        runs: list[TrainingResult] = []
+        for index, stage in enumerate(stages):
+            folder = file.with_suffix("") / (f"stage-{index + 1}" if index else "")
+            games = [load_game(each) for each in stage.games] if is_shipped else [game]
+            runs.append(_train(games, stage, scale, folder, start, options))
+            start = runs[-1]["policy"]
         # The rule sets would take up more of the file than the weights do.
         record: LevelRecord = {
             "trainer": runs[0]["trainer"],
-            "imitation": runs[0]["imitation"],
             "sparring": runs[0]["sparring"],
             "seed": runs[0]["seed"],
             "steps": sum(run["steps"] for run in runs),
         }
-        network = load_policy(Path(runs[-1]["policy"]), games[0], level).network
-        save_policy(file, network, family, record)
+        save_policy(file, load_policy(Path(start), game, level).network, game.family, record)
         seconds = sum(run["seconds"] for run in runs)
         made[level] = {**record, "policy": str(file), "seconds": seconds}
     return made
 
 
-def _polished(
-    policy: str, polish: Polish, settings: Settings, scale: float, **options: Any
-) -> TrainingResult:
-    options["settings"] = replace(settings, imitation=0.0, **polish.settings)
-    folder, steps = Path(policy).parent / "polish", polish.steps * scale
-    return _train(
-        polish.training_mix(), folder, steps, policy, opponent=polish.opponents, **options
-    )
+def _name_for(game: Game) -> str:
+    """Apart from the shipped levels' own, whose runs these must not carry on."""
+    name = file_stem(game)
+    return f"edited-{name}" if name in AGENT_FAMILIES else name
+
+
+def _stages(game: Game, level: str, is_shipped: bool) -> tuple[Sequence[Stage], Any]:
+    """And the policy that the first starts from, if any."""
+    recipe = AGENT_FAMILIES[game.family].levels_recipe()
+    if is_shipped:
+        return recipe.stages[level], None
+    if level == LEVELS[-1]:
+        return [Stage((), recipe.fitting_steps, {})], load_level(level, game)
+    stages = recipe.stages[level]
+    return [each._replace(settings={**each.settings, "generated": 0}) for each in stages], None
 
 
 def _train(
-    games: list[Game], folder: Path, steps: float, init: str | None = None, **options: Any
+    games: list[Game], stage: Stage, scale: float, folder: Path, start: Any, options: dict[str, Any]
 ) -> TrainingResult:
-    resume = checkpoint_in(folder).exists()
-    options |= {"resume": resume, "init": None if resume else init}
-    return train(games, out=folder, steps=math.ceil(steps), **options)
+    resume = checkpoint_in(folder).exists() and not options["overwrite"]
+    return train(
+        games,
+        out=folder,
+        steps=math.ceil(stage.steps * scale),
+        settings=Settings(**stage.settings),
+        resume=resume,
+        init=None if resume else start,
+        **options,
+    )

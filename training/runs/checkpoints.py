@@ -161,8 +161,8 @@ def _rules_to_resume(path: Path, about: dict[str, Any], games: list[Game]) -> li
     other = f"{path.parent} was trained on other rules ({names}, as they were then)"
     if [game.name for game in games] != about["games"] or not all(map(_is_built_in, games)):
         raise InputError(
-            f"{other}. Give the same games and --set, or start a new run with "
-            f"--init {shlex.quote(str(path.parent))}"
+            f"{other}. Give the same games and --set, replace it with --overwrite, or train on "
+            f"from it with --init {shlex.quote(str(path.parent))}"
         )
     warnings.warn(f"{other}, and carries on with those.", RulesWarning, stacklevel=2)
     for game, name in zip(stored, about["games"], strict=True):

@@ -37,13 +37,16 @@ _logger = logging.getLogger("salle")
 
 def default_folder(games: Sequence[Game], resume: bool) -> Path:
     """The first unused of runs/NAME, runs/NAME-2 and so on; to resume, the last with a run."""
-    name = "+".join(re.sub(r"\W+", "-", game.name.removesuffix(".toml")) for game in games)[:100]
-    first = Path("runs", name)
+    first = Path("runs", "+".join(map(file_stem, games))[:100])
     free = next_free_folder(first)
     if not resume:
         return free
     used = takewhile(lambda folder: folder != free, numbered_folders(first))
     return [first, *(folder for folder in used if checkpoint_in(folder).is_file())][-1]
+
+
+def file_stem(game: Game) -> str:
+    return re.sub(r"\W+", "-", game.name.removesuffix(".toml"))
 
 
 def checkpoint_in(folder: Path, overwrite: bool = False) -> Path:

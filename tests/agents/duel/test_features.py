@@ -24,7 +24,7 @@ def test_compiled_card_counting_agrees_with_torch(name, edits):
     for _ in range(60):
         seen = torch.from_numpy(games.observation)
         for fast, plain in zip(
-            perceive(seen).parts(), perceive.in_torch(seen).parts(), strict=True
+            perceive(games.observation).parts(), perceive.in_torch(seen).parts(), strict=True
         ):
             torch.testing.assert_close(fast, plain, atol=1e-4, rtol=1e-4)
         games.step(player.act_batch(games.observation, games.action_mask, luck.random(64)))
@@ -32,10 +32,10 @@ def test_compiled_card_counting_agrees_with_torch(name, edits):
 
 def test_a_short_row_is_refused_before_compiled_code_reads_it(duel):
     with pytest.raises(InputError, match="numbers"):
-        feature_extractor_for(duel)(torch.zeros(1, 5))
+        feature_extractor_for(duel)(np.zeros((1, 5), np.float32))
 
 
 def test_both_paths_take_no_rows(duel):
     """A round in which the bots make every decision leaves the network none."""
     perceive, none = feature_extractor_for(duel), torch.zeros(0, duel.layout.size)
-    torch.testing.assert_close(perceive.in_torch(none).parts(), perceive(none).parts())
+    torch.testing.assert_close(perceive.in_torch(none).parts(), perceive(none.numpy()).parts())

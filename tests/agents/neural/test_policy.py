@@ -74,7 +74,7 @@ def test_a_policy_plays_any_rules_and_skips_only_columns_that_are_zero(trained, 
 
 def prospects_of(duel, seat, card):
     perceive = feature_extractor_for(duel.game)
-    features = perceive(torch.from_numpy(duel.position.observe(seat)["observation"][None]))
+    features = perceive(duel.position.observe(seat)["observation"][None])
     slot = features.options[0].tolist().index(duel.game.action_names.index(card))
     return dict(zip(perceive.prospects, features.prospects[0, :, slot].tolist(), strict=True))
 
@@ -130,7 +130,7 @@ def test_a_feature_that_the_file_lacks_loads_with_zero_weight(trained, duel, tmp
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda _, about: about.update(format=2), "has format 2"),
+        (lambda _, about: about.update(format=3), "has format 3"),
         (lambda _, about: about.update(family="skirmish"), "plays the skirmish, not the duel"),
         (lambda _, about: about.clear(), "not a Salle policy"),
         (lambda _, about: about["network"].update(width=10**9), "damaged"),

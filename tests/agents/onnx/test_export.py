@@ -8,7 +8,6 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.neural.features import feature_extractor_for
 from salle.agents.neural.network import Network, Shape
 from salle.agents.neural.policy import Policy
 from salle.agents.onnx import exporting, graph
@@ -32,7 +31,7 @@ GAMES = {
 def random_policy(game, seed=0):
     """No weight is left at zero, so every input counts."""
     generator = torch.Generator().manual_seed(seed)
-    network = Network(Shape.of(feature_extractor_for(game), width=32), generator)
+    network = Network(Shape.of(game, width=32), generator)
     for weights in network.requires_grad_(False).parameters():
         weights += 0.1 * torch.randn(weights.shape, generator=generator)
     network.temperature.fill_(0.5)
@@ -78,6 +77,7 @@ def test_the_graph_agrees_with_torch_at_any_batch_size(exports, name):
     assert np.abs(expected - masks / masks.sum(1, keepdims=True)).max(1).mean() > 0.05
     for rows in (slice(None), slice(500, 501), slice(0, 7)):
         inputs = {"observation": observations[rows], "action_mask": masks[rows]}
+        inputs["advice"] = agents.advice(policy.game, *inputs.values())
         probabilities, values = session.run(["probabilities", "value"], inputs)
         np.testing.assert_allclose(probabilities, expected[rows], atol=1e-4)
         assert not probabilities[masks[rows] == 0].any()
@@ -95,7 +95,7 @@ def test_the_description_fits_the_graph_and_holds_the_rules(exports, name):
     for part, found in {"inputs": session.get_inputs(), "outputs": session.get_outputs()}.items():
         described = {name: each["shape"] for name, each in description[part].items()}
         assert described == {each.name: each.shape for each in found}
-    assert description["format"] == json.loads(json.dumps(result))["format"] == 1
+    assert description["format"] == json.loads(json.dumps(result))["format"] == 2
     model = onnx.load(result["model"])
     lowest = onnx.helper.find_min_ir_version_for(model.opset_import)
     assert description["ir_version"] == result["ir_version"] == model.ir_version == lowest
@@ -196,6 +196,13 @@ def test_a_missing_library_is_named_unless_it_is_only_for_the_check(quick, tmp_p
     monkeypatch.setattr("salle.envs.optional_imports.find_spec", lambda name: name != "onnxscript")
     with pytest.raises(InputError, match=r"needs onnxscript.*pip install.*\[export\]"):
         agents.export(quick, quick.game, tmp_path)
+
+
+def test_a_policy_without_advice_has_only_two_inputs(tmp_path):
+    result = agents.export(ROOT / "tests/samples/format-1/duel", "duel", tmp_path)
+    inputs = onnxruntime.InferenceSession(result["model"]).get_inputs()
+    described = json.loads(Path(result["description"]).read_text())["inputs"]
+    assert [each.name for each in inputs] == list(described) == ["observation", "action_mask"]
 
 
 def test_a_bot_cannot_be_exported(tmp_path):

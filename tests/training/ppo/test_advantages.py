@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 
 from salle import agents
 from salle.agents.neural.features import feature_extractor_for
@@ -10,7 +9,7 @@ from salle.training.ppo.rollout import Rollout
 from tests.helpers import HARMLESS
 
 
-def advantages_of(sides, steps, gae_lambda):
+def advantages_of(sides, steps, gae_lambda, turns=None):
     """One row of play. A step is (seat, value), with the reward to side 0 if it ends a game."""
     latest = np.full((1, len(sides)), OPEN)
     successors = np.zeros(len(steps), np.int64)
@@ -22,7 +21,7 @@ def advantages_of(sides, steps, gae_lambda):
             np.array([bool(ending)]), by_side, np.array(sides), latest, successors, rewards
         )
     values = np.float32([step[1] for step in steps])
-    estimate_advantages(successors, rewards, values, gae_lambda, advantages)
+    estimate_advantages(successors, rewards, values, turns, gae_lambda, advantages)
     return advantages
 
 
@@ -31,6 +30,11 @@ def test_credit_follows_the_seat_through_moves_in_a_row():
     # Backwards, seat 0 has 1 - 0.5 and 0.4 + 0.5 / 2.
     # Seat 1 has -1 + 0.4, -0.4 - 0.6 / 2 and 0.2 - 0.7 / 2.
     assert advantages_of([0, 1], steps, 0.5) == pytest.approx([0.65, -0.15, -0.7, 0.5, -0.6])
+
+
+def test_credit_fades_only_between_turns():
+    steps = [(0, 0.0), (0, 0.0), (0, 0.0), (0, 0.0, 1.0)]
+    assert advantages_of([0], steps, 0.5, np.array([1, 1, 2, 2])) == pytest.approx([0.5, 0.5, 1, 1])
 
 
 def test_nothing_crosses_from_one_game_to_the_next_and_an_open_decision_is_only_a_value():
@@ -48,8 +52,11 @@ def collect(trained, game, rounds, num_steps):
     extractor = feature_extractor_for(game)
     network = agents.load(trained, game).network.unfold(extractor)
     rollout = Rollout(batch(game, 8, seed=0), extractor, num_steps, seed=0)
-    with torch.no_grad():
-        return [rollout.collect(network, 1.0, 1)[0] for _ in range(rounds)]
+    samples = []
+    for _ in range(rounds):
+        rollout.collect(network, 1.0)
+        samples.append(rollout.samples(rollout.judged))
+    return samples
 
 
 def test_a_rollout_loses_no_decision_between_rounds(trained, duel):

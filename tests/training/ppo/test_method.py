@@ -3,12 +3,18 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
+from scipy.stats import binomtest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from salle import agents
+from salle.agents.neural.network import masked_probabilities
 from salle.agents.neural.tensor_files import read_tensors, write_tensors
-from salle.envs import InputError, RulesWarning, batch, load_game
+from salle.agents.threads import torch_threads
+from salle.envs import FIRST_HELD_OUT, InputError, RulesWarning, batch, load_game
 from salle.training import train
 from salle.training.ppo.rollout import Rollout
 from salle.training.runs.checkpoints import FORMAT
@@ -25,21 +31,96 @@ def test_many_rule_sets_take_turns(tiny, monkeypatch):
         return collect(self, *arguments)
 
     monkeypatch.setattr(Rollout, "collect", counted)
-    train(games, steps=9 * 256, settings=replace(tiny, rule_sets=2))  # and one round ahead
+    train(games, steps=10 * 256, settings=replace(tiny, rule_sets=2))
     assert len(played) == 20
     assert Counter(played) == pytest.approx({(name, 16): 4 for name in games}, abs=1)
 
 
-def test_only_the_largest_advantages_are_kept(trained, duel):
+def test_generated_games_take_their_share_and_none_is_held_out(tiny, monkeypatch):
+    collect, played = Rollout.collect, []
+
+    def counted(self, *arguments):
+        played.append(self.games.game.name)
+        return collect(self, *arguments)
+
+    monkeypatch.setattr(Rollout, "collect", counted)
+    settings = replace(tiny, num_envs=8, num_steps=32, rule_sets=1, generated=0.75)
+    train("duel", steps=40 * 256, settings=settings)
+    numbers = {int(name.removeprefix("duel:generated-")) for name in played if name != "duel"}
+    assert played.count("duel") == 10
+    assert len(numbers) > 3  # they give way to new ones
+    assert max(numbers) < FIRST_HELD_OUT
+
+
+def test_a_game_is_advised_or_not_from_start_to_finish(trained, duel):
     policy = agents.load(trained, duel)
+    rollout = Rollout(batch(duel, 400, seed=0), policy._perceive, 2, seed=0, unadvised=0.25)
+    rollout.collect(policy._unfolded, 1.0)
+    is_advised = rollout.samples(np.arange(800)).advice.flatten(1).any(1).view(2, 400)
+    assert is_advised[0].float().mean() == pytest.approx(0.75, abs=0.06)
+    assert (is_advised[0] == is_advised[1]).float().mean() > 0.98  # but for games that ended
 
-    def sizes(kept):
-        rollout = Rollout(batch(duel, 64, seed=0), policy._perceive, 16, seed=0)
-        return rollout.collect(policy._unfolded, 0.5, 1, kept)[0].advantages.abs().sort().values
 
-    every, some = sizes(1.0), sizes(0.25)
-    assert len(some) == pytest.approx(len(every) / 4, abs=2)
-    assert torch.equal(some, every[-len(some) :])
+def test_a_rollout_records_the_odds_that_it_played_by(trained, duel):
+    policy = agents.load(trained, duel)
+    rollout = Rollout(batch(duel, 500, seed=0), policy._perceive, 8, seed=0)
+    rollout.collect(policy._unfolded, 1.0)
+    samples = rollout.samples(rollout.judged)
+    odds = masked_probabilities(policy._unfolded(*samples[:2])[0], samples.masks)
+    chosen = odds.gather(1, samples.actions[:, None])[:, 0]
+    torch.testing.assert_close(samples.log_probabilities.exp(), chosen, atol=1e-4, rtol=1e-3)
+    assert chosen.mean() == pytest.approx(odds.square().sum(1).mean(), abs=0.015)
+
+
+def test_a_rollout_stops_at_its_deadline(trained, duel):
+    policy = agents.load(trained, duel)
+    rollout = Rollout(batch(duel, 4, seed=0), policy._perceive, 100, seed=0)
+    rollout.collect(policy._unfolded, 1.0, deadline=0)
+    assert rollout.decisions == 4
+
+
+def test_the_log_has_the_real_sizes_and_the_curve_has_intervals(tiny):
+    run = train("duel", steps=2048, settings=tiny)
+    log = EventAccumulator(f"{run['out']}/tensorboard").Reload()
+
+    def logged(name):
+        return np.array([each.value for each in log.Scalars(name)])
+
+    assert logged("train/batch_size")[1:].mean() == pytest.approx(256, abs=5)
+    assert logged("train/minibatch_size")[1:].mean() == pytest.approx(128, abs=3)
+    assert 0 < logged("train/clip_fraction").mean() < 0.5
+    assert -1 < logged("train/explained_variance")[-1] < 1
+    assert logged("score/tactician_low") == pytest.approx([each["low"] for each in run["curve"]])
+    for point in run["curve"]:
+        wilson = binomtest(round(point["score"] * 200), point["games"]).proportion_ci(
+            0.95, "wilson"
+        )
+        assert (point["low"], point["high"]) == pytest.approx(wilson, abs=0.005)
+
+
+def test_threads_play_different_games_and_repeat_themselves(tiny, monkeypatch):
+    monkeypatch.setattr("salle.training.ppo.learner.cores", lambda: 3)
+    monkeypatch.setattr("salle.training.ppo.learner._FEWEST_CELLS", 1)
+    collect, dealt = Rollout.collect, []
+
+    def watched(self, *arguments):
+        dealt.append((len(self.games), self.games.observation[0].tobytes()))
+        return collect(self, *arguments)
+
+    def weights(threads):
+        with torch_threads(threads):
+            return load_file(train("duel", steps=1024, settings=tiny)["policy"])["second"]
+
+    monkeypatch.setattr(Rollout, "collect", watched)
+    alone = weights(1)
+    assert [size for size, _ in dealt[:3]] == [11, 11, 10]
+    assert len({first for _, first in dealt[:3]}) == 3
+    assert torch.equal(weights(2), alone)
+
+
+def test_a_policy_that_is_never_advised_needs_no_advice(tiny):
+    run = train("duel", steps=512, settings=replace(tiny, unadvised=1))
+    assert not agents.load(run["out"], "duel").network.takes_advice
 
 
 @pytest.mark.slow
@@ -62,7 +143,7 @@ def test_a_checkpoint_without_the_later_settings_resumes(tiny, in_tmp):
     path = in_tmp / "checkpoint.safetensors"
     tensors, about = read_tensors(path, "checkpoint", FORMAT)
     assert about.pop("episodes") > 0
-    later = ("first_temperature", "anchor", "anchor_rate", "anchor_games", "kept", "rule_sets")
+    later = ("first_temperature", "anchor", "anchor_rate", "anchor_games", "rule_sets")
     for name in later:
         del about["settings"][name]
     write_tensors(path, "checkpoint", FORMAT, tensors, about)

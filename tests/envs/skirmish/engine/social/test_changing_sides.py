@@ -73,16 +73,14 @@ def test_a_gymnasium_learner_takes_over_its_convert(recruiting):
 
 
 def test_training_credits_each_decision_to_the_side_that_it_was_made_for(recruiting):
-    import torch
-
     from salle.agents.neural.features import feature_extractor_for
-    from salle.agents.neural.network import Network, Shape
+    from salle.agents.neural.network import Network
     from salle.training.ppo.rollout import Rollout
 
-    extractor = feature_extractor_for(recruiting, torch.device("cpu"))
-    network = Network(Shape.of(extractor), torch.Generator().manual_seed(0)).unfold(extractor)
-    with torch.no_grad():
-        (samples,) = Rollout(batch(recruiting, 64, 0), extractor, 64, 0).collect(network, 1.0, 1)
+    extractor = feature_extractor_for(recruiting)
+    rollout = Rollout(batch(recruiting, 64, 0), extractor, 64, 0, unadvised=1)
+    rollout.collect(Network.untrained(recruiting, 32, 0).unfold(extractor), 1.0)
+    samples = rollout.samples(rollout.judged)
     holds_out = samples.features.inputs[:, extractor.scalars.index("mine.holds_out")].numpy()
     returns = samples.returns.numpy().round(3)
     is_final = np.abs(returns) == 1
