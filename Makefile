@@ -3,7 +3,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 SET_UP := .venv/installed build/typing/salle
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
-OLDEST := gymnasium==1.1.0 pettingzoo==1.25.0
+# PettingZoo 1.25 refuses Python 3.13.
+OLDEST := gymnasium==1.1.0 'pettingzoo==1.25.0; python_version < "3.13"' \
+	'pettingzoo==1.26.0; python_version >= "3.13"'
 
 .PHONY: study compiled test slow bounds check bench ecosystem release
 
