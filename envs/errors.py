@@ -42,7 +42,11 @@ class RunError(RuntimeError):
 
 
 class RulesWarning(UserWarning):
-    """Part of a rules file has no effect, or may not have been read as it was meant."""
+    """Part of a rules file has no effect, or may not have been read as it was meant.
+
+    Args:
+        message: What to tell the user. It is kept to one line that cannot command a terminal.
+    """
 
     def __init__(self, message: str):
         super().__init__(_one_line(message))

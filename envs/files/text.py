@@ -38,16 +38,18 @@ def read_text(path: Path, safe_formats: str = "UTF-8") -> str:
     import chardet  # slow to import
 
     data = read_bytes(path, MAX_BYTES)
-    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_UNICODE + _CODE_PAGES)
-    encoding = found["encoding"] or "utf-8"
-    text = data.decode(encoding, "replace")
-    if "\0" in text:
-        raise InputError(f"{path}: not a text file. Save it as {safe_formats}.")
-    is_whole = text == data.decode(encoding, "ignore")
+    encoding = chardet.detect(
+        data, max_bytes=MAX_BYTES, include_encodings=_UNICODE + _CODE_PAGES, no_match_encoding=None
+    )["encoding"]
+    try:
+        if encoding is None or "\0" in (text := data.decode(encoding)):
+            raise InputError(
+                f"{path}: not a text file, or has control characters. Save it as {safe_formats}."
+            )
+    except UnicodeDecodeError:  # chardet overlooks only this fault
+        raise InputError(f"{path}: ends in the middle of a character. Is it cut short?") from None
     text = unicodedata.normalize("NFC", text).removesuffix("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not is_whole:
-        raise InputError(_doubt(path, encoding, text, text.index("\ufffd"), safe_formats))
     if not encoding.lower().startswith("utf") and (odd := re.search(r"[^\0-\x7f\s]", text)):
         warnings.warn(
             _doubt(path, encoding, text, odd.start(), safe_formats), RulesWarning, stacklevel=2

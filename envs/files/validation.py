@@ -33,7 +33,8 @@ def whole(low: int, high: int, description: str | None = None, **options: Any) -
 
 def _check_name(name: str) -> str:
     name = " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+    shown = name.replace("\u200c", "").replace("\u200d", "")  # joiners, as in Persian and emoji
+    if not (shown and len(name) <= MAX_NAME and shown.isprintable()):
         raise ValueError(f"a name has 1 to {MAX_NAME} printable characters")
     return name
 

@@ -25,13 +25,19 @@ def test_a_message_cannot_command_the_terminal(kind):
     ],
 )
 def test_escape_codes_from_a_file_are_spelt_out(rules, in_tmp):
-    Path("cards.csv").write_text("suit,line,value,count,\x1b[2J\x1b[H\nRoses,upper,1,12,")
+    Path("cards.csv").write_text("suit,line,value,count,\x1b[2J\x1b[H" + "\nRoses,upper,1,1," * 20)
     with (
         warnings.catch_warnings(action="error"),
         pytest.raises((InputError, RulesWarning), match=r"\\u001b") as told,
     ):
         load_game(rules)
     assert str(told.value).isprintable()
+
+
+def test_a_file_that_is_thick_with_escape_codes_is_not_taken_for_text(in_tmp):
+    Path("cards.csv").write_text("suit,line,value,count,\x1b[2J\x1b[H\nRoses,upper,1,12,")
+    with pytest.raises(InputError, match="has control characters"):
+        load_game({"deck": "cards.csv"})
 
 
 @pytest.mark.parametrize(

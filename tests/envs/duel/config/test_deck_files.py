@@ -94,6 +94,11 @@ def test_windows_1252_keeps_its_names_and_is_called_a_guess(name):
         assert load(named(name), "cp1252").cards[0].name == name
 
 
+@pytest.mark.parametrize("name", ["\U0001f469\u200d\U0001f3a8", "\u0645\u06cc\u200c\u0631\u0648"])
+def test_a_name_may_have_joiners(name):
+    assert load(named(name)).cards[0].name == name
+
+
 def test_another_script_is_recognised():
     names = ["Выпад", "Укол", "Защита", "Финт"]
     with pytest.warns(RulesWarning, match="Windows-1251, line 2 has 'Выпад'"):
@@ -108,9 +113,15 @@ def test_a_wrong_guess_is_shown():
         load(named("Flèche"), "mac-roman")
 
 
-def test_a_byte_that_spoils_unicode_is_located():
-    with pytest.raises(InputError, match="line 3 has 'Fl\ufffdche'"):
-        load("\xef\xbb\xbf" + named("Lunge", "Flèche"), "latin-1")
+def test_a_byte_that_spoils_unicode_makes_the_encoding_a_guess():
+    data = named("Dégagé", "").encode() + b"Fl\xe8che"
+    with pytest.warns(RulesWarning, match="not Unicode throughout.*line 2 has 'D.*UTF-8.*xlsx"):
+        load(data.decode("latin-1"), "latin-1")
+
+
+def test_a_file_that_is_cut_short_in_a_character_is_refused():
+    with pytest.raises(InputError, match="ends in the middle of a character"):
+        load(named("Dégagé", "Coupé").encode()[:-1].decode("latin-1"), "latin-1")
 
 
 def test_a_written_deck_has_a_byte_order_mark_and_reads_back():
