@@ -43,7 +43,7 @@ class Outputs:
                     f"{path} already exists. Give --overwrite to replace it, or write elsewhere."
                 )
         for folder in dict.fromkeys(path.parent for path in paths):
-            require_writable(folder)
+            _try_out(folder)
 
     def write(self, files: Mapping[Path, Content]) -> None:
         """Put the files in place, once all of them are whole.
@@ -104,6 +104,14 @@ def reserve(paths: Iterable[Path]) -> Path:
                 continue
         return path
     raise ValueError("There is no name left to try.")
+
+
+def _try_out(folder: Path) -> None:
+    """As `require_writable`, but without making it, so that work which fails leaves no folder."""
+    there = next(filter(os.path.lexists, (folder, *folder.parents)), folder)
+    with _refusing(folder), tempfile.TemporaryDirectory(prefix=".", dir=there) as scratch:
+        for name in folder.relative_to(there).parts:
+            Path(scratch, name).mkdir(exist_ok=True)
 
 
 def _is_in_use(folder: Path) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 
 from salle.agents.arena import FORFEIT, Moves, scores_of
 from salle.envs.errors import InputError
-from salle.envs.files.output import Outputs
+from salle.envs.files.output import Outputs, require_writable
 from salle.envs.game import Game
 from salle.envs.records import Array, Ints
 from salle.eval.matches.results import MatchResult
@@ -108,6 +108,7 @@ class Recorder:
 def recording(game: Game, path: Path, overwrite: bool) -> Iterator[Recorder]:
     """A recorder whose working files lie beside `path`, and are removed whatever happens."""
     outputs = Outputs([path], overwrite)
+    require_writable(path.parent)
     try:
         with (
             tempfile.TemporaryDirectory(prefix=".trajectories-", dir=path.parent) as folder,

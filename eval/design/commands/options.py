@@ -1,9 +1,8 @@
 """The options that the designer's commands share, and the set-up and saving that they control."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from typing_extensions import TypedDict
@@ -70,7 +69,8 @@ class Invocation:
         if options.get("scheduler") is None:  # a cluster may have a device that is not here
             device_named(self.device)
         folder = self._chosen_folder()
-        self._outputs = _outputs_in(folder, self._files, self.overwrite) if folder else None
+        paths = [folder / name for name in self._files] if folder else []
+        self._outputs = Outputs(paths, self.overwrite) if paths else None
         with workers_at(options.get("scheduler")) as workers:
             yield budget, workers
 
@@ -98,14 +98,3 @@ def as_texts(given: str | Iterable[str], where: str) -> list[str]:
     if wrong := [each for each in texts if not isinstance(each, str)]:
         raise InputError(f"{where}: expected a text or a list of texts, not {wrong[0]!r}.")
     return texts
-
-
-def _outputs_in(folder: Path, names: Sequence[str], overwrite: bool) -> Outputs:
-    """The folders that are made to try them are removed, so that work which fails leaves none."""
-    missing = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    try:
-        return Outputs((folder / name for name in names), overwrite)
-    finally:
-        for each in missing:
-            with suppress(OSError):
-                each.rmdir()

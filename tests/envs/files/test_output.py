@@ -39,6 +39,17 @@ def test_nothing_is_replaced_until_every_new_file_is_whole(monkeypatch):
     assert texts() == {"a.json": "old", "b.csv": "old"}
 
 
+def test_a_folder_is_tried_but_not_made_until_there_is_a_result(tmp_path):
+    path = tmp_path / "new" / "deep" / "result.txt"
+    outputs = Outputs([path], overwrite=False)
+    assert not list(tmp_path.iterdir())
+    outputs.write({path: "result"})
+    assert path.read_text() == "result"
+    for bad in (path / "below", tmp_path / "other" / ("long" * 100)):
+        with pytest.raises(InputError, match="cannot be written"):
+            Outputs([bad / "result.txt"], overwrite=False)
+
+
 def test_a_folder_or_a_dangling_link_is_not_taken_for_a_free_name():
     Path("folder").mkdir()
     Path("link").symlink_to("elsewhere")

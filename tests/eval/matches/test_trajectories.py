@@ -55,7 +55,7 @@ def test_the_file_holds_just_the_games_that_were_counted():
 def test_a_huge_request_is_refused_and_the_old_file_kept(in_tmp):
     (in_tmp / "games.npz").write_text("old")
     with pytest.raises(InputError, match="Ask for fewer than"):
-        match("duel", "greedy", "random", 10_000_000, trajectories="games.npz")
+        match("duel", "greedy", "random", 10_000_000, trajectories="games.npz", overwrite=True)
     assert [path.read_text() for path in in_tmp.iterdir()] == ["old"]
 
 

@@ -20,7 +20,7 @@ def test_a_transcript_tells_only_what_its_side_knew():
     save_replay("game.json", stored)
     stories = {}
     for view in ("player_0", "player_1", "all"):
-        replay("game.json", "game.txt", view)
+        replay("game.json", "game.txt", view, overwrite=True)
         stories[view] = Path("game.txt").read_text("utf-8")
     own, other = (re.search(rf"{who} \w+ .*", stories["all"][40:])[0] for who in ("You", "adept"))
     assert other.startswith("adept draws R")

@@ -18,7 +18,7 @@ def first(view):
 
 
 def rows_of(path):
-    return list(csv.DictReader(Path(path).read_text("utf-8").splitlines()))
+    return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))
 
 
 @pytest.mark.parametrize("game", ["duel", "skirmish:alley"])
@@ -102,7 +102,7 @@ def test_an_interrupt_keeps_the_finished_pairings_and_an_earlier_result(tmp_path
 
     earlier = tournament("duel", BOTS, games=10, out=tmp_path)
     with pytest.raises(KeyboardInterrupt) as stop:
-        tournament("duel", [*BOTS, impatient], games=10, out=tmp_path)
+        tournament("duel", [*BOTS, impatient], games=10, out=tmp_path, overwrite=True)
     kept = stop.value.salle_result
     assert (kept["complete"], kept["nash"], kept["ratings"]) == (False, None, earlier["ratings"])
     assert json.loads((tmp_path / "partial-tournament.json").read_text()) == kept
