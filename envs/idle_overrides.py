@@ -54,7 +54,7 @@ class Overridden:
             return {
                 key: f"{LABEL}: {dotted(table)}: has no effect{cause}"
                 for table, without in self._dispensable()
-                if (cause := self._cause(table, without))
+                if (cause := self._cause(table, without)) and not self._answers_a_warning(table)
                 for key in self._within(table)
             }
 
@@ -70,9 +70,7 @@ class Overridden:
             for table in (key[:depth] for depth in range(len(key), 0, -1)):
                 if table in tried:
                     break
-                left_out = self._within(table)
-                rest = {each: value for each, value in self._values.items() if each not in left_out}
-                if without := self._rebuilt(rest):
+                if without := self._rebuilt(self._outside(table)):
                     tried.add(table)
                     if without.plays_like(self._game):
                         yield table, without
@@ -111,6 +109,18 @@ class Overridden:
             return False
         value = _spelt_out(self._game).get(key)
         return any(each[-1] == key[-1] and before[each] == value for each in before)
+
+    def _answers_a_warning(self, table: Key) -> bool:
+        """Whether it says what was meant, as `manners = []` does, where the loader would ask."""
+        return bool(self._warnings(self._outside(table)) - self._warnings(self._values))
+
+    def _warnings(self, values: Values) -> set[str]:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            self._rebuilt(values)
+        return {str(each.message) for each in caught}
+
+    def _outside(self, table: Key) -> Values:
+        return {key: value for key, value in self._values.items() if key[: len(table)] != table}
 
     def _within(self, table: Key) -> list[Key]:
         return [key for key in self._values if key[: len(table)] == table]

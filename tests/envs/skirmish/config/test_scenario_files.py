@@ -36,6 +36,7 @@ sack = { kind = "gear" }
 flail = { kind = "weapon" }
 """
 CARRY = "red.carry=sack; red.carry_to=road"
+BURLY = "characters.bandit.traits=burly; traits.burly"
 
 
 def write(text=MILL, head=HEAD, name="mill.toml"):
@@ -282,13 +283,13 @@ WARNINGS = {
     "items.flail.bonus=+2 vs Sofft": "bonus: nothing has the keyword 'Sofft'. Did you mean 'Soft'?",
     "items.sack.defence=+2 vs Non-Ghostly": "defence: nothing has the keyword 'Ghostly'.",
     "hazards.pit.trigger=Runn": "trigger: nothing has the keyword 'Runn'. Did you mean 'Run'?",
-    "traits.burly={needs='Ghostly', bonus=1}": "needs: nothing has the keyword 'Ghostly'.",
+    f"{BURLY}={{needs='Ghostly', bonus=1}}": "needs: nothing has the keyword 'Ghostly'.",
     "attacks.exorcise.only_against=Ghostly": "only_against: nothing has the keyword 'Ghostly'.",
     "items.flail.keywords=Long-Rnage": "nothing matches it. Did you mean 'Long-Range'?",
     "items.sack.keywords=Fly": 'does nothing for the bearer here. Write grants = ["Fly"].',
     "characters.miller.keywords=Unready": 'never ends. To begin off guard, write starts = "unr',
     "items.sack.defence=Armuor 2": "'Armuor' is a new name, so it adds to 'Armour'.",
-    "traits.burly={needs='Charge', defence=2}": "burly.needs: has no effect.",
+    f"{BURLY}={{needs='Charge', defence=2}}": "burly.needs: has no effect.",
     "items.flial.kind=weapon": "flial: is new, and nothing uses it. Did you mean 'flail'?",
     "traits.swimer.swim=1": "swimer: is new, and nothing uses it. Did you mean 'swimmer'?",
     "profiles.standrad.legs=4": "is new, and nothing uses it. Did you mean 'standard'?",
@@ -354,7 +355,8 @@ def with_carried(count):
 
 def with_ancestors(count):
     return {f"profiles.n{index}.profile": f"n{index + 1}" for index in range(count - 1)} | {
-        f"profiles.n{count - 1}.legs": 2
+        f"profiles.n{count - 1}.legs": 4,
+        "characters.bandit.profile": "n0",
     }
 
 

@@ -28,6 +28,7 @@ office = {}
 WITH_A_GONG = PLAIN + '[objects]\ngong = { zone = "office", bell = 20 }\n'
 SPY = "characters.spy"
 VEST = f"{SPY}.items=leather; {SPY}.concealed=leather"
+ARMED = f"{SPY}.items=[sword, leather]"
 TAUNT = "attacks.taunt.standard=true; attacks.taunt.keywords"
 
 
@@ -154,13 +155,14 @@ def test_a_warning_names_its_cause(changes):
 @pytest.mark.parametrize(
     "changes",
     [
-        "items.sword.keywords=[Steel, Loud]; items.leather.keywords=[Hide, Scaly]",
+        f"{ARMED}; items.sword.keywords=[Steel, Loud]; items.leather.keywords=[Hide, Scaly]",
         f"{TAUNT}=[Social, Knock]; attacks.taunt.manners=[]",
-        "items.leather.keywords=Hide; items.sword.bonus=+1 vs Hide",
-        f"{SPY}.keywords=Scary; items.sword.bonus=-2 vs Scary",
+        f"{ARMED}; items.leather.keywords=Hide; items.sword.bonus=+1 vs Hide",
+        f"{ARMED}; {SPY}.keywords=Scary; items.sword.bonus=-2 vs Scary",
         f"{SPY}.keywords=Rich; characters.clerk.prefers=[Rich, Female]",
         f"{SPY}.counts_as=[Male, Rich]; traits.orator.bonus=+2 vs Rich",
-        "traits.orator.adds=Distract; traits.watchful.social_defence=[1, +2 vs Sneak]",
+        f"{SPY}.traits=[orator, watchful]; traits.orator.adds=Distract; "
+        "traits.watchful.social_defence=[1, +2 vs Sneak]",
         "edges.pit={between=['lane', 'office'], kind='gap', difficulty=12}",
     ],
 )
