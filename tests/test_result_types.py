@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -56,7 +57,8 @@ def test_a_missing_extra_or_mistyped_key_is_noticed_at_any_depth(spoil):
 @pytest.mark.usefixtures("known_tallies")
 def test_study(tiny, tmp_path):
     conforms(stored_report(), salle.eval.StudyResult)
-    result = salle.eval.study("duel", steps=1, games=2, settings=tiny, out=tmp_path)
+    settings = replace(tiny, width=None)  # a study starts from a level, which has its own
+    result = salle.eval.study("duel", steps=1, games=2, settings=settings, out=tmp_path)
     assert any("key" in each and each["weak_players"] for each in result["findings"])
     conforms(result, salle.eval.StudyResult)
 
@@ -82,7 +84,7 @@ def test_train(tiny, tmp_path):
 
 
 def test_make_levels(tmp_path):
-    made = training.make_levels("duel", ["novice"], out=tmp_path, scale=1e-9)
+    made = training.make_levels("duel", "novice", out=tmp_path, scale=1e-9)
     conforms(made, dict[str, training.LevelResult])
 
 
@@ -108,7 +110,7 @@ def test_bench(monkeypatch):
         return [timing.figure("time", 1.0, "s"), timing.trained_score("score", score, 1), *raced]
 
     monkeypatch.setitem(registry._MEASURES, "start", ("duel", measure))
-    conforms(salle.eval.bench(["start"], seconds=0.01, rounds=1), salle.eval.BenchResult)
+    conforms(salle.eval.bench("start", seconds=0.01, rounds=1), salle.eval.BenchResult)
 
 
 COMMANDS = {

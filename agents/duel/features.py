@@ -115,7 +115,8 @@ class DuelFeatureExtractor(FeatureExtractor):
         self.scalars = [name for name in self.all_scalars if name not in blank]
         self.planes = list(self.all_planes if rules.banned.any() else self.all_planes[:1])
         copied = [slices[name] for name in (*self.scalars, *self.planes) if name in slices]
-        self._copied = tensor(np.r_[tuple(copied)]).long()
+        columns = np.r_[tuple(copied)].astype(np.int64)
+        self._copied = tensor(columns).long()
 
         cards = np.asarray(rules.cards)[: rules.kinds]
         table = np.zeros((len(cards), len(cards), len(Clash)), np.float32)
@@ -126,7 +127,8 @@ class DuelFeatureExtractor(FeatureExtractor):
         lines = [cards["line"] == line for line in _LINES]
         counted = np.stack([*lines, cards["effect"] == Effect.DODGE, cards["value"] / 4], axis=1)
         self._counted = tensor(counted)
-        self._whole_deck = tensor(rules.copies[: len(cards)] @ counted / rules.deck.count)
+        whole_deck = rules.copies[: len(cards)] @ counted / rules.deck.count
+        self._whole_deck = tensor(whole_deck)
         self._lines, self._values = self._counted[:, : len(_LINES)], self._counted[:, -1]
         self._stop_hits = tensor(cards["effect"] == Effect.STOP_HIT)
         self._kinds = tensor(range(len(cards)))
@@ -146,8 +148,8 @@ class DuelFeatureExtractor(FeatureExtractor):
             results=padded(table.transpose(1, 2, 0)),
             counted=padded(counted.T),
             stop_hits=padded(cards["effect"] == Effect.STOP_HIT),
-            whole_deck=self._whole_deck.cpu().numpy(),
-            copied=self._copied.cpu().numpy(),
+            whole_deck=np.asarray(whole_deck, np.float32),
+            copied=columns,
             kinds=len(cards),
             desperate_draw=self._desperate_draw,
         )
@@ -200,7 +202,7 @@ class DuelFeatureExtractor(FeatureExtractor):
         kinds, in_use = self._kinds_in(hand)
 
         def for_the_hand(by_kind: Tensor) -> Tensor:
-            by_kind = by_kind.unflatten(1, (-1, hand.shape[1]))
+            by_kind = torch.unflatten(by_kind, 1, (-1, hand.shape[1]))
             return by_kind.gather(2, kinds[:, None].expand(-1, by_kind.shape[1], -1))
 
         lacking = (1 - for_the_hand(shares @ self._fears)).clamp_(min=1e-9).log_()

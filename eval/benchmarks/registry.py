@@ -32,12 +32,12 @@ _PEER_MODULES = {
 _logger = logging.getLogger("salle")
 
 
-def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -> BenchResult:
+def bench(names: str | Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -> BenchResult:
     """Measure figures of speed and strength on this machine, which should be otherwise idle.
 
     Args:
-        names: A list of the figures to measure. By default they are the quick ones. ["all"] adds
-            those that train and study, which take far longer.
+        names: A figure to measure, or a list of them. By default they are the quick ones. "all"
+            adds those that train and study, which take far longer.
         seconds: The length of a turn, where Salle and a peer are timed by turns.
         rounds: The number of turns that each takes.
 
@@ -49,6 +49,7 @@ def bench(names: Sequence[str] = QUICK, seconds: float = 1.5, rounds: int = 5) -
             `bench` extra that is not installed.
         RunError: A command that was being timed failed.
     """
+    names = [names] if isinstance(names, str) else list(names)
     names = list(_MEASURES) if "all" in names else names
     if not 0 < seconds < float("inf") or rounds < 1:
         raise InputError("--seconds and --rounds must be above 0.")

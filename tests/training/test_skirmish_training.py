@@ -113,7 +113,8 @@ def test_sparring_plays_the_bots_rows_and_favours_the_bot_that_wins(tavern):
 
 
 def test_a_study_reports_on_sides_targets_and_zones(tmp_path):
-    report = study("skirmish:rooftops", steps=1, games=20, out=tmp_path, settings=SMALL)
+    settings = replace(SMALL, width=None)  # a study starts from a level, which has its own
+    report = study("skirmish:rooftops", steps=1, games=20, out=tmp_path, settings=settings)
     played, page = report["self_play"], (tmp_path / "report.html").read_text()
     assert (list(played["sides"]), played["first_mover"]) == (["red", "blue"], None)
     assert {row["kind"] for row in played["usage"]} >= {"move", "zone", "character", "item"}

@@ -24,7 +24,7 @@ _logger = logging.getLogger("salle")
 
 def make_levels(
     family: str,
-    levels: Sequence[str] = LEVELS,
+    levels: str | Sequence[str] = LEVELS,
     *,
     out: str | Path = "runs/levels",
     scale: float = 1.0,
@@ -54,6 +54,7 @@ def make_levels(
         RunError: Training diverged.
     """
     require_choice("game", family, list(AGENT_FAMILIES))
+    levels = [levels] if isinstance(levels, str) else list(levels)
     for level in levels:
         require_choice("level", level, LEVELS)
     if not 0 < scale < math.inf:

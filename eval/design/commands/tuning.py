@@ -227,8 +227,8 @@ class _Search:
             is_gone = goal.name == "max_worth" and self._watched[goal] and not own[goal]
             return [0.0] if is_gone else worths
 
-        found = {goal: max(each, key=goal.miss) for goal in self._goals if (each := figures(goal))}
-        return found or ("" if self._is_unscreened else "No goal's tactic was ever on offer.")
+        worst = {goal: max(each, key=goal.miss) for goal in self._goals if (each := figures(goal))}
+        return worst or ("" if self._is_unscreened else "No goal's tactic was ever on offer.")
 
 
 def _suggest(trial: optuna.Trial, setting: SettingRange) -> Any:

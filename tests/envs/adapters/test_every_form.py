@@ -105,7 +105,7 @@ def test_the_cut_off_is_a_termination_unless_it_is_flagged(form, stalling, wrapp
 def test_the_last_info_tells_each_agent_the_outcome_in_numbers(form, name):
     game, outcomes = load_game(name), set()
     driven = form(game)
-    for seed in range(12):
+    for seed in range(40):
         for side, reward, *_, info in driven.play_out(seed):
             assert {key: type(value) for key, value in info.items()} == {
                 key: type(value) for key, value in RUNNING.items()

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
@@ -147,7 +148,7 @@ def test_a_planted_fault_counts_as_found_only_near_the_top_with_its_verdict():
 
 def test_a_game_that_never_reaches_melee_is_still_reported(tiny, tmp_path):
     game = load_game("duel:pistols", {"max_passes": 1, "fighter.dexterity": 0})
-    report = study(game, steps=256, games=400, out=tmp_path, settings=tiny)
+    report = study(game, steps=256, games=400, out=tmp_path, settings=replace(tiny, width=None))
     assert report["self_play"]["first_mover"] is None
     assert "stalling" in Page(tmp_path / "report.html").text
 
