@@ -23,7 +23,7 @@ _logger = logging.getLogger("salle")
 
 def make_levels(
     game: GameSource,
-    levels: Sequence[str] = LEVELS,
+    levels: str | Sequence[str] = LEVELS,
     *,
     out: str | Path = "runs/levels",
     scale: float = 1.0,
