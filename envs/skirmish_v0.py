@@ -4,9 +4,9 @@
 |-------------------|------------------------------------------------|
 | Agents            | 6: red_0, red_1, red_2, blue_0, blue_1, blue_2 |
 | Actions           | Discrete(77)                                   |
-| Observation       | (1670,) float32, from -512 to 512              |
+| Observation       | (1727,) float32, from -512 to 512              |
 | Action mask       | (77,) int8                                     |
-| State             | (10020,) float32                               |
+| State             | (10362,) float32                               |
 | Cut off after     | 40 turns                                       |
 
 Each character is an agent. The sizes differ between scenarios, but are the same for all the agents

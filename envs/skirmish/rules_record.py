@@ -124,6 +124,7 @@ class Zone(Record):
     below: int
     light: int
     airless: bool
+    armour_off_limits: bool
     landing_bonus: int  # to the attack of a fall onto it
     passages: Annotated[list[Passage], MAX_ZONES]
     hops: Annotated[Mask, MAX_ZONES]  # edges to cross, of whatever kind
@@ -192,6 +193,7 @@ class Rulings(Record):
     appearance_modifier: int
     mismatch_penalty: int
     suspicion_penalty: int
+    calm_turns: int
     most_disguise: int
 
 

@@ -43,6 +43,7 @@ class Status(FlatRecord):
     suspicion: int  # counts down from its spotting a failed stealth action
     calmed_by: int  # whose Prevent Alarm holds it, or NONE
     calm_beaten: int  # the number that this needed
+    calm_left: int  # turns for which it can be kept up without a roll
     social_injuries: int  # how many of its injuries are social
     sway: int  # the manner of the social defeat that holds it, or 0
     victor: int  # who dealt that defeat, or NONE
@@ -71,6 +72,7 @@ class Moment(FlatRecord):
     imperilled: bool  # by a fall, a hazard or drowning
     unblockable: bool
     distracted: bool
+    roused: bool  # its own declaration has made it Alert
     soothed: bool  # by a Prevent Alarm, made or kept up
     quieted: bool  # that one has ended its being Alert
     provoked: bool  # beyond the reach of one
@@ -99,6 +101,8 @@ class Order(FlatRecord):
     gear: int  # the item to move, or to take by a Disarm
     place: int
     swap: int
+    second: int  # another item that the same Equip moves
+    second_place: int
     landing: int
     audience: int  # a zone or ALL_IN_RANGE, for a social attack on more than one
     off_hand_weapon: int
@@ -130,7 +134,7 @@ class Form(Record):
     shirt: int  # the item that Torn Shirt would expend, or NONE
     heavy: bool
     strippable: bool
-    armed: bool  # this and the next three are as it appears
+    armoured: bool  # this and the next three are as it appears
     brandishing: bool
     equipped: bool
     has_prize: bool
@@ -195,11 +199,14 @@ class Memory(Record):
     unready_towards: Bits
     overlooks: Bits  # those who are hidden from it
     alarmed: Bits  # those whom it is Alert to
+    ever_alarmed: Bits
+    alarmed_by_fight: Bits
     surprised_by: Bits  # it will be Unready towards these next turn
     duped_by: Bits  # their Disguise holds
     prizes_moved: Bits  # the sides whose prize it knows to have left its place
     broken: Bits  # barriers
     bell_until: int  # the last turn of the alarm of a bell that it heard
+    assailed_on: int  # the last turn in which a character attacked it, or 0
     zone_seen_on: Annotated[Shorts, MAX_ZONES]
     of: Annotated[list[Acquaintance], MAX_CHARACTERS]
 
@@ -277,6 +284,7 @@ class Rumour(Record):
     """The freshest word of one intruder in a zone, while alarms spread."""
 
     alarm_until: int
+    of_a_fight: bool
     seen_on: int
     zone: int
 
@@ -292,6 +300,8 @@ class Board(Record):
     standing: Bits
     swayed: Bits  # held by a social defeat, and otherwise on their feet
     sneaking: Bits
+    concealing: Bits  # those who carry a concealed item
+    senseless: Bits  # both Blind and Deaf
     outwitted: Bits  # observers who have been got past in this turn
     outwitted_openly: Bits  # by someone who is not sneaking
     last_outwitted: Annotated[Shorts, 2]  # by each side
@@ -313,5 +323,6 @@ class State(GameState):
     characters: Annotated[list[Character], MAX_CHARACTERS]
     items: Annotated[list[Item], MAX_ITEMS]
     reckoned: Annotated[list[Item], MAX_ITEMS]  # the items as the forms have them
+    concealment: Annotated[Mask, MAX_ITEMS]  # the number that each has beaten, or 0
     tugs: Annotated[list[Tug], MAX_ITEMS]
     rumours: Annotated[list[Rumour], MAX_ZONES]

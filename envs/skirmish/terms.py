@@ -105,6 +105,8 @@ class Decision(IntEnum):
     ITEM = auto()
     PLACE = auto()
     SWAP = auto()
+    SECOND_ITEM = auto()
+    SECOND_PLACE = auto()
     READY = auto()
     CONCEAL = auto()
     LOOT = auto()
@@ -339,6 +341,7 @@ class Happening(IntEnum):
     DUPED = auto()
     UNMASKED = auto()
     JUMP = auto()
+    LOOKED_OVER = auto()
 
 
 class Relief(IntEnum):

@@ -20,6 +20,11 @@ def is_stealthy(verb: int) -> bool:
 
 
 @rule
+def is_quiet(verb: int) -> bool:
+    return verb == Move.WAIT or verb == Move.REST or verb == Move.GUARD or is_stealthy(verb)
+
+
+@rule
 def is_sleight(verb: int) -> bool:
     """The stealth that hides an item's fate, and not the character."""
     return verb == Move.CONCEAL or verb == Move.STEAL

@@ -145,7 +145,7 @@ class RuleOptions:
                 + (f", and has the {substitute} instead," * bool(substitute)),
                 without=without,
                 actions=rows if is_chosen else (),
-                decisions=_WIELDING if is_weapon else [Decision.ITEM],
+                decisions=_WIELDING if is_weapon else [Decision.ITEM, Decision.SECOND_ITEM],
                 is_core=is_staple and not substitute and len(holders) == len(SIDES),
                 definition=entry,
                 weaken=suggested_fixes.for_entry("items", name, entry, -1),

@@ -31,7 +31,7 @@ from salle.envs.skirmish.terms import (
 )
 
 _NOT_CHOSEN = "zone further attack weapon targets gear place swap landing block challenge"
-_NOT_CHOSEN += " off_hand_weapon off_hand_target challenge_weapon audience"
+_NOT_CHOSEN += " off_hand_weapon off_hand_target challenge_weapon audience second second_place"
 _SHEET_NUMBERS = (
     "max_injuries",
     "max_energy",

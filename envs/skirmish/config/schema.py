@@ -207,6 +207,7 @@ class Zone(TomlTable):
         loosely("red", "blue", NOTHING),
         BeforeValidator(_check_trespasser),
     ] = "none"
+    armour_off_limits: bool = False
     airless: bool = False
     hazards: Names = Field(default_factory=list)
     items: Names = Field(default_factory=list)
@@ -280,7 +281,7 @@ class Rulings(TomlTable):
     attack_allies: bool = Field(description="allies can be the targets of normal attacks")
     hide_bonus: int = whole(-20, 20)
     sneak_bonus: int = whole(-20, 20)
-    hide_in_plain_sight: bool = Field(description="even from a watcher in the same zone")
+    hide_in_plain_sight: bool = Field(description="even from a watcher who is near or alarmed")
     small_bonus: int = whole(0, 20, "to Conceal and Steal")
     big_penalty: int = whole(0, 20)
     steal_penalty: int = whole(0, 20, "for an item that someone carries")
@@ -296,6 +297,7 @@ class Rulings(TomlTable):
     appearance_modifier: int = whole(0, 20, "for looking harmless, armed or feeble")
     mismatch_penalty: int = whole(0, 20, "to a Seductive attack, for each mismatch")
     suspicion_penalty: int = whole(0, 20, "to Prevent Alarm, after a failed stealth action")
+    calm_turns: int = whole(1, 500, "that one roll of Prevent Alarm covers")
     most_disguise: int = whole(0, 20, "that clothes and gear can add to a Disguise")
 
 

@@ -151,6 +151,7 @@ class Map:
             is_wet = zone.terrain in ("water", "underwater")
             surface = [*zone.surface, "Soft"] if is_wet else zone.surface
             record["surface"], record["light"] = vocabulary.bits(surface), zone.light
+            record["armour_off_limits"] = zone.armour_off_limits
             record["airless"] = zone.airless or zone.terrain == "underwater"
             hard, soft = includes(surface, "Hard"), includes(surface, "Soft")
             record["landing_bonus"] = hard * rulings.hard_landing + soft * rulings.soft_landing

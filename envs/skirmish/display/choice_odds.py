@@ -1,11 +1,16 @@
 """The chance of the roll that a choice leads to, as the one who chooses can work it out."""
 
+from salle.envs.skirmish.bitsets import within
 from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.engine.actions.legal_social import audience_of
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
+from salle.envs.skirmish.engine.social.modifiers import crowd_penalty
 from salle.envs.skirmish.terms import (
+    ALL_IN_RANGE,
     DIE,
     FIRST_ATTACK,
     FIRST_BARRIER,
+    NONE,
     VOICE,
     Decision,
     Move,
@@ -88,9 +93,9 @@ def _faces_against(draft: OrderPreview, action: int) -> int | None:
         blow = blow_of(draft.state, rules, draft.seat, order.attack, order.weapon, order.verb)
         barrier = FIRST_BARRIER + action - int(rules["offset"]["barriers"])
         return odds_of(draft.state, rules, blow, barrier)
-    crowd = (rows["foe"] != 0) & (rows["seen"] != 0)
-    if kind == "zone":
-        crowd &= rows["status"]["zone"] == action - rules["offset"]["zones"]
-    free = blow_of(draft.state, rules, draft.seat, order.attack, VOICE, order.verb).targets
-    penalty = rules.rulings.crowd_penalty * max(0, int(crowd.sum()) - free)
-    return max(0, int(rows["social_odds"][crowd].max(initial=0) - penalty))
+    blow = blow_of(draft.state, rules, draft.seat, order.attack, VOICE, order.verb)
+    place = action - int(rules["offset"]["zones"]) if kind == "zone" else ALL_IN_RANGE
+    audience = audience_of(draft.state, rules, blow, NONE, place)
+    foes = [seat for seat in rows["foe"].nonzero()[0].tolist() if within(audience, seat)]
+    penalty = crowd_penalty(rules, blow.targets, audience)
+    return max(0, int(rows["social_odds"][foes].max(initial=0) - penalty))

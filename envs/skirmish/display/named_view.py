@@ -99,11 +99,13 @@ class Zone:
     items: tuple[Item, ...]  # on the ground
     off_limits: bool = False  # the viewer's foes are alarmed to see it there
     off_limits_to_foes: bool = False
+    armour_off_limits: bool = False
 
     def __str__(self) -> str:
         notes = [self.terrain] * (self.terrain != "floor") + list(self.hazards)
         notes += [f"light {self.light:+}"] * bool(self.light) + ["off limits"] * self.off_limits
         notes += ["off limits to foes"] * self.off_limits_to_foes
+        notes += ["armour off limits"] * self.armour_off_limits
         notes += ["out of sight"] * (not self.seen)
         return self.name + (f" ({', '.join(notes)})" if notes else "")
 
@@ -312,6 +314,8 @@ def _order(order: Order, names: Names) -> str | None:
     if order.weapon not in (NONE, VOICE):
         words.append("unarmed" if order.weapon == UNARMED else f"with {names.items[order.weapon]}")
     words += [] if order.place == NONE else [spelled(Move(order.place))]
+    words += [] if order.second == NONE else [f"and ({names.items[order.second]})"]
+    words += [] if order.second_place == NONE else [spelled(Move(order.second_place))]
     words += [] if order.landing == NONE else [f"into {names.zones[order.landing]}"]
     return " ".join(words)
 
@@ -329,6 +333,7 @@ def _zone(view: View, rules: Rules, names: Names, index: int) -> Zone:
         items=_items(view, rules, names, NONE, index),
         off_limits=bool(view.zones[index].off_limits),
         off_limits_to_foes=bool(view.zones[index].guarded_ground),
+        armour_off_limits=bool(zone.armour_off_limits),
     )
 
 

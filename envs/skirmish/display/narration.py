@@ -77,7 +77,13 @@ def order_in_words(order: Any, names: Names) -> str:
     if is_social(verb):
         return _appeal(order, targets, names)
     if verb == Move.EQUIP and order.place != NONE:
-        return _PLACES[Move(order.place)].format(gear)
+        first = _PLACES[Move(order.place)].format(gear)
+        if order.second_place == NONE:
+            return first
+        second = (
+            _PLACES[Move(order.second_place)].lower().format(f"the {names.kinds[order.second]}")
+        )
+        return f"{first}, and {second}"
     parts = [] if verb == Move.ATTACK else [spelled(verb)]
     if zones:
         parts.append(f"{'into' if verb == Move.CHARGE else 'to'} {', then '.join(zones)}")

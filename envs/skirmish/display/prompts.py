@@ -90,7 +90,7 @@ class Prompter:
         elif is_attack(draft, action):
             detail, group = self._attacks[action - FIRST_ATTACK], "Fight"
         elif action == Move.EVERYTHING and draft.decision == Decision.AUDIENCE:
-            detail = "All the foes in sight. Each one more makes it harder."
+            detail = "All in sight, your allies too. Each one more makes it harder."
         elif kind == "move":
             _, detail, group = MOVES[Move(action)]
         else:
@@ -133,6 +133,7 @@ class Prompter:
             named = " and ".join(name for index, name in hazards if bits >> index & 1)
             parts.append(f"{named}: {risk / DIE:.0%} to be hit" if risk else named)
         flags = {"no air": row.airless, "water": row.water, "off limits to you": row.off_limits}
+        flags["armour raises the alarm"] = row.armour_off_limits
         parts += [text for text, holds in flags.items() if holds]
         parts += [f"light {row.light:+}"] * bool(row.light)
         return f"{'; '.join(parts)}."

@@ -95,6 +95,7 @@ def _zone(rules: Any, names: Names, index: int) -> Json:
         "hazards": [name for at, name in enumerate(names.hazards) if int(zone.hazards) >> at & 1],
         "goal_of": [at for at, side in sides if index in (side.reach, side.carry_to)],
         "off_limits_to": [at for at, side in sides if int(side.off_limits) >> index & 1],
+        "armour_off_limits": bool(zone.armour_off_limits),
         "prizes": [names.kinds[item] for item in prizes if rules.items[item].zone == index],
     }
 

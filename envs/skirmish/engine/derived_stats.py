@@ -13,6 +13,7 @@ from salle.envs.skirmish.engine.world.inventory import (
     can_be_disarmed,
     capacity,
     is_active,
+    is_shield,
     kind_of,
     space_left,
 )
@@ -91,7 +92,7 @@ def knocked_penalty(state: State, rules: Rules, seat: int) -> int:
 def _take_stock(state: State, rules: Rules) -> None:
     board = state.board
     board.standing = board.submerged = board.strippable = board.swayed = board.sneaking = 0
-    board.members[0] = board.members[1] = 0
+    board.members[0] = board.members[1] = board.concealing = board.senseless = 0
     for zone in range(rules.count.zones):
         state.occupants[zone] = 0
     for seat in range(rules.count.characters):
@@ -120,6 +121,7 @@ def _take_stock(state: State, rules: Rules) -> None:
             form = state.characters[placed.holder].form
             form.items[form.item_count] = item
             form.item_count += 1
+            board.concealing |= bit(placed.holder) if placed.concealed else 0
         differences = 0
         for word in range(len(placed.words)):
             differences |= placed.words[word] ^ reckoned.words[word]
@@ -136,7 +138,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
     form.attacks, form.defence, form.climb, form.swim = sheet.attacks, sheet.defence, 0, 0
     form.shirt, form.heavy, form.strippable, form.boosted = NONE, False, False, 0
     form.social_defence, form.dress, form.conceals_gear = sheet.social_defence, 0, False
-    form.armed = form.brandishing = form.equipped = form.has_prize = False
+    form.armoured = form.brandishing = form.equipped = form.has_prize = False
     for name in range(rules.count.defence_names):
         form.named_defence[name] = 0
     for trait in sheet.traits[: sheet.trait_count]:
@@ -174,9 +176,9 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
 def _add_to_appearance(state: State, rules: Rules, seat: int, item: int) -> None:
     form, placed, kind = state.characters[seat].form, state.items[item], kind_of(rules, item)
     is_weapon = kind.weapon and not placed.expended
-    form.armed |= is_weapon
+    form.armoured |= kind.armour
     form.brandishing |= is_weapon and placed.slot == Slot.HAND
-    form.equipped |= is_weapon or kind.armour
+    form.equipped |= is_weapon or kind.armour or is_shield(kind)
     form.has_prize |= rules.kind_of[item] == rules.sides[side_of(state, seat)].carry
     if kind.disguise and is_active(state, rules, item) and not placed.expended:
         form.dress = min(rules.rulings.most_disguise, form.dress + kind.disguise)
@@ -248,6 +250,8 @@ def _work_out_states(state: State, rules: Rules, seat: int) -> None:
     assign(form.cover, form.gear_cover)
     form.free_hands = capacity(state, rules, seat, Slot.HAND) - form.hands_filled
     state.board.strippable |= bit(seat) if form.strippable else 0
+    if has(keywords, Keyword.BLIND) and has(keywords, Keyword.DEAF):
+        state.board.senseless |= bit(seat)
     keywords.core |= Keyword.KNOCKED.value if status.knocked else 0
     keywords.core |= Keyword.GRABBED.value if form.grabbers else 0
     keywords.core |= Keyword.GRABBING.value if status.holding != NONE else 0

@@ -8,11 +8,11 @@ from salle.envs.skirmish.engine.sides import enemies_of
 from salle.envs.skirmish.engine.sight import tell
 from salle.envs.skirmish.engine.social.defeat import recover_from_sway
 from salle.envs.skirmish.engine.stealth.alarms import spread_alarms, update_alertness
-from salle.envs.skirmish.engine.stealth.witnesses import notice_threats, startle
+from salle.envs.skirmish.engine.stealth.witnesses import end_calm, notice_threats, startle
 from salle.envs.skirmish.engine.world.hazards import can_breathe
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Happening, Keyword, Move, Relief
+from salle.envs.skirmish.terms import Happening, Keyword, Move, Relief
 
 
 @rule
@@ -31,11 +31,14 @@ def recover(state: State, rules: Rules, log: Log) -> None:
             if status.unready:
                 startle(state, rules, seat, enemies_of(state, seat))
         if not (moment.soothed and within(state.board.standing, max(0, status.calmed_by))):
-            status.calmed_by, status.calm_beaten = NONE, 0
+            end_calm(status)
+        status.calm_left = max(0, status.calm_left - 1)
         status.unready, status.suspicion = False, max(0, status.suspicion - 1)
         memory = character.memory
         memory.unready_towards = memory.unready_towards & memory.overlooks | memory.surprised_by
         memory.surprised_by = 0
+        if moment.assailed:
+            memory.assailed_on = state.board.turn
     spread_alarms(state, rules)
     for seat in range(rules.count.characters):
         update_alertness(state, rules, log, seat)

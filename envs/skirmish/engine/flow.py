@@ -43,6 +43,7 @@ def set_up(state: State, rules: Rules) -> None:
         enemies = rules.sides[1 - sheet.side].members
         character.memory.unready_towards = enemies if sheet.start.unready else 0
         character.memory.alarmed = enemies if sheet.start.alert else 0
+        character.memory.ever_alarmed = character.memory.alarmed
         for other in range(rules.count.characters):
             known, start = character.memory.of[other], rules.sheets[other].start
             known.zone, known.injuries, known.side = start.zone, start.injuries, start.side

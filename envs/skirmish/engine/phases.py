@@ -16,9 +16,10 @@ from salle.envs.skirmish.engine.combat.wounds import suffer_injuries
 from salle.envs.skirmish.engine.derived_stats import refresh, uncover
 from salle.envs.skirmish.engine.sight import reveal, tell, tell_of_order
 from salle.envs.skirmish.engine.social.attacks import make_appeals
+from salle.envs.skirmish.engine.stealth.concealment import keep_concealed
 from salle.envs.skirmish.engine.stealth.noise import cause_disturbances, ring
 from salle.envs.skirmish.engine.stealth.rolls import keep_hidden
-from salle.envs.skirmish.engine.stealth.witnesses import notice_threats
+from salle.envs.skirmish.engine.stealth.witnesses import commit_to_violence, notice_threats
 from salle.envs.skirmish.engine.world.equipping import equip_everyone
 from salle.envs.skirmish.engine.world.hazards import (
     breathe,
@@ -77,8 +78,12 @@ def reveal_step(state: State, rules: Rules, log: Log) -> None:
             reveal(state, rules, log, seat)
         if order.live and not is_sleight(order.verb):
             changed |= _bring_out_gear(state, rules, log, seat)
+        if order.live and order.attack != NONE and not is_social(order.verb):
+            changed |= commit_to_violence(state, rules, log, seat)
     if make_free_shifts(state, rules, log) or changed:
         refresh(state, rules)
+    if not state.board.refund:  # the parallel form goes through a refund even when nobody has one
+        keep_concealed(state, rules, log)
     notice_threats(state, rules, log)
 
 
@@ -87,7 +92,7 @@ def _bring_out_gear(state: State, rules: Rules, log: Log, seat: int) -> bool:
     """What an order uses is concealed no longer. True if anything was."""
     character, changed = state.characters[seat], False
     order = character.order
-    for item in (order.weapon, order.gear, order.swap):
+    for item in (order.weapon, order.gear, order.swap, order.second):
         if item >= 0 and state.items[item].concealed:
             state.items[item].concealed, changed = False, True
             tell(state, log, Happening.UNCOVER, state.items[item].holder, item, 0, 0)
@@ -191,6 +196,7 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
     if changed:
         take_falls(state, rules, log)
         land_effects(state, rules, log)
+    keep_concealed(state, rules, log)
     cause_disturbances(state, rules, log)
 
 

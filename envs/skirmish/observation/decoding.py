@@ -92,6 +92,7 @@ def _is_sound(rules: Rules, order: Order) -> bool:
         order.weapon,
         order.gear,
         order.swap,
+        order.second,
         order.off_hand_weapon,
         order.challenge_weapon,
     ):
@@ -105,6 +106,10 @@ def _is_sound(rules: Rules, order: Order) -> bool:
         0 if is_sleight(order.verb) and order.decision == Decision.NOTHING else NONE
     )
     is_sound &= order.decision != Decision.AUDIENCE or order.attack != NONE
+    is_placing = Decision.PLACE <= order.decision <= Decision.SECOND_PLACE
+    is_sound &= order.gear >= 0 or not is_placing
+    is_sound &= order.second >= 0 or order.decision != Decision.SECOND_PLACE
+    is_sound &= order.second >= NONE
     needs_victim = order.decision == Decision.DISARM or order.decision == Decision.LANDING
     is_sound &= not needs_victim or 0 <= order.targets[0] < count.characters
     return is_sound and NONE <= order.off_hand_target < count.characters

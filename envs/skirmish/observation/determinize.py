@@ -8,7 +8,9 @@ from salle.envs.skirmish.bitsets import bit, lowest, within
 from salle.envs.skirmish.engine.derived_stats import refresh
 from salle.envs.skirmish.engine.dice import draw_lots
 from salle.envs.skirmish.engine.flow import opening_decision, set_up
-from salle.envs.skirmish.engine.sight import survey
+from salle.envs.skirmish.engine.sides import enemies_of
+from salle.envs.skirmish.engine.sight import survey, watchers_of
+from salle.envs.skirmish.engine.stealth.theft import note_concealment
 from salle.envs.skirmish.engine.visible_stats import take_bearings
 from salle.envs.skirmish.observation.determinize_items import determinize_item, place_missing_items
 from salle.envs.skirmish.observation.view import View
@@ -19,6 +21,7 @@ from salle.envs.skirmish.terms import (
     Decision,
     Fate,
     Move,
+    Stage,
     Terrain,
 )
 
@@ -35,11 +38,29 @@ def sample_one(views: Array, rules: Array, states: Array) -> None:
 def sample(view: View, rules: Rules, state: State) -> None:
     """Fill a blank, seeded state. Everyone else is asked afresh whatever this stage asks."""
     determinize(view, rules, state, True)
+    if view.facts.turn > 1 or view.facts.refund or view.facts.stage > Stage.DECLARE:
+        _pass_the_concealed(state, rules)
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
         if seat != view.facts.seat:
             order.decision = opening_decision(state, rules, seat)
         state.pending[seat] = seat == view.facts.seat or order.decision != Decision.NOTHING
+
+
+@rule
+def _pass_the_concealed(state: State, rules: Rules) -> None:
+    """What an item has beaten would tell of hidden observers, so no view has it.
+
+    It must have got past those who watch its carrier now, and is taken to have met no others.
+    """
+    for item in range(rules.count.items):
+        placed = state.items[item]
+        if placed.concealed and placed.holder != NONE:
+            watchers = watchers_of(
+                state, placed.holder, state.characters[placed.holder].status.zone
+            )
+            if watchers & enemies_of(state, placed.holder):
+                note_concealment(state, rules, item)
 
 
 @rule
@@ -84,6 +105,7 @@ def _restore_memory(view: View, rules: Rules, state: State) -> None:
     memory.broken = state.board.broken
     memory.prizes_moved = facts.mine.prize_moved << side | facts.theirs.prize_moved << 1 - side
     memory.bell_until = (facts.turn - 1 + facts.bell_alarm) * (facts.bell_alarm > 0)
+    memory.assailed_on = (facts.turn - 1) * facts.was_assailed
     stealth.verb, stealth.gear = facts.stealth_verb, facts.stealth_gear
     stealth.beaten = stealth.beaten_as_known = facts.stealth_beaten
 
@@ -123,6 +145,8 @@ class _Tie(NamedTuple):
     overlooks: bool
     unready: bool
     alarmed: bool
+    ever_alarmed: bool
+    alarmed_by_fight: bool
     duped: bool
     surprised: bool
 
@@ -131,12 +155,14 @@ class _Tie(NamedTuple):
 def _determinize_ties(view: View, rules: Rules, state: State, seat: int) -> None:
     memory = state.characters[seat].memory
     memory.unready_towards = memory.overlooks = memory.alarmed = 0
-    memory.surprised_by = memory.duped_by = 0
+    memory.surprised_by = memory.duped_by = memory.ever_alarmed = memory.alarmed_by_fight = 0
     for other in range(rules.count.characters):
         tie = _tie_of(view, state, seat, other)
         memory.overlooks |= bit(other) * tie.overlooks
         memory.unready_towards |= bit(other) * tie.unready
         memory.alarmed |= bit(other) * tie.alarmed
+        memory.ever_alarmed |= bit(other) * tie.ever_alarmed
+        memory.alarmed_by_fight |= bit(other) * tie.alarmed_by_fight
         memory.duped_by |= bit(other) * tie.duped
         memory.surprised_by |= bit(other) * tie.surprised
         turns = (
@@ -156,6 +182,8 @@ def _tie_of(view: View, state: State, seat: int, other: int) -> _Tie:
             row.overlooks_me != 0,
             row.unready != 0,
             row.wary != 0,
+            row.ever_wary != 0,
+            row.wary_from_fight != 0,
             row.duped != 0,
             row.will_be_unready != 0,
         )
@@ -164,10 +192,17 @@ def _tie_of(view: View, state: State, seat: int, other: int) -> _Tie:
     overlooks = is_foe and (is_lurking or (theirs.sneaking != 0 and known.own_side != 0))
     unready = overlooks or (is_foe and status.unready != 0)
     if seat != viewer:
-        return _Tie(overlooks, unready, is_foe and status.alert != 0, False, False)
+        is_wary = is_foe and status.alert != 0
+        return _Tie(overlooks, unready, is_wary, is_wary, False, False, False)
     unready = known.surprised_me != 0 if known.seen else unready
     return _Tie(
-        is_lurking, unready, known.alarmed != 0, known.dupes_me != 0, known.will_surprise_me != 0
+        is_lurking,
+        unready,
+        known.alarmed != 0,
+        known.ever_alarmed != 0,
+        known.alarmed_by_fight != 0,
+        known.dupes_me != 0,
+        known.will_surprise_me != 0,
     )
 
 

@@ -137,7 +137,7 @@ def _describe_declaration(rules: Rules, view: View, other: int) -> None:
     row.moving = order.zone != NONE
     if order.attack != NONE:
         here = view.characters[view.facts.seat].status.zone
-        row.aims_at_me = (order.audience == ALL_IN_RANGE) | (order.audience == here)
+        row.aims_at_me = (order.audience == ALL_IN_RANGE) | (row.foe & (order.audience == here))
         row.hindering = has(rules.attacks[order.attack].boost.keywords, Keyword.UNDAMAGING)
         row.wounding = not row.hindering
         for target in order.targets:
@@ -231,6 +231,7 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
         row.banned = within(closed, index)
         row.off_limits = within(rules.sides[side].off_limits, index)
         row.guarded_ground = within(rules.sides[1 - side].off_limits, index)
+        row.armour_off_limits = zone.armour_off_limits
         row.steps_to_goal = 0 if goal == NONE else zone.steps[goal]
         row.steps_to_their_goal = 0 if their_goal == NONE else zone.steps[their_goal]
         row.steps_to_ally = row.steps_to_foe = _STALE
@@ -344,6 +345,6 @@ def _mark_choices(rules: Rules, view: View) -> None:
     for target in order.targets:
         if NONE < target < FIRST_BARRIER:
             view.characters[target].chosen = True
-    for item in (order.weapon, order.gear):
+    for item in (order.weapon, order.gear, order.second):
         if item >= 0:
             view.items[item].chosen = True

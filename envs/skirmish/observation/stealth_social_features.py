@@ -2,12 +2,14 @@
 
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import bit, lowest, within
-from salle.envs.skirmish.engine.actions.legal_social import hearers_of
+from salle.envs.skirmish.engine.actions.legal_social import bystanders_of, hearers_of
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
 from salle.envs.skirmish.engine.sight import seen_by, watchers_of
 from salle.envs.skirmish.engine.stealth.difficulty import (
     attempt_of,
+    attentive,
     hardest,
+    inescapable,
     is_searched_for,
     observers_of,
     owner_of,
@@ -52,6 +54,9 @@ def stealth_odds(state: State, rules: Rules, seat: int, verb: int, item: int, he
     observers = observers_of(state, attempt) & seen_by(state, seat)
     if verb == Move.STEAL and owner_of(state, item) != NONE:
         observers |= bit(owner_of(state, item))
+    if not is_sleight(verb) and inescapable(state, rules, seat, observers):
+        return 0
+    observers = attentive(state, observers)
     needed, stealth = hardest(state, rules, attempt, observers)[1], character.stealth
     if needed <= stealth.beaten_as_known and not is_searched_for(state, attempt, observers):
         is_unseen = observers & watchers_of(state, seat, attempt.zone) == 0
@@ -68,6 +73,8 @@ def _weigh_appeal(state: State, rules: Rules, view: View) -> None:
     hearers = hearers_of(state, rules, seat, attack, manner)
     if not hearers:
         return
+    if view.facts.decision == Decision.AUDIENCE:
+        hearers |= bystanders_of(state, rules, seat, attack, manner)
     blow = blow_of(state, rules, seat, attack, VOICE, manner)
     while hearers:
         hearer, hearers = lowest(hearers), hearers & (hearers - 1)

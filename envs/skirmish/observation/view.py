@@ -47,6 +47,7 @@ class Facts(FlatRecord):
     unarmed_odds: int
     hide_odds: int  # against the best observer in sight
     bell_alarm: int  # turns for which a bell that it heard still matters
+    was_assailed: bool  # in the turn before
     stealth_verb: int
     stealth_gear: int
     stealth_beaten: int
@@ -72,14 +73,18 @@ class CharacterRow(FlatRecord):
     bearing: Bearing
     alarm: int  # turns that the viewer's alarm about it will last, this one included
     alarmed: bool  # the viewer is Alert to it
+    ever_alarmed: bool
+    alarmed_by_fight: bool
     dupes_me: bool
-    surprised_me: bool  # the viewer is Unready towards it; these eight are for those in sight
+    surprised_me: bool  # the viewer is Unready towards it; these ten are for those in sight
     will_surprise_me: bool
     overlooks_me: bool
     swayed: bool
     unready: bool  # towards the viewer, as are the rest
     will_be_unready: bool
     wary: bool  # Alert
+    ever_wary: bool
+    wary_from_fight: bool
     duped: bool
     me: bool
     ally: bool  # this and the next three are false for the defeated
@@ -136,6 +141,7 @@ class ZoneRow(FlatRecord):
     sneak_odds: int  # when that is the choice
     off_limits: bool  # to the viewer
     guarded_ground: bool  # off limits to its foes
+    armour_off_limits: bool
     bell: bool
     steps_to_ally: int
     steps_to_foe: int

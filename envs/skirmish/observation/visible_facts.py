@@ -24,6 +24,7 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
     facts.stealth_verb, facts.stealth_beaten = stealth.verb, stealth.beaten_as_known
     facts.stealth_gear = stealth.gear if is_sleight(stealth.verb) else NONE
     facts.bell_alarm = max(0, viewer.memory.bell_until + 1 - board.turn)
+    facts.was_assailed = 0 < viewer.memory.assailed_on == board.turn - 1
     facts.mine.prize_moved = within(viewer.memory.prizes_moved, side)
     facts.theirs.prize_moved = within(viewer.memory.prizes_moved, 1 - side)
     for other in range(rules.count.characters):
@@ -48,6 +49,8 @@ def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: 
     row.seen, row.seen_on = within(seen_by(state, seat), other), memory.of[other].seen_on
     row.alarm = max(0, memory.of[other].alarm_until + 1 - state.board.turn)
     row.alarmed, row.dupes_me = within(memory.alarmed, other), within(memory.duped_by, other)
+    row.ever_alarmed = within(memory.ever_alarmed, other)
+    row.alarmed_by_fight = within(memory.alarmed_by_fight, other)
     if row.seen:
         assign(row.status, character.status)
         assign(row.moment, character.moment)
@@ -60,6 +63,8 @@ def _look_at_character(state: State, rules: Rules, seat: int, other: int, view: 
         row.swayed, theirs = within(state.board.swayed, other), character.memory
         row.overlooks_me, row.wary = within(theirs.overlooks, seat), within(theirs.alarmed, seat)
         row.unready, row.duped = within(theirs.unready_towards, seat), within(theirs.duped_by, seat)
+        row.ever_wary = within(theirs.ever_alarmed, seat)
+        row.wary_from_fight = within(theirs.alarmed_by_fight, seat)
         row.will_be_unready = within(theirs.surprised_by, seat)
     else:
         assign(row.order, rules.blank_order)

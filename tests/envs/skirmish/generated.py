@@ -81,6 +81,7 @@ def generated_scenario(seed):
             }
     for zone in zones.values():
         zone |= {"light": pick(-4, -2, 0, 3), "off_limits": pick("none", "none", "red")}
+        zone["armour_off_limits"] = zone["light"] == 3
     rulings |= {
         "social_defeat": pick("removes", "turns"),
         "attack_allies": pick(False, False, True),

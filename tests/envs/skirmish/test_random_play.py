@@ -75,7 +75,8 @@ def check_state(position):
         "grabbers",
         "shirt",
         "free_hands",
-        "armed",
+        "brandishing",
+        "armoured",
         "has_prize",
     ):
         assert (fresh["characters"]["form"][field][0, :count] == characters["form"][field]).all()

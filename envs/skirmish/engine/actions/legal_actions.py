@@ -22,9 +22,10 @@ from salle.envs.skirmish.engine.actions.legal_targets import (
 )
 from salle.envs.skirmish.engine.combat.wounds import owed
 from salle.envs.skirmish.engine.sides import enemies_of, side_of
-from salle.envs.skirmish.engine.sight import seen_by, watchers_of
+from salle.envs.skirmish.engine.sight import seen_by
+from salle.envs.skirmish.engine.stealth.difficulty import inescapable
 from salle.envs.skirmish.engine.stealth.noise import bell_for, has_anyone_to_call
-from salle.envs.skirmish.engine.world.equipping import can_place
+from salle.envs.skirmish.engine.world.equipping import can_place, can_place_as_well
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
@@ -43,9 +44,11 @@ def _decisions(names: str) -> Bits:
 
 
 _MAY_DECLINE = _decisions(
-    "NOTHING VERB OFF_HAND_WEAPON READY PARRY LEAD CHALLENGE BLOCK JETTISON DRAW DRIVE"
+    "NOTHING VERB OFF_HAND_WEAPON SECOND_ITEM READY PARRY LEAD CHALLENGE BLOCK JETTISON DRAW DRIVE"
 )
-_ABOUT_ITEMS = _decisions("DROP DISARM SHIELD ITEM SWAP JETTISON DRAW READY CONCEAL LOOT")
+_ABOUT_ITEMS = _decisions(
+    "DROP DISARM SHIELD ITEM SECOND_ITEM SWAP JETTISON DRAW READY CONCEAL LOOT"
+)
 ABOUT_WEAPONS = _decisions("WEAPON OFF_HAND_WEAPON CHALLENGE_WEAPON")
 
 
@@ -67,6 +70,9 @@ def legal_actions(state: State, rules: Rules, seat: int, mask: Mask) -> int:
     elif decision == Decision.PLACE:
         for place in range(Move.TO_HAND.value, Move.TAKE_OFF.value + 1):
             mask[place] = can_place(state, rules, seat, order.gear, place)
+    elif decision == Decision.SECOND_PLACE:
+        for place in range(Move.TO_HAND.value, Move.TO_POCKET.value + 1):
+            mask[place] = can_place_as_well(state, rules, seat, order.second, place)
     elif decision == Decision.BLOCK:
         for block in range(Move.BLOCK_INJURY.value, Move.BLOCK_KILL.value + 1):
             mask[block] = owed(state.characters[seat].moment, block) > 0
@@ -87,7 +93,7 @@ def _offer(mask: Mask, first: int, members: Bits) -> None:
 
 @rule
 def _offer_audiences(state: State, rules: Rules, seat: int, mask: Mask) -> None:
-    """A zone, or all in range, is offered only where no narrower choice is the same."""
+    """A zone, or all in range, is offered only where no narrower choice has the same enemies."""
     order = state.characters[seat].order
     _offer(mask, rules.offset.characters, hearers_of(state, rules, seat, order.attack, order.verb))
     crowd, zones = crowd_of(state, rules, seat, order.attack, order.verb), 0
@@ -148,18 +154,10 @@ def _can_be_stealthy(state: State, rules: Rules, seat: int, verb: int) -> bool:
     if is_sleight(verb):
         decision = Decision.CONCEAL if verb == Move.CONCEAL else Decision.LOOT
         return has_item_for(state, rules, seat, decision)
-    if victim_of(state, seat) != NONE or is_in_plain_sight(state, rules, seat):
+    foes = seen_by(state, seat) & enemies_of(state, seat) & state.board.standing
+    if victim_of(state, seat) != NONE or inescapable(state, rules, seat, foes):
         return False
     return verb == Move.HIDE or destinations(state, rules, seat, verb, True) != 0
-
-
-@rule
-def is_in_plain_sight(state: State, rules: Rules, seat: int) -> bool:
-    """Whether a character knows that it is watched from too near to hide."""
-    zone = state.characters[seat].status.zone
-    beside = state.occupants[zone] & seen_by(state, seat) & enemies_of(state, seat)
-    is_watched = beside & state.board.standing & watchers_of(state, seat, zone) != 0
-    return is_watched and not rules.rulings.hide_in_plain_sight
 
 
 @rule

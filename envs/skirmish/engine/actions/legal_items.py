@@ -11,7 +11,7 @@ from salle.envs.skirmish.engine.actions.legal_attacks import (
 )
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of
 from salle.envs.skirmish.engine.stealth.theft import can_conceal, can_steal
-from salle.envs.skirmish.engine.world.equipping import can_equip, can_swap
+from salle.envs.skirmish.engine.world.equipping import can_equip, can_equip_as_well, can_swap
 from salle.envs.skirmish.engine.world.hazards import is_sinking, is_unsupported, stays_aloft
 from salle.envs.skirmish.engine.world.inventory import (
     can_be_disarmed,
@@ -53,7 +53,7 @@ def has_item_for(state: State, rules: Rules, seat: int, decision: int) -> bool:
     for item in form.items[: form.item_count * (decision != Decision.LOOT)]:  # the likeliest first
         if is_item_for(state, rules, seat, decision, item):
             return True
-    if decision == Decision.ITEM or decision == Decision.LOOT:
+    if decision == Decision.ITEM or decision == Decision.SECOND_ITEM or decision == Decision.LOOT:
         for item in range(rules.count.items):
             if is_item_for(state, rules, seat, decision, item):
                 return True
@@ -65,6 +65,8 @@ def is_item_for(state: State, rules: Rules, seat: int, decision: int, item: int)
     character, placed, slot = state.characters[seat], state.items[item], slot_of(state, seat, item)
     if decision == Decision.ITEM:
         return can_equip(state, rules, seat, item)
+    if decision == Decision.SECOND_ITEM:
+        return can_equip_as_well(state, rules, seat, item)
     if decision == Decision.LOOT:
         return can_steal(state, rules, seat, item)
     if decision == Decision.CONCEAL:

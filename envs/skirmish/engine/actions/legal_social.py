@@ -32,6 +32,12 @@ def hearers_of(state: State, rules: Rules, seat: int, attack: int, manner: int) 
     hearers = foes_in_sight(state, rules, seat)
     if state.board.swayed and not is_of(rules, attack, Keyword.UNDAMAGING):
         hearers |= _swayed_in_sight(state, rules, seat)
+    return _reached(state, rules, seat, attack, manner, hearers)
+
+
+@inline_rule
+def _reached(state: State, rules: Rules, seat: int, attack: int, manner: int, among: Bits) -> Bits:
+    hearers = among & ~state.board.senseless
     if not is_of(rules, attack, Keyword.LONG_RANGE):
         hearers &= state.occupants[state.characters[seat].status.zone]
     is_choosy = is_of(rules, attack, Keyword.PREVENT_ALARM | Keyword.SURPRISE | Keyword.DISGUISE)
@@ -61,8 +67,9 @@ def _suits(state: State, rules: Rules, seat: int, attack: int, manner: int, hear
         return False
     if is_of(rules, attack, Keyword.SURPRISE) and is_unready(state, hearer, seat):
         return False
-    is_duped = within(state.characters[hearer].memory.duped_by, seat)
-    if is_of(rules, attack, Keyword.DISGUISE) and is_duped:
+    memory = state.characters[hearer].memory
+    is_past_fooling = within(memory.duped_by | memory.alarmed_by_fight, seat)
+    if is_of(rules, attack, Keyword.DISGUISE) and is_past_fooling:
         return False
     only_against = rules.attacks[attack].only_against
     cover = social_cover(state, rules, hearer, seat, plus(rules.verbs[manner], 0))
@@ -73,24 +80,36 @@ def _suits(state: State, rules: Rules, seat: int, attack: int, manner: int, hear
 def can_be_calmed(state: State, seat: int) -> bool:
     """Until the end of its first turn of being Alert."""
     character = state.characters[seat]
-    is_in_time = character.status.newly_alert or not character.status.alert
+    is_in_time = (
+        character.status.newly_alert or character.moment.roused or not character.status.alert
+    )
     return is_in_time and not character.moment.provoked
 
 
 @rule
 def crowd_of(state: State, rules: Rules, seat: int, attack: int, manner: int) -> Bits:
-    """Those whom an attack on a zone, or on all in range, takes in: enemies who are standing."""
+    """The enemies whom an attack on a zone, or on all in range, takes in: those who stand."""
     if is_of(rules, attack, Keyword.PARRY):
         return 0
     return hearers_of(state, rules, seat, attack, manner) & foes_in_sight(state, rules, seat)
 
 
 @rule
+def bystanders_of(state: State, rules: Rules, seat: int, attack: int, manner: int) -> Bits:
+    """The allies whom an attack on all in range takes in. A sneak would be given away by it."""
+    allies = allies_of(state, seat) & seen_by(state, seat) & state.board.standing
+    allies &= ~(state.characters[seat].form.fellows | state.board.sneaking)
+    return _reached(state, rules, seat, attack, manner, allies)
+
+
+@rule
 def audience_of(
     state: State, rules: Rules, blow: AttackProfile, target: int, audience: int
 ) -> Bits:
-    """One target if `audience` is NONE, and otherwise a zone's crowd or all of it."""
+    """One target if `audience` is NONE, and otherwise a zone's enemies or all in range."""
     if audience == NONE:
         return int(bit(target))
     crowd = crowd_of(state, rules, blow.seat, blow.attack, blow.manner)
-    return crowd if audience == ALL_IN_RANGE else int(crowd & state.occupants[audience])
+    if audience != ALL_IN_RANGE:
+        return int(crowd & state.occupants[audience])
+    return crowd | bystanders_of(state, rules, blow.seat, blow.attack, blow.manner)

@@ -121,6 +121,13 @@ def _choose_argument(state: State, rules: Rules, seat: int, action: int) -> Deci
         order.place = action
         if action == Move.TO_HAND and not has_room(state, rules, seat, Slot.HAND, order.gear, NONE):
             return Decision.SWAP
+        if has_item_for(state, rules, seat, Decision.SECOND_ITEM):
+            return Decision.SECOND_ITEM
+    elif decision == Decision.SECOND_ITEM:
+        order.second = item
+        return Decision.SECOND_PLACE
+    elif decision == Decision.SECOND_PLACE:
+        order.second_place = action
     elif decision == Decision.CONCEAL or decision == Decision.LOOT:
         order.gear = item
     elif decision == Decision.SWAP:

@@ -184,9 +184,12 @@ def defence_against(state: State, rules: Rules, target: int, attack: Keywords) -
 
 
 @rule
-def social_defence_against(state: State, rules: Rules, target: int, action: Keywords) -> int:
+def social_defence_against(
+    state: State, rules: Rules, target: int, action: Keywords, may_be_alert: bool
+) -> int:
+    """`may_be_alert` is false where being Alert does not count."""
     form = state.characters[target].form
-    is_alert = has(form.keywords, Keyword.ALERT) and not has(action, IGNORES_ALERT)
+    is_alert = may_be_alert and has(form.keywords, Keyword.ALERT)
     defence = form.social_defence + rules.rulings.alert_bonus * is_alert
     return defence + _wards_against(rules, form, action, True)
 
@@ -207,7 +210,8 @@ def _wards_against(rules: Rules, form: Form, attack: Keywords, social: bool) -> 
 @inline_rule
 def defence_from(state: State, rules: Rules, blow: AttackProfile, target: int) -> int:
     if blow.manner:
-        return social_defence_against(state, rules, target, blow.keywords)
+        may_be_alert = not has(blow.keywords, IGNORES_ALERT)
+        return social_defence_against(state, rules, target, blow.keywords, may_be_alert)
     return defence_against(state, rules, target, blow.keywords)
 
 

@@ -10,6 +10,7 @@ from salle.envs.skirmish.engine.sight import is_unready, only_if_they_see, seen_
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import FIRST_BARRIER, FIRST_ITEM, HELD_DOWN, NONE, Happening
+from salle.envs.skirmish.verbs import is_social
 
 
 @rule
@@ -43,6 +44,8 @@ def _beside(state: State, rules: Rules, thing: int) -> Bits:
 def _shielding(state: State, rules: Rules, seat: int, thing: int) -> Bits:
     """The guards who would take the place of this target of a character's."""
     guards = guards_against(state, rules, seat, _beside(state, rules, thing) & seen_by(state, seat))
+    if is_social(state.characters[seat].order.verb):
+        guards &= ~state.board.senseless
     if not guards or (thing < FIRST_BARRIER and within(guards, thing)):
         return 0
     for guard in range(rules.count.characters):

@@ -14,6 +14,7 @@ from salle.envs.skirmish.engine.combat.attack_profile import (
 from salle.envs.skirmish.engine.combat.attack_roll import note_attempt, strike
 from salle.envs.skirmish.engine.combat.guards import intercept_one_of
 from salle.envs.skirmish.engine.combat.troopers import next_band
+from salle.envs.skirmish.engine.sides import allies_of
 from salle.envs.skirmish.engine.sight import tell
 from salle.envs.skirmish.engine.social.modifiers import crowd_penalty
 from salle.envs.skirmish.rules_record import Rules
@@ -46,7 +47,8 @@ def _address(
     state: State, rules: Rules, log: Log, blow: AttackProfile, band: Bits, named: Bits
 ) -> None:
     modifier = -crowd_penalty(rules, blow.targets, named)
-    victims = intercept_one_of(state, rules, log, blow.seat, named)
+    bystanders = named & allies_of(state, blow.seat) & state.board.standing
+    victims = intercept_one_of(state, rules, log, blow.seat, named & ~bystanders) | bystanders
     if has(blow.keywords, Keyword.PREVENT_ALARM):
         victims &= ~_keep_calm(state, rules, blow, band, victims, modifier)
     hit = strike(state, rules, log, blow, band, victims, modifier)
@@ -67,14 +69,15 @@ def _needed(
 def _keep_calm(
     state: State, rules: Rules, blow: AttackProfile, band: Bits, victims: Bits, modifier: int
 ) -> Bits:
-    """Those whom an earlier Prevent Alarm goes on holding, since it has got no harder."""
+    """Those whom an earlier Prevent Alarm goes on holding: it is recent, and no harder."""
     held = 0
     for victim in range(rules.count.characters):
         character = state.characters[victim]
         calmer = character.status.calmed_by
         if not (within(victims, victim) and calmer != NONE and within(band, calmer)):
             continue
-        if _needed(state, rules, blow, band, victim, modifier) <= character.status.calm_beaten:
+        needed = _needed(state, rules, blow, band, victim, modifier)
+        if character.status.calm_left and needed <= character.status.calm_beaten:
             character.moment.soothed, held = True, held | bit(victim)
             note_attempt(state, blow, band, victim)
     return held
@@ -93,7 +96,7 @@ def _take_effect(
     character, seat = state.characters[victim], blow.seat
     status, moment, memory = character.status, character.moment, character.memory
     if has(blow.keywords, Keyword.PREVENT_ALARM) and can_be_calmed(state, victim):
-        status.calmed_by = seat
+        status.calmed_by, status.calm_left = seat, rules.rulings.calm_turns
         status.calm_beaten = _needed(state, rules, blow, band, victim, modifier)
         moment.quieted |= status.alert
         moment.soothed, status.alert = True, False
@@ -104,9 +107,10 @@ def _take_effect(
     if has(blow.keywords, Keyword.SURPRISE):
         memory.surprised_by |= band
         tell(state, log, Happening.SURPRISED, victim, seat, 0, 0)
-    if has(blow.keywords, Keyword.DISGUISE):
-        memory.duped_by |= band
-        memory.alarmed &= ~band
+    wearers = band & ~memory.alarmed_by_fight
+    if has(blow.keywords, Keyword.DISGUISE) and wearers:
+        memory.duped_by |= wearers
+        memory.alarmed &= ~wearers
         for wearer in range(rules.count.characters):
-            memory.of[wearer].alarm_until *= not within(band, wearer)
+            memory.of[wearer].alarm_until *= not within(wearers, wearer)
         tell(state, log, Happening.DUPED, victim, seat, 0, 0)

@@ -5,6 +5,7 @@ from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import bit, within
 from salle.envs.skirmish.engine.sides import side_of
 from salle.envs.skirmish.engine.sight import expose, tell
+from salle.envs.skirmish.engine.social.modifiers import is_weakened
 from salle.envs.skirmish.engine.stealth.witnesses import provoke
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -18,6 +19,8 @@ def succumb(state: State, rules: Rules, log: Log, seat: int) -> None:
     status, moment = character.status, character.moment
     status.injuries, status.social_injuries = status.injuries - status.social_injuries, 0
     changes_sides = rules.rulings.changes_sides != 0
+    if changes_sides and within(state.board.members[status.side], moment.swayer):
+        return  # it is on the victor's side already
     is_won_back = status.sway and (changes_sides or side_of(state, moment.swayer) == status.side)
     if is_won_back and not status.recovered:
         moment.disillusioned = True
@@ -55,6 +58,8 @@ def _forget(state: State, seat: int, other: int) -> None:
     memory.overlooks &= others
     memory.unready_towards &= others
     memory.alarmed &= others
+    memory.ever_alarmed &= others
+    memory.alarmed_by_fight &= others
     memory.surprised_by &= others
     memory.duped_by &= others
     memory.of[other].alarm_until = 0
@@ -66,12 +71,9 @@ def recover_from_sway(state: State, rules: Rules, log: Log) -> bool:
     board, recovering = state.board, 0
     for seat in range(rules.count.characters):
         character = state.characters[seat]
-        if within(board.swayed, seat) and not character.status.recovered:
-            is_feared = within(board.standing & ~board.swayed, character.status.victor)
-            if character.moment.disillusioned or (
-                character.status.sway == Move.SCARY and not is_feared
-            ):
-                recovering |= bit(seat)
+        may_recover = within(board.swayed, seat) and not character.status.recovered
+        if may_recover and (character.moment.disillusioned or _has_fear_faded(state, rules, seat)):
+            recovering |= bit(seat)
     for seat in range(rules.count.characters):
         if within(recovering, seat):
             status = state.characters[seat].status
@@ -81,3 +83,10 @@ def recover_from_sway(state: State, rules: Rules, log: Log) -> bool:
             if status.side != rules.sheets[seat].side:
                 _change_sides(state, rules, log, seat)
     return recovering != 0
+
+
+@rule
+def _has_fear_faded(state: State, rules: Rules, seat: int) -> bool:
+    status = state.characters[seat].status
+    is_down = not within(state.board.standing & ~state.board.swayed, status.victor)
+    return status.sway == Move.SCARY and (is_down or is_weakened(state, rules, status.victor))

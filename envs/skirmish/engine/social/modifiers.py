@@ -26,7 +26,7 @@ def social_modifiers(state: State, rules: Rules, seat: int, attack: Keywords, ta
     form, rulings, bonus = state.characters[seat].form, rules.rulings, 0
     if has(attack, Keyword.FRIENDLY | Keyword.SURPRISE):
         bonus += rulings.appearance_modifier * ((form.equipped == 0) - form.brandishing)
-    if has(attack, Keyword.SCARY) and (not form.equipped or _is_weakened(state, rules, seat)):
+    if has(attack, Keyword.SCARY) and (not form.equipped or is_weakened(state, rules, seat)):
         bonus -= rulings.appearance_modifier
     if has(attack, Keyword.SEDUCTIVE):
         bonus -= rulings.mismatch_penalty * rules.sheets[target].mismatches[seat]
@@ -46,7 +46,7 @@ def crowd_penalty(rules: Rules, free: int, audience: int) -> int:
 
 
 @rule
-def _is_weakened(state: State, rules: Rules, seat: int) -> bool:
+def is_weakened(state: State, rules: Rules, seat: int) -> bool:
     return state.characters[seat].status.injuries > 0 and injuries_left(state, rules, seat) == 1
 
 

@@ -21,12 +21,15 @@ def alarms_of(state: State, rules: Rules, seat: int) -> Bits:
 
 
 @rule
-def hear_of(state: State, seat: int, intruder: int, until: int, zone: int, seen_on: int) -> None:
+def hear_of(
+    state: State, seat: int, intruder: int, until: int, of_a_fight: bool, zone: int, seen_on: int
+) -> None:
     """An alarm brings the turn on which it will lapse, and the intruder's last known place."""
     memory = state.characters[seat].memory
     known = memory.of[intruder]
     if not within(memory.duped_by, intruder):
         known.alarm_until = max(known.alarm_until, until)
+        memory.alarmed_by_fight |= bit(intruder) if of_a_fight else 0
         if seen_on > known.seen_on:
             known.zone, known.seen_on = zone, seen_on
 
@@ -43,17 +46,20 @@ def spread_alarms(state: State, rules: Rules) -> None:
                 near = told & (rules.zones[zone].neighbours | bit(zone)) * within(enemies, seat)
                 while near:
                     rumour, near = state.rumours[lowest(near)], near & (near - 1)
-                    hear_of(state, seat, intruder, rumour.alarm_until, rumour.zone, rumour.seen_on)
+                    until, of_a_fight = rumour.alarm_until, rumour.of_a_fight != 0
+                    hear_of(state, seat, intruder, until, of_a_fight, rumour.zone, rumour.seen_on)
 
 
 @rule
 def _has_news(state: State, rules: Rules, intruder: int, enemies: Bits) -> bool:
     """False if they all know the same, as in an open fight."""
-    first = state.characters[lowest(enemies) if enemies else 0].memory.of[intruder]
+    first = state.characters[lowest(enemies) if enemies else 0].memory
     while enemies:
-        known = state.characters[lowest(enemies)].memory.of[intruder]
-        enemies = enemies & (enemies - 1)
-        if (known.alarm_until, known.seen_on) != (first.alarm_until, first.seen_on):
+        memory, enemies = state.characters[lowest(enemies)].memory, enemies & (enemies - 1)
+        known, usual = memory.of[intruder], first.of[intruder]
+        if (known.alarm_until, known.seen_on) != (usual.alarm_until, usual.seen_on):
+            return True
+        if within(memory.alarmed_by_fight ^ first.alarmed_by_fight, intruder):
             return True
     return False
 
@@ -69,7 +75,9 @@ def _gather_rumours(state: State, rules: Rules, intruder: int, tellers: Bits) ->
             rumour = state.rumours[status.zone]
             if not within(zones, status.zone):
                 rumour.alarm_until = rumour.seen_on = NONE
+                rumour.of_a_fight = False
                 zones |= bit(status.zone)
+            rumour.of_a_fight |= within(state.characters[seat].memory.alarmed_by_fight, intruder)
             rumour.alarm_until = max(rumour.alarm_until, known.alarm_until)
             if known.seen_on > rumour.seen_on:
                 rumour.zone, rumour.seen_on = known.zone, known.seen_on
@@ -80,9 +88,12 @@ def _gather_rumours(state: State, rules: Rules, intruder: int, tellers: Bits) ->
 def update_alertness(state: State, rules: Rules, log: Log, seat: int) -> None:
     character = state.characters[seat]
     status, was_alert = character.status, character.status.alert != 0
-    character.memory.alarmed = alarms_of(state, rules, seat)
+    memory = character.memory
+    memory.alarmed = alarms_of(state, rules, seat)
+    memory.ever_alarmed |= memory.alarmed
+    memory.alarmed_by_fight &= memory.alarmed
     is_able = within(state.board.standing, seat) and status.calmed_by == NONE
-    status.alert = is_able and character.memory.alarmed != 0
-    status.newly_alert = status.alert and not was_alert
+    status.alert = is_able and memory.alarmed != 0
+    status.newly_alert = status.alert and (character.moment.roused or not was_alert)
     if is_able and (status.alert != 0) != was_alert:
         tell(state, log, Happening.LAPSE if was_alert else Happening.ALERT, seat, 0, 0, 0)

@@ -8,6 +8,7 @@ from salle.envs.skirmish.bitsets import Keywords, bit, has, lowest, meet, plus, 
 from salle.envs.skirmish.engine.combat.attack_profile import bonus_against, social_defence_against
 from salle.envs.skirmish.engine.derived_stats import knocked_penalty
 from salle.envs.skirmish.engine.sides import enemies_of
+from salle.envs.skirmish.engine.sight import watchers_of
 from salle.envs.skirmish.engine.social.modifiers import social_cover
 from salle.envs.skirmish.engine.world.inventory import is_worn, kind_of
 from salle.envs.skirmish.rules_record import Rules
@@ -63,6 +64,30 @@ def observers_of(state: State, attempt: Attempt) -> Bits:
 
 
 @rule
+def attentive(state: State, observers: Bits) -> Bits:
+    """Those of them who are not distracted."""
+    unchecked = observers
+    while unchecked:
+        observer, unchecked = lowest(unchecked), unchecked & (unchecked - 1)
+        observers &= ~bit(observer) if state.characters[observer].moment.distracted else -1
+    return observers
+
+
+@rule
+def inescapable(state: State, rules: Rules, seat: int, observers: Bits) -> Bits:
+    """Those of them from whom a character cannot hide, whatever it rolls."""
+    character = state.characters[seat]
+    found = observers & character.memory.unready_towards
+    if not rules.rulings.hide_in_plain_sight:
+        watchers = observers & watchers_of(state, seat, character.status.zone)
+        found |= watchers & state.occupants[character.status.zone]
+        while watchers:
+            watcher, watchers = lowest(watchers), watchers & (watchers - 1)
+            found |= bit(watcher) if within(state.characters[watcher].memory.alarmed, seat) else 0
+    return attentive(state, found)
+
+
+@rule
 def light_bonus(state: State, rules: Rules, zone: int, observer: int) -> int:
     is_blind = has(state.characters[observer].form.keywords, Keyword.BLIND)
     return 0 if is_blind else -rules.zones[zone].light
@@ -91,8 +116,15 @@ def bonus_before(state: State, rules: Rules, attempt: Attempt, observer: int) ->
 
 
 @rule
+def watchfulness(state: State, rules: Rules, attempt: Attempt, observer: int) -> int:
+    """An observer's Social Defence. Being Alert helps only against the subject of an alarm."""
+    is_wary = within(state.characters[observer].memory.alarmed, attempt.seat)
+    return social_defence_against(state, rules, observer, attempt.keywords, is_wary)
+
+
+@rule
 def needed_against(state: State, rules: Rules, attempt: Attempt, observer: int) -> int:
-    defence = social_defence_against(state, rules, observer, attempt.keywords)
+    defence = watchfulness(state, rules, attempt, observer)
     return defence - bonus_before(state, rules, attempt, observer)
 
 
@@ -111,10 +143,11 @@ def hardest(state: State, rules: Rules, attempt: Attempt, observers: Bits) -> tu
 
 @rule
 def is_searched_for(state: State, attempt: Attempt, observers: Bits) -> bool:
-    """Whether an Alert observer shares the zone, which calls for a roll every turn."""
+    """A roll is due each turn beside an observer who is Alert, or was ever Alert to the sneak."""
     near = observers & (state.occupants[attempt.zone] | state.occupants[attempt.heading])
     while near:
         character, near = state.characters[lowest(near)], near & (near - 1)
-        if character.status.alert and not character.moment.distracted:
+        is_looking = character.status.alert or within(character.memory.ever_alarmed, attempt.seat)
+        if is_looking and not character.moment.distracted:
             return True
     return False

@@ -1,4 +1,4 @@
-"""Cause A Disturbance: who hears a fight, talk, a yell or a bell."""
+"""Cause A Disturbance: who hears footsteps, a fight, talk, a yell or a bell."""
 
 from salle.envs.events import Log, emit, restrict
 from salle.envs.jit.decorators import rule
@@ -10,9 +10,11 @@ from salle.envs.skirmish.engine.sides import allies_of, enemies_of, side_of
 from salle.envs.skirmish.engine.sight import confide, seen_by, sees_zone, tell
 from salle.envs.skirmish.engine.stealth.alarms import alarms_of, hear_of
 from salle.envs.skirmish.engine.stealth.difficulty import light_bonus
+from salle.envs.skirmish.engine.stealth.witnesses import is_alarming
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, Happening, Keyword, Move, Stream
+from salle.envs.skirmish.verbs import is_quiet
 
 
 @rule
@@ -66,7 +68,7 @@ def _is_noisy(state: State, rules: Rules, log: Log, seat: int) -> bool:
     if status.calmed_by == NONE and (order.yells or _yells_by_habit(state, rules, seat)):
         noise.loud = True
         tell(state, log, Happening.YELL, seat, 0, 0, 0)
-    return noise.fought + noise.spoke + noise.loud + noise.bell > 0
+    return noise.fought + noise.spoke + noise.loud + noise.bell > 0 or not is_quiet(order.verb)
 
 
 @rule
@@ -140,13 +142,16 @@ def _is_unaware(state: State, rules: Rules, seat: int, subjects: Bits) -> bool:
     news = subjects & enemies_of(state, seat) & ~(seen_by(state, seat) | character.memory.duped_by)
     if not (news and within(state.board.standing, seat)) or character.moment.distracted:
         return False
-    return news & ~alarms_of(state, rules, seat) != 0
+    while news and character.memory.of[lowest(news)].alarm_until > state.board.turn:
+        news &= news - 1
+    return news != 0
 
 
 @rule
 def _needed(state: State, rules: Rules, zone: int, listener: int) -> int:
-    character = state.characters[listener]
-    needed = social_defence_against(state, rules, listener, Keywords(Keyword.STEALTH.value, 0))
+    """Being Alert is no help, since a listener has no alarm about those whom it would hear."""
+    character, stealth = state.characters[listener], Keywords(Keyword.STEALTH.value, 0)
+    needed = social_defence_against(state, rules, listener, stealth, False)
     if sees_zone(state, listener, zone):
         needed -= light_bonus(state, rules, zone, listener)
     return int(needed - rules.zones[zone].muffling[character.status.zone])
@@ -154,16 +159,23 @@ def _needed(state: State, rules: Rules, zone: int, listener: int) -> int:
 
 @rule
 def _hear(state: State, rules: Rules, log: Log, seat: int, zone: int, makers: Bits) -> None:
-    """Enemies give away their place, and alarm it if they fight. Allies pass on their alarms."""
+    """Enemies give away their place, and allies who cry out pass on their alarms.
+
+    An enemy is alarming to hear if it fights, or would be alarming to see. Otherwise a guest could
+    not cross a ballroom without rousing the house.
+    """
     turn, enemies = state.board.turn, enemies_of(state, seat)
     confide(state, log, Happening.HEARD, seat, zone, 0, 0)
     for maker in range(rules.count.characters):
         if within(makers & enemies, maker):
             fought = state.characters[maker].noise.fought != 0
-            hear_of(state, seat, maker, (turn + rules.rulings.alert_turns) * fought, zone, turn)
+            is_threat = fought or is_alarming(state, rules, maker)
+            until = (turn + rules.rulings.alert_turns) * is_threat
+            hear_of(state, seat, maker, until, fought, zone, turn)
         elif within(makers, maker) and _cries_out(state, maker):
             alarms = alarms_of(state, rules, maker) & enemies
             while alarms:
                 intruder, alarms = lowest(alarms), alarms & (alarms - 1)
-                known = state.characters[maker].memory.of[intruder]
-                hear_of(state, seat, intruder, known.alarm_until, known.zone, known.seen_on)
+                memory = state.characters[maker].memory
+                known, fought = memory.of[intruder], within(memory.alarmed_by_fight, intruder)
+                hear_of(state, seat, intruder, known.alarm_until, fought, known.zone, known.seen_on)

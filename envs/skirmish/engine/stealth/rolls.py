@@ -5,7 +5,6 @@ from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import Keywords, bit, lowest, within
 from salle.envs.skirmish.engine.actions.legal_moves import can_set_out
-from salle.envs.skirmish.engine.combat.attack_profile import social_defence_against
 from salle.envs.skirmish.engine.combat.guards import intercept
 from salle.envs.skirmish.engine.derived_stats import refresh
 from salle.envs.skirmish.engine.dice import d20, draw_lots
@@ -22,12 +21,15 @@ from salle.envs.skirmish.engine.sight import (
 from salle.envs.skirmish.engine.stealth.difficulty import (
     Attempt,
     attempt_of,
+    attentive,
     bonus_before,
     hardest,
+    inescapable,
     is_searched_for,
     observers_of,
     owner_of,
     skill_at,
+    watchfulness,
 )
 from salle.envs.skirmish.engine.stealth.theft import can_conceal, can_steal, conceal, steal
 from salle.envs.skirmish.engine.stealth.witnesses import is_alarming, startle, witness_theft
@@ -71,6 +73,7 @@ def keep_hidden(state: State, rules: Rules, log: Log) -> None:
         waiting &= ~bit(seat)
         attempt = _attempt(state, rules, seat, False)
         observers = observers_of(state, attempt) & ~watchers_of(state, seat, attempt.zone)
+        observers &= ~_spot_without_a_roll(state, rules, log, seat, observers)
         _evade(state, rules, log, attempt, observers)
         if not waiting:
             look_around(state, rules)
@@ -122,20 +125,37 @@ def _best_observer(
 ) -> tuple[int, int]:
     """Whom to roll against and the face needed, or NONE and 0."""
     taken, last = state.board.outwitted, state.board.last_outwitted[side_of(state, attempt.seat)]
-    for observer in range(rules.count.characters):
-        observers &= ~bit(observer) if state.characters[observer].moment.distracted else -1
+    observers = attentive(state, observers)
     if observers & ~taken:
         observers &= ~taken
     elif last != NONE and within(observers, last):
         observers = bit(last)
     if attempt.verb == Move.STEAL and owner_of(state, attempt.item) != NONE:
-        observers |= bit(owner_of(state, attempt.item))
+        observers |= attentive(state, bit(owner_of(state, attempt.item)))
     best, needed = hardest(state, rules, attempt, observers)
     if not best:
         return NONE, 0
-    first = state.characters[lowest(best)]
-    is_one_place = best & ~state.occupants[first.status.zone] == 0
-    return lowest(best) if is_one_place else draw_lots(state, best), needed
+    return one_of(state, best), needed
+
+
+@rule
+def one_of(state: State, observers: Bits) -> int:
+    """By lot, unless they are in one place and so would tell the same allies."""
+    first = state.characters[lowest(observers)]
+    is_one_place = observers & ~state.occupants[first.status.zone] == 0
+    return lowest(observers) if is_one_place else draw_lots(state, observers)
+
+
+@rule
+def roll_against(state: State, rules: Rules, log: Log, attempt: Attempt, observer: int) -> int:
+    """The face of the die."""
+    die = d20(state, Stream.STEALTH, attempt.seat)
+    if log.enabled:
+        bonus = bonus_before(state, rules, attempt, observer)
+        defence = watchfulness(state, rules, attempt, observer)
+        confide(state, log, Happening.STEALTH_ROLL, attempt.seat, die, bonus, defence)
+        only_if_they_see(state, log, observer)
+    return die
 
 
 @rule
@@ -143,12 +163,7 @@ def _roll(
     state: State, rules: Rules, log: Log, attempt: Attempt, observer: int, needed: int
 ) -> bool:
     seat, stealth = attempt.seat, state.characters[attempt.seat].stealth
-    die = d20(state, Stream.STEALTH, seat)
-    if log.enabled:
-        bonus = bonus_before(state, rules, attempt, observer)
-        defence = social_defence_against(state, rules, observer, attempt.keywords)
-        confide(state, log, Happening.STEALTH_ROLL, seat, die, bonus, defence)
-        only_if_they_see(state, log, observer)
+    die = roll_against(state, rules, log, attempt, observer)
     stealth.rolled, stealth.beaten = True, needed if die >= needed else 0
     if within(seen_by(state, seat), observer):
         stealth.beaten_as_known = stealth.beaten
@@ -172,9 +187,7 @@ def _try_hiding(state: State, rules: Rules, log: Log, seat: int) -> None:
         if within(enemies & ~watchers, enemy):  # no roll is due until they come into sight
             state.characters[enemy].memory.overlooks |= bit(seat)
     observers = observers_of(state, attempt)
-    beside = observers & watchers & state.occupants[attempt.zone]
-    if beside and not rules.rulings.hide_in_plain_sight:
-        observers &= ~_spot(state, rules, log, seat, lowest(beside))
+    observers &= ~_spot_without_a_roll(state, rules, log, seat, observers)
     if observers & watchers:  # those who see it now are not covered by an earlier roll
         character.stealth.beaten = 0
     _evade(state, rules, log, attempt, observers)
@@ -192,7 +205,7 @@ def _evade(state: State, rules: Rules, log: Log, attempt: Attempt, observers: Bi
             _hide_from(state, rules, seat, observers)
             _outwit(state, seat, observer)
             return
-        observers &= ~_spot(state, rules, log, seat, observer)
+        observers &= ~spot(state, rules, log, seat, observer)
 
 
 @rule
@@ -205,7 +218,18 @@ def _hide_from(state: State, rules: Rules, seat: int, observers: Bits) -> None:
 
 
 @rule
-def _spot(state: State, rules: Rules, log: Log, seat: int, spotter: int) -> Bits:
+def _spot_without_a_roll(state: State, rules: Rules, log: Log, seat: int, observers: Bits) -> Bits:
+    """By those from whom it cannot hide. Returns all who now know."""
+    told, spotters = 0, inescapable(state, rules, seat, observers)
+    while spotters:
+        spotter = lowest(spotters)
+        told |= spot(state, rules, log, seat, spotter)
+        spotters &= ~state.occupants[state.characters[spotter].status.zone]
+    return told
+
+
+@rule
+def spot(state: State, rules: Rules, log: Log, seat: int, spotter: int) -> Bits:
     """The spotter tells its allies in its own and the next zones. Returns all who now know."""
     zone, place = state.characters[spotter].status.zone, state.characters[seat].status.zone
     told, earshot = 0, rules.zones[zone].neighbours | bit(zone)
@@ -256,7 +280,7 @@ def _try_sleight(state: State, rules: Rules, log: Log, seat: int) -> None:
     if is_theft:
         steal(state, rules, log, seat, item)
     else:
-        conceal(state, log, seat, item)
+        conceal(state, rules, log, seat, item)
     refresh(state, rules)
 
 
@@ -271,7 +295,7 @@ def _can_go_on_stealing(state: State, rules: Rules, log: Log, seat: int, item: i
 
 @rule
 def _get_caught(state: State, rules: Rules, log: Log, attempt: Attempt, observer: int) -> None:
-    _spot(state, rules, log, attempt.seat, observer)
+    spot(state, rules, log, attempt.seat, observer)
     if attempt.verb == Move.STEAL:
         expose(state, rules, log, attempt.seat)
         tell(state, log, Happening.STEAL, attempt.seat, attempt.item, NONE, 0)

@@ -5,7 +5,13 @@ from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.skirmish.bitsets import bit, has, within
 from salle.envs.skirmish.engine.sides import enemies_of, side_of
 from salle.envs.skirmish.engine.sight import confide, seen_by
-from salle.envs.skirmish.engine.stealth.difficulty import owner_of
+from salle.envs.skirmish.engine.stealth.difficulty import (
+    attempt_of,
+    attentive,
+    hardest,
+    observers_of,
+    owner_of,
+)
 from salle.envs.skirmish.engine.world.inventory import (
     has_room,
     is_uppermost,
@@ -16,7 +22,7 @@ from salle.envs.skirmish.engine.world.inventory import (
 )
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import MAX_CARRIED, NONE, Happening, Keyword, Slot
+from salle.envs.skirmish.terms import MAX_CARRIED, NONE, Happening, Keyword, Move, Slot
 
 
 @rule
@@ -67,8 +73,9 @@ def _place_for(state: State, rules: Rules, seat: int, item: int) -> int:
 
 
 @rule
-def conceal(state: State, log: Log, seat: int, item: int) -> None:
+def conceal(state: State, rules: Rules, log: Log, seat: int, item: int) -> None:
     state.items[item].concealed = True
+    note_concealment(state, rules, item)
     confide(state, log, Happening.CONCEAL, seat, item, 0, 0)
 
 
@@ -83,3 +90,12 @@ def steal(state: State, rules: Rules, log: Log, seat: int, item: int) -> None:
     slot = _place_for(state, rules, seat, item)
     put(state, seat, item, slot)
     placed.concealed = can_stay_concealed(state, rules, seat, item, slot)
+    note_concealment(state, rules, item)
+
+
+@rule
+def note_concealment(state: State, rules: Rules, item: int) -> None:
+    """A carried item has got past all who observe its carrier now."""
+    attempt = attempt_of(state, rules, state.items[item].holder, Move.CONCEAL, item, NONE)
+    observers = attentive(state, observers_of(state, attempt))
+    state.concealment[item] = hardest(state, rules, attempt, observers)[1]

@@ -7,7 +7,7 @@ from salle.envs.skirmish.bitsets import bit, lowest, within
 from salle.envs.skirmish.engine.sides import allies_of, enemies_of, side_of
 from salle.envs.skirmish.engine.sight import seen_by, sees_zone, tell, watchers_of
 from salle.envs.skirmish.rules_record import Rules
-from salle.envs.skirmish.state import State
+from salle.envs.skirmish.state import State, Status
 from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, Happening, Move, Slot
 
 
@@ -22,11 +22,41 @@ def startle(state: State, rules: Rules, seat: int, causes: Bits) -> None:
 
 
 @rule
+def _startle_by_fight(state: State, rules: Rules, seat: int, causes: Bits) -> None:
+    memory = state.characters[seat].memory
+    startle(state, rules, seat, causes)
+    memory.alarmed_by_fight |= causes & ~memory.duped_by
+
+
+@rule
+def commit_to_violence(state: State, rules: Rules, log: Log, seat: int) -> bool:
+    """A normal attack on an enemy makes its maker Alert as it is declared. True if it was not."""
+    character, victims = state.characters[seat], 0
+    order, status = character.order, character.status
+    for target in order.targets:
+        victims |= bit(target) if NONE < target < FIRST_BARRIER else 0
+    if order.off_hand_target != NONE:
+        victims |= bit(order.off_hand_target)
+    victims &= enemies_of(state, seat)
+    _stop_believing(state, log, seat, victims)
+    _startle_by_fight(state, rules, seat, victims)
+    character.memory.alarmed |= victims
+    character.memory.ever_alarmed |= victims
+    is_threat = victims != 0 or order.targets[0] == NONE  # a Parry may name its target later
+    if status.alert or status.calmed_by != NONE or not is_threat:
+        return False
+    status.alert = character.moment.roused = True
+    tell(state, log, Happening.ALERT, seat, 0, 0, 0)
+    return True
+
+
+@rule
 def is_alarming(state: State, rules: Rules, seat: int) -> bool:
     """Whether the mere sight of a character alarms its enemies."""
     character = state.characters[seat]
     trespasses = within(rules.sides[side_of(state, seat)].off_limits, character.status.zone)
-    return trespasses or character.form.armed != 0
+    is_overdressed = character.form.armoured & rules.zones[character.status.zone].armour_off_limits
+    return trespasses or character.form.brandishing | is_overdressed != 0
 
 
 @rule
@@ -83,8 +113,10 @@ def witness_attack(state: State, rules: Rules, log: Log, band: Bits, target: int
         character = state.characters[seat]
         if within(enemies, seat):
             _see_through(state, rules, log, seat, band)
+            character.memory.alarmed_by_fight |= band
         else:
-            startle(state, rules, seat, victim & enemies)
+            _stop_believing(state, log, seat, victim if within(band, seat) else 0)
+            _startle_by_fight(state, rules, seat, victim & enemies)
         if seat == target:
             provoke(state, seat)
         if character.status.sway:
@@ -98,8 +130,8 @@ def _is_betrayed(state: State, rules: Rules, seat: int, band: Bits, target: int)
         return False
     if target == seat:
         return side_of(state, lowest(band)) != home
-    is_smitten = status.sway == Move.SEDUCTIVE or status.sway == Move.DECEPTIVE
-    return is_smitten and within(band, status.victor) and side_of(state, target) == home
+    is_friend = status.sway == Move.FRIENDLY
+    return is_friend and within(band, status.victor) and side_of(state, target) == home
 
 
 @rule
@@ -127,14 +159,24 @@ def provoke(state: State, seat: int) -> None:
     character = state.characters[seat]
     character.moment.provoked, character.moment.soothed = True, False
     character.status.alert |= character.moment.quieted
-    character.status.calmed_by, character.status.calm_beaten = NONE, 0
+    end_calm(character.status)
+
+
+@rule
+def end_calm(status: Status) -> None:
+    status.calmed_by, status.calm_beaten, status.calm_left = NONE, 0, 0
 
 
 @rule
 def _see_through(state: State, rules: Rules, log: Log, seat: int, culprits: Bits) -> None:
-    memory = state.characters[seat].memory
-    if memory.duped_by & culprits:
-        tell(state, log, Happening.UNMASKED, seat, lowest(memory.duped_by & culprits), 0, 0)
-        memory.duped_by &= ~culprits
+    _stop_believing(state, log, seat, culprits)
     startle(state, rules, seat, culprits)
     provoke(state, seat)
+
+
+@rule
+def _stop_believing(state: State, log: Log, seat: int, wearers: Bits) -> None:
+    memory = state.characters[seat].memory
+    if memory.duped_by & wearers:
+        tell(state, log, Happening.UNMASKED, seat, lowest(memory.duped_by & wearers), 0, 0)
+        memory.duped_by &= ~wearers

@@ -1,15 +1,20 @@
-"""The Equip action: one item moved or swapped, or one turn of dressing or undressing."""
+"""The Equip action: two items moved or swapped, or one turn of dressing or undressing."""
+
+from enum import IntEnum, auto
 
 from salle.envs.events import Log
 from salle.envs.jit.decorators import rule
+from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, lowest, within
 from salle.envs.skirmish.engine.combat.declared_attacks import with_orders_to
 from salle.envs.skirmish.engine.combat.guards import intercept
+from salle.envs.skirmish.engine.derived_stats import refresh
 from salle.envs.skirmish.engine.dice import draw_lots
 from salle.envs.skirmish.engine.sides import side_of
-from salle.envs.skirmish.engine.sight import seen_by, tell
+from salle.envs.skirmish.engine.sight import seen_by, tell, tell_of_order
 from salle.envs.skirmish.engine.world.inventory import (
     has_room,
+    has_room_for_both,
     is_uppermost,
     is_worn,
     kind_of,
@@ -18,7 +23,7 @@ from salle.envs.skirmish.engine.world.inventory import (
     slot_of,
 )
 from salle.envs.skirmish.rules_record import Rules
-from salle.envs.skirmish.state import State
+from salle.envs.skirmish.state import Item, State
 from salle.envs.skirmish.terms import (
     FIRST_ITEM,
     MAX_CARRIED,
@@ -28,6 +33,12 @@ from salle.envs.skirmish.terms import (
     Move,
     Slot,
 )
+
+
+class _Source(IntEnum):
+    HANDS_AND_POCKETS = 0
+    ZONE = auto()
+    PACK = auto()
 
 
 @rule
@@ -85,6 +96,41 @@ def can_equip(state: State, rules: Rules, seat: int, item: int) -> bool:
 
 
 @rule
+def can_equip_as_well(state: State, rules: Rules, seat: int, item: int) -> bool:
+    """Beside an item that goes to a hand or a pocket, one more from the same source can."""
+    order = state.characters[seat].order
+    first, placed = state.items[order.gear], state.items[item]
+    if order.place > Move.TO_POCKET or is_worn(first.slot) or is_worn(placed.slot):
+        return False
+    if item == order.gear or _source_of(placed, seat) != _source_of(first, seat):
+        return False
+    if placed.holder != seat and state.characters[seat].form.item_count + 2 > MAX_CARRIED:
+        return False
+    return is_at_hand(state, rules, seat, item) and (
+        can_place_as_well(state, rules, seat, item, Move.TO_HAND)
+        or can_place_as_well(state, rules, seat, item, Move.TO_POCKET)
+    )
+
+
+@rule
+def _source_of(placed: Item, seat: int) -> int:
+    if placed.holder != seat:
+        return _Source.ZONE.value
+    return _Source.PACK.value if placed.slot == Slot.PACK else _Source.HANDS_AND_POCKETS.value
+
+
+@rule
+def can_place_as_well(state: State, rules: Rules, seat: int, item: int, place: int) -> bool:
+    """Whether the second item fits there, once the first has moved."""
+    order, slot = state.characters[seat].order, _slot_for(place)
+    if kind_of(rules, item).mount or slot_of(state, seat, item) == slot:
+        return False
+    if slot == _slot_for(order.place):
+        return has_room_for_both(state, rules, seat, slot, order.gear, item)
+    return has_room(state, rules, seat, slot, item, order.gear)
+
+
+@rule
 def can_swap(state: State, rules: Rules, seat: int, pocketed: int, held: int) -> bool:
     return (
         slot_of(state, seat, pocketed) == Slot.POCKET
@@ -110,9 +156,40 @@ def _slot_to_wear(state: State, rules: Rules, seat: int, item: int) -> int:
 
 @rule
 def equip_everyone(state: State, rules: Rules, log: Log) -> bool:
-    """Several hands on one item take turns by lot, until it has moved. True if anyone tried."""
+    """All move their first items, and then their second. True if anyone tried."""
     waiting = with_orders_to(state, rules, Move.EQUIP)
-    anyone, able = waiting != 0, 0
+    if not waiting:
+        return False
+    _move_items(state, rules, log, waiting)
+    going_on = 0
+    for seat in range(rules.count.characters):
+        if within(waiting, seat) and _turn_to_second_item(state, log, seat):
+            going_on |= bit(seat)
+    if going_on:
+        refresh(state, rules)
+        _move_items(state, rules, log, going_on)
+    return True
+
+
+@rule
+def _turn_to_second_item(state: State, log: Log, seat: int) -> bool:
+    """False if there is none, or someone else has just taken it."""
+    order = state.characters[seat].order
+    if order.second == NONE:
+        return False
+    if state.items[order.second].holder != state.reckoned[order.second].holder:
+        return False
+    if order.live:
+        tell_of_order(state, log, Happening.FIZZLE, seat)
+    order.gear, order.place, order.live = order.second, order.second_place, True
+    order.second = order.second_place = NONE
+    return True
+
+
+@rule
+def _move_items(state: State, rules: Rules, log: Log, waiting: Bits) -> None:
+    """Several hands on one item take turns by lot, until it has moved."""
+    able = 0
     for seat in range(rules.count.characters):
         if within(waiting, seat) and _is_still_possible(state, rules, log, seat):
             able |= bit(seat)
@@ -128,7 +205,6 @@ def equip_everyone(state: State, rules: Rules, log: Log) -> bool:
             seat = draw_lots(state, rivals)
             rivals &= ~bit(seat)
             _equip(state, rules, log, seat)
-    return anyone
 
 
 @rule

@@ -22,6 +22,13 @@ def kind_of(rules: Rules, item: int) -> Kind:
 
 
 @rule
+def is_shield(kind: Kind) -> bool:
+    """Anything but a weapon that defends whoever has it in hand."""
+    defends = kind.protection > 0 or kind.defence.count > 0
+    return defends and within(kind.active_slots, Slot.HAND) and not kind.weapon
+
+
+@rule
 def is_worn(slot: int) -> bool:
     return slot > Slot.PACK
 
@@ -112,17 +119,36 @@ def has_room(state: State, rules: Rules, seat: int, slot: int, item: int, leavin
 
 
 @rule
+def has_room_for_both(
+    state: State, rules: Rules, seat: int, slot: int, first: int, second: int
+) -> bool:
+    carried, kind = state.characters[seat].form.item_count, kind_of(rules, second)
+    copies = _copies_in(state, rules, seat, slot, NONE, second, carried)
+    copies += rules.kind_of[first] == rules.kind_of[second]
+    needed: int = bulk_in(kind, slot) * (copies % kind.stack == 0)
+    if _starts_a_stack(state, rules, seat, slot, NONE, first, carried):
+        needed += bulk_in(kind_of(rules, first), slot)
+    return space_left(state, rules, seat, slot, NONE) >= needed
+
+
+@rule
 def _starts_a_stack(
     state: State, rules: Rules, seat: int, slot: int, leaving: int, item: int, after: int
 ) -> bool:
     """Whether an item needs a slot of its own, beside the first `after` that are carried."""
-    stack, copies = kind_of(rules, item).stack, 0
-    if stack == 1:
-        return True
-    for other in state.characters[seat].form.items[:after]:
+    stack = kind_of(rules, item).stack
+    return stack == 1 or _copies_in(state, rules, seat, slot, leaving, item, after) % stack == 0
+
+
+@rule
+def _copies_in(
+    state: State, rules: Rules, seat: int, slot: int, leaving: int, item: int, among: int
+) -> int:
+    copies = 0
+    for other in state.characters[seat].form.items[:among]:
         is_there = other != leaving and slot_of(state, seat, other) == slot
         copies += is_there and rules.kind_of[other] == rules.kind_of[item]
-    return copies % stack == 0
+    return copies
 
 
 @rule

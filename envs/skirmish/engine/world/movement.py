@@ -25,6 +25,7 @@ from salle.envs.skirmish.engine.combat.troopers import next_band
 from salle.envs.skirmish.engine.derived_stats import uncover
 from salle.envs.skirmish.engine.dice import d20
 from salle.envs.skirmish.engine.sight import relocate, seen_by, tell, tell_travel
+from salle.envs.skirmish.engine.stealth.concealment import keep_concealed
 from salle.envs.skirmish.engine.stealth.witnesses import notice_threats, witness_entry
 from salle.envs.skirmish.engine.world.hazards import go_over_the_edge, meet_hazards
 from salle.envs.skirmish.rules_record import Rules
@@ -72,6 +73,7 @@ def _be_seen_arriving(state: State, rules: Rules, log: Log, movers: Bits) -> Non
         if within(movers, seat):
             witness_entry(state, rules, seat)
     if with_orders_to(state, rules, Move.RUN):  # who may be out of sight again by the turn's end
+        keep_concealed(state, rules, log)
         notice_threats(state, rules, log)
 
 

@@ -98,6 +98,7 @@ function features(setting, scene, index) {
     zone.hazards.map((hazard) => el("span.feature.hazard", {}, icon("hazard"), hazard)),
     zone.terrain !== "floor" && el("span.feature", {}, zone.terrain),
     zone.off_limits_to.map((side) => el("span.feature", { title: bars(side) }, "off limits")),
+    zone.armour_off_limits && el("span.feature", { title: "Armour that is seen here raises the alarm" }, "no armour"),
     !seen && zone.prizes.map((prize) => el("span.feature.prize", {}, icon("star"), `${prize} began here`)),
     objects,
   ];

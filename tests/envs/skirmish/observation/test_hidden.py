@@ -103,7 +103,9 @@ def redeal_in_random_play(game, steps):
 @pytest.mark.rule("Hidden means hidden")
 @pytest.mark.parametrize("name", ["tavern", "heist", "ballroom", "bathhouse"])
 def test_redealing_the_hidden_changes_no_observation_mask_info_rendering_or_bot(name):
-    assert min(redeal_in_random_play(load_game(f"skirmish:{name}"), 400)) > 0
+    # In the tavern everyone is watched from the start, so nobody could hide.
+    game = load_game(f"skirmish:{name}", {"rulings.hide_in_plain_sight": name == "tavern"})
+    assert min(redeal_in_random_play(game, 400)) > 0
 
 
 def test_nor_does_it_in_generated_scenarios():

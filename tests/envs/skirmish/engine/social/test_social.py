@@ -11,6 +11,7 @@ from tests.envs.skirmish.scripted import (
     SHIRT,
     SLING,
     TROOPER,
+    able_to,
     armour,
     blue,
     calm,
@@ -109,7 +110,7 @@ def test_talk_carries_as_far_as_sight(zone, bonus):
 
 
 def test_a_hidden_enemy_is_in_no_audience():
-    fight = scene(bob=calm("lane"), cat=calm("lane"), dan=calm("lane"))
+    fight = scene(bob=calm("lane"), cat=calm("lane"), dan=calm("lane"), ann=red(starts="calm"))
     fight.turn(dan="hide", stealth=[HIT]).turn(ann=lie("lane"), dan="hide", dice=[HIT, HIT])
     assert ([roll.bonus for roll in fight.rolls], fight.dan.injuries) == ([-1, -1], 0)
 
@@ -120,10 +121,53 @@ def test_a_hidden_enemy_is_in_no_audience():
     [("bob", 1, [1, 0, 0, 0]), ("yard", 2, [1, 1, 1, 0]), ("everything", 3, [1, 1, 1, 1])],
 )
 def test_one_a_zone_or_all_can_be_addressed_with_a_die_for_each_group(audience, dice, injuries):
-    fight = scene(cat=blue(count=2, **TROOPER), dan=blue("lane"), eve=red())
+    fight = scene(cat=blue(count=2, **TROOPER), dan=blue("lane"))
     fight.turn(ann=lie(audience), dice=[HIT] * dice)
     is_hurt = [int(each.injuries or not each.standing) for each in (fight.bob, *fight.all("cat"))]
-    assert ([*is_hurt, fight.dan.injuries], fight.eve.injuries) == (injuries, 0)
+    assert [*is_hurt, fight.dan.injuries] == injuries
+
+
+@pytest.mark.rule("Bystanders")
+@pytest.mark.parametrize(("audience", "dice", "hurt"), [("yard", 2, 0), ("everything", 4, 1)])
+def test_all_in_range_takes_in_allies_and_a_zone_does_not(audience, dice, hurt):
+    fight = scene(cat=blue(), dan=blue("lane"), eve=red())
+    fight.turn(ann=lie(audience), dice=[HIT] * dice)
+    assert (fight.ann.injuries, fight.eve.injuries) == (0, hurt)
+    assert {roll.bonus for roll in fight.rolls} == {1 - dice}
+
+
+def test_a_speakers_own_group_and_a_sneaking_ally_are_no_bystanders():
+    fight = scene(ann=red(count=2, **TROOPER), bob=calm("lane"), cat=calm("square"), dan=red())
+    fight.turn(dan="hide", stealth=[HIT]).turn(ann_1=lie("everything"), dan="hide", dice=[HIT] * 2)
+    assert (fight.down("ann"), fight.dan.injuries, fight.bob.sees("dan")) == (0, 0, False)
+
+
+@pytest.mark.rule("Swayed by an ally")
+@pytest.mark.parametrize(("ruling", "fate"), [("removes", "swayed"), ("turns", "standing")])
+def test_a_bystander_who_is_defeated_never_joins_the_enemy(ruling, fate):
+    fight = scene(cat=blue("lane"), dan=red(max_injuries=1), rulings={"social_defeat": ruling})
+    dan = fight.turn(ann=lie("everything"), dice=[HIT] * 3).dan
+    assert (dan.fate, dan.side, dan.injuries) == (fate, "red", 0)
+
+
+@pytest.mark.rule("Beyond words")
+@pytest.mark.parametrize(
+    ("senses", "hearers"),
+    [
+        (["Blind"], {"bob", "cat", "yard"}),
+        (["Deaf"], {"bob", "cat", "yard"}),
+        (["Blind", "Deaf"], {"cat"}),
+    ],
+)
+def test_someone_who_is_both_blind_and_deaf_cannot_be_talked_to(senses, hearers):
+    fight = scene(bob=blue(traits=able_to(*senses)), cat=blue())
+    assert fight.ann.choices("friendly, social attack") == hearers
+
+
+def test_a_guard_who_is_beyond_words_shields_nobody_from_them():
+    fight = scene(cat=blue(traits=able_to("Blind", "Deaf")))
+    fight.turn(ann=lie(), cat="guard, bob", dice=[HIT])
+    assert (fight.bob.injuries, fight.cat.injuries) == (1, 0)
 
 
 @pytest.mark.rule("Crowd penalty")
@@ -200,6 +244,8 @@ def test_a_chorus_sways_more_troopers_by_its_margin():
         ({"items": [SHIRT, gear("lute", slots="hand")], "pack": [BLADE, VEST]}, 2),
         ({"items": [VEST]}, 0),
         ({"pockets": [BLADE]}, 0),
+        ({"items": ["shield"]}, 0),
+        ({"pockets": ["buckler"]}, 0),
         ({"items": [BLADE]}, -2),
         ({"items": [BLADE, VEST]}, -2),
     ],

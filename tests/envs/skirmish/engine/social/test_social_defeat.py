@@ -262,17 +262,26 @@ def test_two_who_cow_each_other_at_once_both_recover(rulings):
     assert (fight.ann.standing, fight.ann.side, is_himself(fight)) == (True, "red", True)
 
 
+@pytest.mark.rule("Weakness")
+@BOTH_RULINGS
+@pytest.mark.parametrize("manner", ["scary", "deceptive"])
+def test_fear_ends_when_the_victor_has_one_injury_left(manner, rulings):
+    fight = swayed(manner, rulings=rulings)
+    recovered = [is_himself(fight.turn(dan=PUNCH_ANN, dice=[HIT])) for _ in range(2)]
+    assert recovered == [False, manner == "scary"]
+
+
 @pytest.mark.rule("Disillusion")
 @pytest.mark.parametrize("manner", MANNERS)
-def test_love_and_lies_end_when_the_victor_attacks_the_victims_friends(manner):
+def test_only_a_friendship_ends_when_the_victor_attacks_the_victims_friends(manner):
     fight = swayed(manner)
     assert not is_himself(fight.turn(cat="attack, unarmed, dan", dice=[MISS]))
     fight.turn(ann="attack, unarmed, dan", dice=[MISS])
-    assert is_himself(fight) == (manner in ("seductive", "deceptive"))
+    assert is_himself(fight) == (manner == "friendly")
 
 
 def test_an_attack_out_of_sight_disillusions_nobody():
-    fight = swayed("deceptive", dan=blue("lane"), edges=curtains("yard lane"))
+    fight = swayed(dan=blue("lane"), edges=curtains("yard lane"))
     fight.turn(ann="move, lane").turn(ann="attack, unarmed, dan", dice=[MISS], noises=[HIT])
     assert not is_himself(fight)
 

@@ -125,7 +125,7 @@ def test_each_equipped_enemy_in_view_makes_calming_harder():
         edges=curtains("lane square"),
     )
     fight.turn(dan="hide", stealth=[HIT])
-    fight.turn(ann="friendly, prevent alarm, bob", dan="hide", dice=[MISS], stealth=[HIT])
+    fight.turn(ann="friendly, prevent alarm, bob", dan="hide", dice=[MISS])
     assert fight.roll.bonus == -2 - 2  # the blade in a friendly hand; Ann and Cat
 
 
@@ -144,6 +144,23 @@ def test_calm_lasts_without_rolls_until_it_gets_harder_or_is_let_go():
     assert is_calm(fight.turn(ann=SOOTHE, dice=[HIT]).turn(ann=SOOTHE).bob)
     bob = fight.turn(ann="rest").bob
     assert (is_calm(bob), bob.alert) == (False, True)
+
+
+@pytest.mark.rule("Wearing thin")
+@pytest.mark.parametrize(("rulings", "turns"), [({}, 3), ({"calm_turns": 1}, 1)])
+def test_a_calm_is_rolled_again_every_third_turn(rulings, turns):
+    fight = calmed(rulings=rulings)
+    for die in (HIT, MISS):
+        for _ in range(turns - 1):
+            assert is_calm(fight.turn(ann=SOOTHE).bob)
+        assert is_calm(fight.turn(ann=SOOTHE, dice=[die]).bob) == (die == HIT)
+
+
+def test_one_who_has_only_now_drawn_back_its_fist_can_still_be_calmed():
+    fight = scene(bob=calm(), cat=red()).turn(
+        ann=SOOTHE, bob="attack, unarmed, cat", dice=[HIT] * 2
+    )
+    assert (is_calm(fight.bob), fight.cat.injuries) == (True, 1)
 
 
 def test_a_second_roll_that_misses_ends_the_calm():
@@ -212,7 +229,7 @@ def test_the_distracted_observe_nothing_for_one_turn(die, defence):
 
 
 def test_with_every_observer_distracted_no_roll_is_needed():
-    fight = scene(cat=red("lane")).turn(ann=DISTRACT, cat="sneak, yard", dice=[HIT])
+    fight = scene(bob=calm(), cat=red("lane")).turn(ann=DISTRACT, cat="sneak, yard", dice=[HIT])
     assert (fight.cat.zone, fight.bob.sees("cat")) == ("yard", False)
 
 
@@ -301,6 +318,35 @@ def test_the_duped_are_not_alarmed_when_an_ally_attacks_the_wearer():
     assert (is_fooled(fight), fight.bob.alarms) == (True, set())
 
 
+@pytest.mark.rule("Too late for a disguise")
+@pytest.mark.parametrize(
+    "orders",
+    [{"ann": PUNCH_BOB}, {"ann": "attack, unarmed, cat"}, {"bob": PUNCH_ANN}, {"cat": PUNCH_ANN}],
+)
+def test_a_disguise_is_no_use_on_one_whose_alarm_comes_from_a_fight(orders):
+    fight = scene(cat=blue(), dan=red())
+    assert "disguise" in fight.ann.choices("deceptive")
+    fight.turn(**orders, dice=[MISS])
+    assert ["disguise" in each.choices("deceptive") for each in (fight.ann, fight.dan)] == [
+        False,
+        True,
+    ]
+
+
+def test_word_of_a_fight_rules_out_a_disguise_until_the_alarm_lapses():
+    fight = scene(cat=blue("lane"), edges=curtains("yard lane"))
+    fight.turn(ann=PUNCH_BOB, dice=[MISS]).turn(ann="move, lane")
+    offered = ["disguise" in fight.ann.choices("deceptive")]
+    offered += ["disguise" in fight.turn().ann.choices("deceptive") for _ in range(2)]
+    assert offered == [False, False, True]
+
+
+@pytest.mark.rule("Turning on the wearer")
+def test_one_who_attacks_the_wearer_stops_believing_it():
+    fight = fooled().turn(bob=PUNCH_ANN, dice=[MISS])
+    assert (is_fooled(fight), fight.bob.alarms, fight.bob.alert) == (False, {"ann"}, True)
+
+
 def uniform(name, slot, disguise):
     return clothing(name, slots=slot, disguise=disguise)
 
@@ -312,12 +358,16 @@ def uniform(name, slot, disguise):
         ({"items": [uniform("tabard", "main", 2), uniform("cap", "hat", 1)]}, [], 3),
         ({"items": [uniform("tabard", "main", 3), uniform("cap", "hat", 3)]}, [], 4),
         ({"pockets": [uniform("cap", "hat", 3)]}, [], 0),
-        ({"items": [uniform("cap", "hat", 3)], "concealed": ["cap"]}, [], 0),
         ({"items": [uniform("cap", "hat", 3)]}, able_to("Blind"), 0),
     ],
 )
 def test_a_uniform_that_is_worn_and_seen_helps_by_up_to_four(sheet, traits, bonus):
     assert roll_of(POSE, ann=red(**sheet), bob=calm(traits=traits)).bonus == bonus
+
+
+def test_a_concealed_uniform_is_no_help():
+    fight = scene(ann=red(items=[uniform("cap", "hat", 3)], concealed=["cap"]), bob=calm())
+    assert fight.turn(ann=POSE, dice=[MISS], stealth=[HIT]).roll.bonus == 0
 
 
 @pytest.mark.rule("A familiar face")

@@ -37,7 +37,8 @@ def alert(fight, *names):
 @pytest.mark.rule("Alert")
 @pytest.mark.parametrize(("starts", "defence"), [("calm", 10), ("alert", 15)])
 def test_being_alert_adds_five_against_talk_and_stealth_but_not_blows(starts, defence):
-    fight = scene(ann=red("lane"), bob=blue(starts=starts), cat=red(), dan=red())
+    brazen = {"hide_in_plain_sight": True}
+    fight = scene(ann=red("lane"), bob=blue(starts=starts), cat=red(), dan=red(), rulings=brazen)
     fight.turn(
         ann="hide",
         cat="deceptive, social attack, bob",
@@ -46,6 +47,14 @@ def test_being_alert_adds_five_against_talk_and_stealth_but_not_blows(starts, de
         stealth=[HIT],
     )
     assert [roll.defence for roll in fight.rolls + fight.stealth_rolls] == [defence, 5, defence]
+
+
+@pytest.mark.rule("Alert to another")
+def test_an_alarm_about_one_intruder_is_no_help_against_the_stealth_of_another():
+    fight = house(cat=red("lane")).turn()
+    assert fight.bob.alarms == {"ann"}
+    assert fight.turn(cat="sneak, yard", stealth=[HIT]).stealth_roll.defence == 10
+    assert fight.turn(cat="deceptive, social attack, bob", dice=[MISS]).roll.defence == 15
 
 
 def test_a_character_starts_with_an_alarm_about_every_enemy():
@@ -57,7 +66,8 @@ def test_a_character_starts_with_an_alarm_about_every_enemy():
     ("sheet", "is_alarming"),
     [
         ({"items": [BLADE]}, True),
-        ({"pockets": [BLADE]}, True),
+        ({"pockets": [BLADE]}, False),
+        ({"items": ["shield"]}, False),
         ({"pack": [BLADE]}, False),
         ({"items": [armour("vest")]}, False),
         ({"items": [BLADE], "zone": "lane"}, False),
@@ -65,6 +75,21 @@ def test_a_character_starts_with_an_alarm_about_every_enemy():
 )
 def test_an_enemys_weapon_alarms_those_who_see_it(sheet, is_alarming):
     assert house(ann=red(**sheet)).turn().bob.alert == is_alarming
+
+
+@pytest.mark.rule("Seeing armour")
+@pytest.mark.parametrize(
+    ("sheet", "stealth", "is_alarming"),
+    [
+        ({"items": [armour("vest")]}, [], True),
+        ({"items": [armour("vest")], "concealed": ["vest"]}, [HIT, HIT], False),
+        ({"items": ["jerkin", "shield"], "pockets": [BLADE], "pack": [armour("vest")]}, [], False),
+    ],
+)
+def test_visible_armour_alarms_where_it_is_off_limits(sheet, stealth, is_alarming):
+    fight = scene(ann=red(**sheet), bob=calm("gate"), zones=road(lane={"armour_off_limits": True}))
+    assert not fight.turn(stealth=stealth[:1]).bob.alert
+    assert fight.turn(ann="move, lane", stealth=stealth[1:]).bob.alert == is_alarming
 
 
 def test_an_allys_weapon_alarms_nobody():
@@ -113,6 +138,28 @@ def test_an_attack_alarms_its_maker_its_target_and_onlookers_of_both_sides():
     assert [each.alarms for each in (fight.bob, fight.dan)] == [{"ann"}] * 2
 
 
+@pytest.mark.rule("Alert at once")
+@pytest.mark.parametrize(
+    ("order", "dice", "defence"),
+    [
+        (PUNCH_ANN, 2, 15),
+        ("parry, unarmed", 1, 15),
+        ("attack, unarmed, urn", 2, 10),
+        ("rest", 1, 10),
+    ],
+)
+def test_one_who_declares_an_attack_is_alert_in_that_turn(order, dice, defence):
+    fight = scene(bob=calm(), objects={"urn": {"zone": "yard"}})
+    fight.turn(ann="deceptive, social attack, bob", bob=order, dice=[MISS] * dice)
+    assert fight.rolls[0].defence == defence
+
+
+def test_an_attacker_has_its_alarm_and_its_free_draw_even_if_it_is_parried():
+    fight = scene(bob=calm(pockets=[BLADE]), cat=red())
+    fight.turn(bob=PUNCH_ANN, cat="parry, unarmed, bob", dice=[HIT])
+    assert (fight.bob.alarms, fight.bob.view.decision) == ({"ann", "cat"}, "draw")
+
+
 @pytest.mark.rule("Hitting the furniture")
 @pytest.mark.parametrize("thing", ["door", "urn"])
 def test_smashing_things_alarms_enemies_only(thing):
@@ -141,7 +188,7 @@ def test_a_cause_gives_no_bonus_in_the_same_turns_refund():
 @pytest.mark.rule("Lapse")
 def test_an_alarm_lapses_for_all_three_turns_after_its_last_cause():
     fight = house(ann=red(), cat=calm("lane"), dan=calm("square"), zones=road(yard=OFF_LIMITS))
-    fight.turn().turn(ann="move, lane")
+    fight.turn().turn(ann="move, lane", noises=[HIT])
     assert [alert(fight.turn(), "bob", "cat", "dan") for _ in range(4)] == [
         *[[True] * 3] * 2,
         *[[False] * 3] * 2,
@@ -185,9 +232,9 @@ def test_each_intruder_has_an_alarm_of_its_own():
 @pytest.mark.rule("Word of the place")
 def test_an_alarm_says_where_the_intruder_was_seen():
     fight = house(ann=red(items=[BLADE]), bob=calm("square"), cat=calm("gate"))
-    fight.turn(ann="move, lane")
+    fight.turn(ann="move, lane", noises=[HIT])
     assert fight.cat.view_of("ann").zone == "yard"
-    known = fight.turn(ann="move, square").cat.view_of("ann")
+    known = fight.turn(ann="move, square", noises=[HIT]).cat.view_of("ann")
     assert (known.seen, known.zone, known.last_seen) == (False, "square", 2)
 
 
@@ -236,5 +283,5 @@ def test_only_an_alarm_takes_a_character_off_its_beat(starts, zone, ways):
     [(True, "calm", False), (True, "alert", True), (False, "calm", True)],
 )
 def test_the_peaceful_do_not_skulk_without_cause(peaceful, starts, may):
-    fight = scene(bob=blue("gate", starts=starts), blue={"peaceful": peaceful})
+    fight = house(bob=blue("gate", starts=starts), blue={"peaceful": peaceful})
     assert fight.bob.choices() & {"hide", "sneak"} == ({"hide", "sneak"} if may else set())

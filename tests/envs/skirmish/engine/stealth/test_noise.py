@@ -54,8 +54,46 @@ def test_no_die_is_rolled_for_one_who_would_learn_nothing(given):
     assert not heard(house(**given).turn(ann=PUNCH_BOB, dice=[MISS]).cat)
 
 
-def test_walking_about_makes_no_noise():
-    assert not heard(house().turn(ann="move, lane").cat)
+@pytest.mark.rule("Footsteps")
+@pytest.mark.parametrize(
+    ("order", "die"), [("move, lane", 10), ("run, lane, loft", 9), ("equip, blade, to hand", 9)]
+)
+def test_any_other_action_is_a_noise_at_no_penalty_where_it_ends(order, die):
+    def setting():
+        return house(
+            ann=red(pockets=[BLADE]), zones=road(loft={}), edges=ROOMS | curtains("lane loft")
+        )
+
+    assert needs(die, setting, ann=order)
+
+
+@pytest.mark.parametrize(
+    ("order", "stealth"), [("wait", []), ("rest", []), (GUARD, []), ("conceal, blade", [MISS])]
+)
+def test_waiting_resting_guarding_and_stealth_make_no_noise(order, stealth):
+    assert not heard(house(ann=red(pockets=[BLADE])).turn(ann=order, stealth=stealth).cat)
+
+
+@pytest.mark.rule("Heard coming")
+@pytest.mark.parametrize(
+    ("given", "alarms"),
+    [
+        ({}, set()),
+        ({"ann": red(profile="knight")}, {"ann"}),
+        ({"zones": road(lane={"off_limits": "red"})}, {"ann"}),
+    ],
+)
+def test_an_enemy_who_is_heard_is_placed_and_alarms_if_the_sight_of_it_would(given, alarms):
+    cat = house(bob=calm("gate"), **given).turn(ann="move, lane", noises=[MISS]).cat
+    assert (cat.view_of("ann").zone, cat.alarms) == ("lane", alarms)
+
+
+def test_being_alert_to_someone_else_does_not_sharpen_the_ears():
+    def setting():
+        return house(bob=blue(), dan=red("square", items=[BLADE])).turn()
+
+    assert setting().cat.alert
+    assert needs(10, setting, ann="move, lane")
 
 
 def test_each_noisy_zone_has_a_roll_of_its_own():
@@ -140,7 +178,7 @@ def test_a_listener_learns_of_enemies_who_fought_and_of_what_its_allies_know():
 
 @pytest.mark.rule("Overheard talk")
 def test_talk_gives_away_a_place_and_alarms_nobody():
-    fight = house(ann=red("lane"), bob=calm()).turn(ann="move, yard")
+    fight = house(ann=red("lane"), bob=calm()).turn(ann="move, yard", noises=[HIT])
     assert fight.cat.view_of("ann").zone == "lane"
     fight.turn(ann=LIE, dice=[MISS], noises=[MISS])
     assert (fight.cat.view_of("ann").zone, fight.cat.alert) == ("yard", False)

@@ -26,6 +26,7 @@ from tests.envs.skirmish.scripted import (
 GUARD = "guard, everything"
 SLY = trait("sly", needs=["Stealth"], bonus=3)
 COIN = gear("coin")
+BRAZEN = {"hide_in_plain_sight": True}
 # The well and the lane are both next to the yard, and not to each other.
 FORK = road(yard={"exits": ["lane", "well"]}, well={})
 
@@ -107,9 +108,10 @@ def test_neither_the_defeated_nor_those_out_of_sight_observe():
         dan=calm("lane", social_defence=18, max_injuries=1),
         eve=blue("square", social_defence=18),
         edges=curtains("lane square"),
+        rulings=BRAZEN,
     )
     fight.turn(cat="attack, unarmed, dan", dice=[HIT]).turn(ann="hide", stealth=[HIT])
-    assert fight.stealth_roll.defence == 15  # Bob's, now that he is Alert
+    assert fight.stealth_roll.defence == 15  # Bob's, now that Eve has warned him
 
 
 @pytest.mark.rule("Allies see a sneak")
@@ -210,19 +212,21 @@ def test_one_who_sees_only_one_end_of_a_sneak_observes_it(start, end):
 
 @pytest.mark.rule("Stealth while Knocked")
 def test_the_knocked_hide_at_minus_three_and_cannot_sneak():
-    fight = scene(bob=blue("lane", items=[SLING])).turn(bob="knock, sling, ann", dice=[HIT])
+    fight = scene(bob=blue("lane", items=[SLING]), rulings=BRAZEN).turn(
+        bob="knock, sling, ann", dice=[HIT]
+    )
     assert fight.ann.choices() & {"hide", "sneak"} == {"hide"}
     assert fight.turn(ann="hide", stealth=[HIT]).stealth_roll.bonus == 2
 
 
 def test_a_knock_cancels_a_sneak_before_it_is_rolled():
-    fight = scene(bob=blue("lane", items=[SLING]))
+    fight = scene(bob=blue("lane", items=[SLING]), rulings=BRAZEN)
     fight.turn(ann="sneak, lane", bob="knock, sling, ann", dice=[HIT])
     assert (fight.ann.zone, fight.bob.sees("ann")) == ("yard", True)
 
 
 def test_a_parry_cancels_a_hide():
-    fight = scene(bob=blue("lane", items=[SLING]))
+    fight = scene(bob=blue("lane", items=[SLING]), rulings=BRAZEN)
     assert fight.turn(ann="hide", bob="parry, sling, ann", dice=[HIT]).bob.sees("ann")
 
 
@@ -252,6 +256,34 @@ def test_nobody_hides_under_an_enemys_nose_unless_the_rulings_allow(allowed, ver
     assert fight.ann.choices() & {"hide", "sneak"} == verbs
 
 
+@pytest.mark.rule("Watched")
+@pytest.mark.parametrize(
+    ("given", "verbs"),
+    [
+        ({}, set()),
+        ({"bob": calm("gate")}, {"hide", "sneak"}),
+        ({"edges": curtains("yard lane")}, {"hide", "sneak"}),
+        ({"rulings": {"hide_in_plain_sight": True}}, {"hide", "sneak"}),
+    ],
+)
+def test_nobody_hides_from_an_alarmed_watcher_at_any_range(given, verbs):
+    assert scene(**{"bob": blue("gate")} | given).ann.choices() & {"hide", "sneak"} == verbs
+
+
+def test_a_watcher_who_is_alarmed_about_someone_else_can_be_hidden_from():
+    fight = watched(cat=red(items=[SLING])).turn()
+    assert ["hide" in each.choices() for each in (fight.ann, fight.cat)] == [True, False]
+
+
+@pytest.mark.rule("Hiding while Unready")
+@pytest.mark.parametrize("rulings", [{}, {"hide_in_plain_sight": True}])
+def test_nobody_hides_from_someone_who_has_surprised_them(rulings):
+    fight = scene(ann=red(starts="calm"), bob=calm("lane"), rulings=rulings)
+    assert "hide" not in fight.turn(bob="friendly, social surprise, ann", dice=[HIT]).ann.choices()
+    fight.turn(bob="hide", stealth=[HIT]).turn(ann="hide", bob="hide", every_lot=0)
+    assert (fight.ann.sees("bob"), fight.bob.sees("ann")) == (False, True)
+
+
 def test_a_hidden_enemy_in_the_zone_spots_a_hide_without_a_roll():
     fight = watched().turn(ann="sneak, lane", stealth=[HIT])
     assert "hide" in fight.bob.choices()
@@ -266,7 +298,7 @@ def test_nobody_hides_from_a_grabber_who_has_just_caught_them():
 
 @pytest.mark.rule("No sneaking through doors")
 def test_a_door_must_be_broken_before_anyone_sneaks_through():
-    fight = scene(bob=blue("gate"), edges={"door": edge("door", max_injuries=1)})
+    fight = scene(bob=calm("gate"), rulings=BRAZEN, edges={"door": edge("door", max_injuries=1)})
     assert fight.ann.choices() & {"move", "sneak"} == {"move"}
     assert fight.turn(ann="attack, unarmed, door", dice=[HIT]).ann.choices("sneak") == {"lane"}
 
@@ -324,13 +356,23 @@ def test_a_failure_is_rolled_afresh_in_the_next_turn():
 @pytest.mark.rule("Being searched for")
 @pytest.mark.parametrize(("starts", "dice"), [("alert", [HIT]), ("calm", [])])
 def test_an_alert_enemy_in_the_zone_forces_a_roll_each_turn(starts, dice):
-    fight = scene(bob=blue("lane", starts=starts)).turn(ann="sneak, lane", stealth=[HIT])
+    fight = scene(bob=blue("lane", starts=starts), edges=curtains("yard lane"))
+    fight.turn(ann="sneak, lane", stealth=[HIT])
     for _ in range(2):
         assert len(fight.turn(ann="hide", stealth=dice).stealth_rolls) == len(dice)
 
 
+@pytest.mark.rule("A lasting search")
+def test_an_enemy_whose_alarm_has_lapsed_still_forces_a_roll_each_turn():
+    fight = scene(bob=blue("lane"), edges=curtains("yard lane")).turn().turn().turn().turn()
+    assert not fight.bob.alert
+    fight.turn(ann="sneak, lane", stealth=[HIT])
+    assert fight.turn(ann="hide", stealth=[HIT]).stealth_roll.defence == 10
+    assert fight.turn(ann="hide", stealth=[MISS]).bob.sees("ann")
+
+
 def test_an_alert_enemy_next_door_forces_none():
-    assert not hidden(bob=blue("lane")).turn(ann="hide").stealth_rolls
+    assert not hidden(bob=blue("lane"), rulings=BRAZEN).turn(ann="hide").stealth_rolls
 
 
 @pytest.mark.rule("Coming into the open")
@@ -360,13 +402,17 @@ def test_a_sneak_who_must_fight_past_a_guard_is_shown_to_all():
 @pytest.mark.rule("A lost target")
 @pytest.mark.parametrize(("stealth", "dice"), [([HIT], []), ([MISS], [HIT])])
 def test_a_charge_finds_nobody_who_has_just_hidden(stealth, dice):
-    fight = watched(bob=calm("lane"))
+    fight = watched(rulings=BRAZEN)
     fight.turn(ann="hide", bob=f"charge, yard, {PUNCH_ANN}", stealth=stealth, dice=dice)
     assert (fight.bob.zone, fight.ann.injuries) == ("yard", len(dice))
 
 
+def test_nobody_slips_away_from_a_charge_by_hiding_as_it_is_declared():
+    assert watched().turn(ann="hide", bob=f"charge, yard, {PUNCH_ANN}", dice=[HIT]).ann.injuries
+
+
 def test_an_attack_on_the_spot_lands_before_its_target_hides():
-    fight = watched(bob=calm("lane", items=[SLING]))
+    fight = watched(bob=calm("lane", items=[SLING]), rulings=BRAZEN)
     fight.turn(ann="hide", bob="attack, sling, ann", dice=[HIT], stealth=[HIT])
     assert (fight.ann.injuries, fight.bob.sees("ann")) == (1, False)
 
@@ -387,11 +433,13 @@ def test_an_observer_too_far_to_be_told_takes_another_roll(die, is_seen):
     assert (fight.bob.sees("ann"), fight.cat.sees("ann")) == (True, is_seen)
 
 
-def test_two_enemies_can_hide_from_each_other_in_one_turn():
-    for lot in (0, 1):
+def test_of_two_enemies_who_hide_from_each_other_the_first_to_succeed_sees_the_other():
+    def sights(lot):
         fight = scene(ann=red(starts="calm"), bob=calm("lane"))
-        fight.turn(ann="hide", bob="hide", stealth=[HIT, HIT], every_lot=lot)
-        assert (fight.ann.sees("bob"), fight.bob.sees("ann")) == (False, False)
+        fight.turn(ann="hide", bob="hide", stealth=[HIT], every_lot=lot)
+        return fight.ann.sees("bob"), fight.bob.sees("ann")
+
+    assert {sights(0), sights(1)} == {(True, False), (False, True)}
 
 
 def test_a_sneak_on_the_other_side_does_not_change_who_the_last_observer_is():
@@ -403,7 +451,9 @@ def test_a_sneak_on_the_other_side_does_not_change_who_the_last_observer_is():
         cat=red(traits=skilled(4)),
         eve=red(),
         bob=calm("lane", social_defence=14),
-        dan=calm("lane", traits=skilled(2)),
+        dan=calm("lane", traits=skilled(7), pockets=[COIN]),
     )
-    fight.turn(ann="hide", cat="hide", dan="hide", eve="hide", stealth=[HIT] * 4, every_lot=0)
+    fight.turn(
+        ann="hide", cat="hide", dan="conceal, coin", eve="hide", stealth=[HIT] * 4, every_lot=0
+    )
     assert defences(fight) == [("ann", 14), ("cat", 10), ("dan", 15), ("eve", 10)]

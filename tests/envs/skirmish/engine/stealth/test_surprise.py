@@ -10,18 +10,21 @@ from tests.envs.skirmish.scripted import (
     SHIRT,
     blue,
     calm,
+    curtains,
     red,
     scene,
     weapon,
 )
 
 GUARD = "guard, everything"
+FOREWARNED = {"alert_torn_shirt": True}
 STAB = "assassinate, unarmed, bob"
 
 
 def ambush(**given):
     """Ann has crept into the lane, where Bob is."""
-    return scene(**{"bob": calm("lane")} | given).turn(ann="sneak, lane", stealth=[HIT])
+    setting = {"bob": calm("lane"), "edges": curtains("yard lane")}
+    return scene(**setting | given).turn(ann="sneak, lane", stealth=[HIT])
 
 
 @pytest.mark.rule("Unready")
@@ -97,14 +100,16 @@ def test_a_shirt_is_no_use_against_the_sneak(attacker, is_asked):
 
 
 @pytest.mark.rule("Forewarned")
-@pytest.mark.parametrize("allowed", [True, False])
-def test_someone_alert_to_the_sneak_can_tear_a_shirt_if_the_rulings_allow(allowed):
-    fight = ambush(bob=blue("lane", items=[SHIRT]), rulings={"alert_torn_shirt": allowed})
+@pytest.mark.parametrize(("rulings", "allowed"), [({}, False), (FOREWARNED, True)])
+def test_someone_alert_to_the_sneak_can_tear_a_shirt_if_the_rulings_allow(rulings, allowed):
+    fight = ambush(bob=blue("lane", items=[SHIRT]), rulings=rulings)
     assert bool(fight.turn(ann=STAB, dice=[HIT]).bob.was_offered("block")) == allowed
 
 
 def test_being_alert_to_someone_else_is_no_warning():
-    fight = ambush(bob=calm("lane", items=[SHIRT]), cat=red("lane", items=[weapon("club")]))
+    fight = ambush(
+        bob=calm("lane", items=[SHIRT]), cat=red("lane", items=[weapon("club")]), rulings=FOREWARNED
+    )
     assert fight.bob.alarms == {"cat"}
     assert fight.turn(ann=STAB, dice=[HIT]).bob.was_offered("block") is None
 

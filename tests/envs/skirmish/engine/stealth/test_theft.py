@@ -107,7 +107,7 @@ def test_concealing_what_is_worn_is_a_disguise(where, defence):
 @pytest.mark.rule("Looking harmless")
 def test_concealed_arms_neither_alarm_nor_spoil_a_friendly_word():
     fight = scene(ann=smuggler(BLADE, VEST), bob=calm())
-    fight.turn(ann="friendly, social attack, bob", dice=[MISS])
+    fight.turn(ann="friendly, social attack, bob", dice=[MISS], stealth=[HIT] * 2)
     assert (fight.roll.bonus, fight.bob.alert, shown(fight)) == (2, False, [])
 
 
@@ -117,7 +117,7 @@ def test_concealed_arms_neither_alarm_nor_spoil_a_friendly_word():
 )
 def test_an_item_stays_concealed_until_it_is_used(order, dice):
     fight = scene(ann=smuggler(BLADE, COIN), bob=blue("lane"))
-    assert shown(fight.turn(ann="rest").turn(ann="move, lane")) == []
+    assert shown(fight.turn(ann="rest", stealth=[HIT] * 2).turn(ann="move, lane")) == []
     assert shown(fight.turn(ann=order, dice=dice)) == ["blade"]
 
 
@@ -131,22 +131,66 @@ def test_a_weapon_shows_when_it_is_named_even_if_the_attack_is_parried():
     assert shown(fight.turn(ann="attack, blade, bob", bob="parry, unarmed, ann", dice=[HIT]))
 
 
+@pytest.mark.rule("A sharper eye")
+@pytest.mark.parametrize(("die", "seen"), [(13, ["coin"]), (14, [])])
+def test_a_concealed_item_is_rolled_for_again_only_when_a_better_observer_sees_it(die, seen):
+    watchers = {"bob": calm(), "cat": calm("lane"), "dan": calm("square", social_defence=14)}
+    edges = curtains("yard lane", "lane square")
+    fight = scene(ann=red(pockets=[COIN]), edges=edges, **watchers)
+    fight.turn(ann="conceal, coin", stealth=[10]).turn().turn(ann="move, lane", noises=[HIT])
+    assert shown(fight, to="cat") == []
+    fight.turn(ann="move, square", stealth=[die], noises=[HIT])
+    assert (fight.stealth_roll.defence, shown(fight.turn(), to="dan")) == (14, seen)
+
+
+@pytest.mark.rule("First sight")
+@pytest.mark.parametrize("starts_concealed", [True, False])
+@pytest.mark.parametrize(("die", "seen"), [(13, ["great axe"]), (14, [])])
+def test_what_nobody_saw_concealed_is_rolled_for_on_first_sight(starts_concealed, die, seen):
+    ann = red(pockets=["great axe"], concealed=["great axe"] * starts_concealed)
+    fight = scene(ann=ann, bob=calm("lane"), edges=curtains("yard lane"))
+    fight.turn(ann="wait" if starts_concealed else "conceal, great axe")
+    fight.turn(ann="move, lane", stealth=[die])
+    assert (fight.stealth_roll.bonus, shown(fight)) == (-4, seen)
+    assert ("great axe" in fight.bob.story) == bool(seen)
+
+
+def test_nothing_is_rolled_for_the_items_of_a_carrier_who_is_hidden():
+    fight = scene(ann=smuggler(COIN), bob=calm("lane"), edges=curtains("yard lane"))
+    assert len(fight.turn(ann="sneak, lane", stealth=[HIT]).stealth_rolls) == 1
+    assert shown(fight.turn(stealth=[MISS])) == ["coin"]
+
+
+def test_a_runner_who_is_seen_only_in_passing_is_looked_over():
+    fight = scene(ann=smuggler(COIN), bob=calm("lane"), edges=curtains("yard lane", "lane square"))
+    fight.turn(ann="run, lane, square", stealth=[MISS], noises=[HIT])
+    assert "ann turns out to have the coin" in fight.bob.story
+
+
+def test_a_carrier_is_not_told_of_getting_past_a_hidden_observer():
+    fight = scene(ann=smuggler(COIN), bob=calm("lane"), edges=curtains("yard lane"))
+    fight.turn(ann="move, lane", bob="hide", stealth=[HIT, HIT])
+    assert len(fight.stealth_rolls) == 2
+    assert ("bob" in fight.ann.story, "rolls" in fight.ann.story) == (False, False)
+
+
 @pytest.mark.rule("Concealed armour")
 def test_concealed_armour_is_left_out_of_the_odds_but_meets_the_blow():
-    fight = scene(ann=smuggler(VEST))
+    fight = scene(ann=smuggler(VEST)).turn(stealth=[HIT])
     assert (fight.bob.view_of("ann").odds, fight.bob.view_of("ann").defence) == (0.8, 5)
     fight.turn(bob=PUNCH_ANN, dice=[8])
     assert (fight.roll.defence, fight.ann.injuries, shown(fight)) == (9, 0, ["vest"])
 
 
 def test_armour_shows_when_its_wearer_attacks_but_not_when_it_is_talked_to():
-    fight = scene(ann=smuggler(VEST))
+    fight = scene(ann=smuggler(VEST)).turn(stealth=[HIT])
     assert shown(fight.turn(bob="scary, social attack, ann", dice=[MISS])) == []
     assert shown(fight.turn(ann=PUNCH_BOB, dice=[MISS])) == ["vest"]
 
 
 def test_concealed_armour_can_be_torn():
-    fight = scene(ann=smuggler(VEST)).turn(ann="wait, block injury", bob=PUNCH_ANN, dice=[HIT])
+    fight = scene(ann=smuggler(VEST)).turn(stealth=[HIT])
+    fight.turn(ann="wait, block injury", bob=PUNCH_ANN, dice=[HIT])
     assert (fight.ann.injuries, fight.ann.notes("vest")) == (0, ("expended",))
 
 
@@ -208,6 +252,12 @@ def test_the_owner_observes_a_theft_even_after_someone_else_got_past():
     )
     fight.turn(ann=STEAL, cat="hide", stealth=[HIT, HIT])
     assert [roll.defence for roll in fight.stealth_rolls] == [14, 14]
+
+
+@pytest.mark.rule("A distracted owner")
+def test_an_owner_who_is_distracted_does_not_observe_the_theft():
+    fight = in_his_pocket(cat=red()).turn(ann=STEAL, cat="scary, distract, bob", dice=[HIT])
+    assert (fight.stealth_rolls, fight.ann.has("pocket")) == ([], ["coin"])
 
 
 def test_a_bystander_can_be_a_better_observer_than_the_owner():

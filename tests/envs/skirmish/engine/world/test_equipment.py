@@ -157,6 +157,61 @@ def test_equip_swaps_a_held_item_for_a_pocketed_one():
     assert (ann.has("hand"), ann.has("pocket")) == (["blade"], ["pike"])
 
 
+@pytest.mark.rule("Second item")
+@pytest.mark.parametrize("source", ["ground", "pack", "pockets"])
+def test_one_equip_moves_two_items_and_no_more(source):
+    items = [BLADE, CLUB, SLING]
+    fight = yard_with(*items) if source == "ground" else scene(ann=red(**{source: items}))
+    fight.turn(ann="equip, blade, to hand, club, to hand")
+    assert fight.ann.was_offered("second_item") == {"wait", "club", "sling"}
+    assert fight.ann.has("hand") == ["blade", "club"]
+    assert "sling" in fight.ground("yard") + fight.ann.has("pack") + fight.ann.has("pocket")
+
+
+@pytest.mark.rule("One source")
+@pytest.mark.parametrize(("first", "second"), [("blade", "club"), ("rope", "tent"), ("pin", "key")])
+def test_both_items_come_from_the_zone_or_the_pack_or_the_hands_and_pockets(first, second):
+    ann = red(pack=[gear("rope"), gear("tent")], pockets=[gear("pin"), gear("key")], items=[SHIRT])
+    fight = yard_with(BLADE, CLUB, ann=ann)
+    assert fight.ann.choices(f"equip, {first}, to hand") == {"wait", second}
+
+
+@pytest.mark.parametrize("order", ["cap, put on", "cape, to pocket", "blade, to hand, pike"])
+def test_dressing_or_a_swap_is_the_whole_of_an_equip(order):
+    ann = red(items=[PIKE, cape()], pockets=[BLADE, clothing("cap", slots="hat")])
+    assert scene(ann=ann).turn(ann=f"equip, {order}").ann.was_offered("second_item") is None
+
+
+def test_the_second_item_has_the_room_that_the_first_leaves():
+    ann = yard_with(BLADE, PIKE).ann
+    assert ann.choices("equip, blade, to hand, pike") == {"to pocket"}
+    fight = scene(ann=red(items=[BLADE], pockets=[PIKE]))
+    ann = fight.turn(ann="equip, blade, to pocket, pike, to hand").ann
+    assert (ann.has("hand"), ann.has("pocket")) == (["pike"], ["blade"])
+
+
+@pytest.mark.parametrize(("carried", "taken"), [(0, 2), (1, 2), (2, 1)])
+def test_two_copies_share_a_slot_as_far_as_they_stack(carried, taken):
+    dart = gear("dart", stack=3)
+    ann = red(pockets=[dart] * carried, pack=[dart] * 2, slots={"pocket": 1, "hand": 0})
+    fight = scene(ann=ann).turn(ann="equip" + ", dart, to pocket" * taken)
+    assert len(fight.ann.has("pocket")) == carried + taken
+    assert (fight.ann.was_offered("second_item") is None) == (taken == 1)
+
+
+@pytest.mark.parametrize("rival", [red(), blue()], ids=["ally", "enemy"])
+def test_someone_who_reaches_for_an_item_first_gets_it_before_a_second(rival):
+    fight = yard_with(BLADE, CLUB, cat=rival)
+    fight.turn(ann="equip, blade, to hand, club, to hand", cat="equip, club, to hand")
+    assert (fight.ann.has("hand"), fight.cat.has("hand")) == (["blade"], ["club"])
+
+
+def test_a_guard_over_one_item_does_not_keep_the_other():
+    fight = yard_with(BLADE, CLUB)
+    fight.turn(ann="equip, blade, to hand, club, to hand", bob="guard, blade")
+    assert fight.ann.has("hand") == ["club"]
+
+
 @pytest.mark.rule("Picking up")
 @pytest.mark.parametrize("slot", ["hand", "pocket"])
 def test_equip_takes_an_item_from_ones_own_zone(slot):
