@@ -10,8 +10,16 @@ from salle.envs.skirmish.engine.actions.legal_attacks import (
     targets_of,
     weapon_at,
 )
-from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of, odds_of
+from salle.envs.skirmish.engine.actions.legal_moves import can_set_out, can_step
+from salle.envs.skirmish.engine.combat.attack_profile import (
+    AttackProfile,
+    attack_bonus,
+    blow_of,
+    defence_from,
+    odds_of,
+)
 from salle.envs.skirmish.engine.derived_stats import is_wet
+from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.engine.sides import side_of
 from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds, stays_aloft
 from salle.envs.skirmish.engine.world.inventory import is_active, kind_of
@@ -41,6 +49,8 @@ _ESCAPE = 1.5
 _DROWNING = 3.0
 _IF_APPROACHED = 0.4  # the odds that the foe whom an Immobile bot aims at obliges it
 _IF_STILL_THERE = 0.9
+_IF_THEY_JOIN_IN = 0.5  # the odds that a trooper's fellows pick the same target
+_NEVER_SURE = 0.05  # so that a foe whom an ally cannot miss is still better to attack than nobody
 
 
 @rule
@@ -73,10 +83,9 @@ def _claim_best(
     weapon = state.characters[ally].bearing.weapon
     blow = blow_of(state, rules, ally, BASIC_ATTACK, weapon, Move.ATTACK)
     targets = targets_of(state, rules, blow, NONE)
-    steps = rules.zones[view.characters[ally].status.zone].steps
     foes, best, most = foes_in_sight(state, rules, ally), NONE, 0.0
     for foe in range(rules.count.characters):
-        can_charge = within(foes, foe) and steps[view.characters[foe].status.zone] == 1
+        can_charge = within(foes, foe) and can_charge_at(state, rules, ally, foe)
         if within(targets, foe) or can_charge:
             worth = odds_of(state, rules, blow, foe) * _harm(view, bot_weights, plan, blow, foe)
             worth *= 1.0 if within(targets, foe) else _IF_STILL_THERE
@@ -87,8 +96,26 @@ def _claim_best(
 
 
 @rule
+def can_charge_at(state: State, rules: Rules, seat: int, foe: int) -> bool:
+    origin, zone = state.characters[seat].status.zone, state.characters[foe].status.zone
+    if rules.zones[origin].steps[zone] != 1 or not can_set_out(state, seat, Move.CHARGE):
+        return False
+    return can_step(state, rules, seat, origin, zone, Move.CHARGE)
+
+
+@rule
+def count_friends(rules: Rules, view: View) -> int:
+    friends = 0
+    for other in range(rules.count.characters):
+        row = view.characters[other]
+        is_friend = row.status.sway == Move.FRIENDLY and row.status.victor == view.facts.seat
+        friends += is_friend and row.swayed != 0 and not row.status.recovered
+    return friends
+
+
+@rule
 def _claim(bot_weights: BotWeights, plan: Plan, foe: int, odds: float) -> None:
-    plan.spared[foe] *= 1 - bot_weights.teamwork * odds
+    plan.spared[foe] *= max(_NEVER_SURE, 1 - bot_weights.teamwork * odds)
 
 
 @rule
@@ -209,7 +236,11 @@ def worth_of(
         return _worth_of_finishing(state, rules, bot_weights, blow, foe)
     worth = _harm(view, bot_weights, plan, blow, foe)
     worth += _effects(state, rules, view, bot_weights, plan, blow, foe)
-    worth *= odds_of(state, rules, blow, foe) / DIE
+    worth *= _chance_to_hit(state, rules, view, blow, foe)
+    if worth <= 0:
+        return WORTHLESS
+    if not row.prize:
+        worth /= 1 + plan.friends
     if plan.is_undercover and me.status.sneaking and not (row.prize or row.bears_prize):
         worth *= _BREAKING_COVER
     crowd = (
@@ -227,6 +258,16 @@ def worth_of(
 
 
 @rule
+def _chance_to_hit(state: State, rules: Rules, view: View, blow: AttackProfile, foe: int) -> float:
+    """What one trooper cannot hit, its group may."""
+    faces, fellows = odds_of(state, rules, blow, foe), view.characters[blow.seat].bearing.fellows
+    if faces or not (fellows and rules.rulings.group_attacks):
+        return faces / DIE
+    bonus = attack_bonus(state, rules, blow, foe) + min(1 + fellows, rules.rulings.group_size) // 2
+    return _IF_THEY_JOIN_IN * chances(bonus, defence_from(state, rules, blow, foe)) / DIE
+
+
+@rule
 def _worth_of_finishing(
     state: State, rules: Rules, bot_weights: BotWeights, blow: AttackProfile, other: int
 ) -> float:
@@ -234,7 +275,7 @@ def _worth_of_finishing(
     must_die = bot_weights.duty > 0 and within(
         rules.sides[side_of(state, blow.seat)].to_kill, other
     )
-    return PRIZE * has(blow.keywords, TAKES_OUT) if must_die else WORTHLESS
+    return PRIZE if must_die and has(blow.keywords, TAKES_OUT) else WORTHLESS
 
 
 @rule

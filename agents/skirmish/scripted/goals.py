@@ -9,9 +9,10 @@ from salle.envs.skirmish.engine.sides import allies_of, enemies_of, side_of
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import FAR, NONE, Fate
+from salle.envs.skirmish.terms import FAR, NONE, Fate, Move
 
 _FRESH = 3  # turns for which a foe's last known place is worth a look
+_ROAMING, _SEARCHING = 6, 8  # after that, turns spent elsewhere and then there, by turns
 _BEAT = 2  # how many steps from its post a patrol goes
 
 
@@ -49,7 +50,8 @@ def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
         status = state.characters[foe].status
         is_left = within(side.to_kill, foe) and status.fate != Fate.DEAD
         if is_left or within(side.to_defeat & at_large, foe):
-            zones |= bit(status.zone)
+            row = view.characters[foe]
+            zones |= bit(row.status.zone if _may_be_lying_low(rules, view, foe) else status.zone)
     return int(zones)
 
 
@@ -136,9 +138,21 @@ def hunting_grounds(rules: Rules, view: View) -> Bits:
         place = view.zones[row.status.zone]
         if row.foe and (row.seen or (place.seen_on <= row.seen_on and not place.seen)):
             zones |= bit(row.status.zone)
-        elif row.foe and place.seen and row.staleness <= _FRESH:
+        elif _may_be_lying_low(rules, view, foe):
             hideouts |= bit(row.status.zone)
     return int(zones or hideouts or _least_known(rules, view))
+
+
+@rule
+def _may_be_lying_low(rules: Rules, view: View, foe: int) -> bool:
+    """Whether it is time to search where a foe was last seen. Finding a hider takes many turns."""
+    row = view.characters[foe]
+    if row.seen or not row.foe or within(rules.sides[row.status.side].banned_moves, Move.HIDE):
+        return False
+    missing_for = view.facts.turn - row.seen_on
+    if missing_for <= _FRESH:
+        return view.zones[row.status.zone].seen != 0
+    return (missing_for - _FRESH - 1) % (_ROAMING + _SEARCHING) >= _ROAMING
 
 
 @rule

@@ -1,24 +1,53 @@
-"""What picking up an item is worth to a bot."""
+"""What picking up or putting away an item is worth to a bot."""
 
 from salle.agents.skirmish.scripted.attack_value import IDLE, URGENT, WORTHLESS
-from salle.agents.skirmish.scripted.plan import BotWeights
+from salle.agents.skirmish.scripted.plan import BotWeights, Plan
+from salle.agents.skirmish.scripted.stealth_value import sheathing_worth
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import has, lowest, within
 from salle.envs.skirmish.engine.actions.legal_attacks import foes_in_sight
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
 from salle.envs.skirmish.engine.sides import side_of
-from salle.envs.skirmish.engine.world.equipping import can_place, is_at_hand
-from salle.envs.skirmish.engine.world.inventory import kind_of
+from salle.envs.skirmish.engine.world.equipping import can_place, can_place_as_well, is_at_hand
+from salle.envs.skirmish.engine.world.inventory import is_shield, kind_of
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import BASIC_ATTACK, DIE, Keyword, Move, Slot
 
 _TURNS_OF_USE = 4  # over which a better weapon pays
+_SHIELD = 0.5
 
 
 @rule
-def score_fetching(
+def score_equipping(
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, item: int
+) -> float:
+    if view.items[item].mine:
+        return sheathing_worth(state, rules, view, bot_weights, plan, item)
+    return _score_fetching(state, rules, view, bot_weights, plan.seat, item)
+
+
+@rule
+def score_second_item(
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, item: int
+) -> float:
+    """It costs no time, so anything of use that the first item does not already give will do."""
+    order, row = state.characters[plan.seat].order, view.items[item]
+    first = view.items[order.gear]
+    if is_shield(kind_of(rules, item)):
+        is_free = row.loose or not view.characters[row.placed.holder].injuries_left
+        is_of_use = first.weapon and order.place == Move.TO_HAND and not row.placed.expended
+        if is_free and is_of_use and can_place_as_well(state, rules, plan.seat, item, Move.TO_HAND):
+            return _SHIELD
+    is_more_of_the_same = first.prize if row.prize else first.weapon and not first.mine
+    if is_more_of_the_same:
+        return WORTHLESS
+    return score_equipping(state, rules, view, bot_weights, plan, item)
+
+
+@rule
+def _score_fetching(
     state: State, rules: Rules, view: View, bot_weights: BotWeights, seat: int, item: int
 ) -> float:
     """Picking up the prize, or a weapon when it has none."""
@@ -45,4 +74,4 @@ def score_fetching(
     blow = blow_of(state, rules, seat, BASIC_ATTACK, item, Move.ATTACK)
     gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
     shoots = has(blow.keywords, Keyword.LONG_RANGE)
-    return _TURNS_OF_USE * gain / DIE + 0.5 * bot_weights.shooting * shoots
+    return _TURNS_OF_USE * gain / DIE + 0.5 * bot_weights.shooting * shoots or WORTHLESS

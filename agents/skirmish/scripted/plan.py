@@ -33,6 +33,7 @@ class Plan(Record):
     is_on_mission: bool  # heading for an objective, and not just for a fight
     is_late: bool  # for its mission
     is_undercover: bool  # on it, against foes who are off guard, with time to be careful
+    friends: int  # those in sight whom it has befriended, and would lose by a normal attack
     drive: float  # what a turn's progress is worth
     turns_to_goal: Annotated[Floats, MAX_ZONES]
     spared: Annotated[Floats, MAX_CHARACTERS]  # the odds that no attack claimed so far hits a foe

@@ -5,7 +5,9 @@ from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import has, within
+from salle.envs.skirmish.engine.actions.legal_attacks import best_in_hand
 from salle.envs.skirmish.engine.actions.legal_moves import can_step, check_on, move_keywords
+from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
 from salle.envs.skirmish.engine.derived_stats import is_wet
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.engine.sides import side_of
@@ -13,12 +15,24 @@ from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds, 
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import AIRBORNE, DIE, NONE, Keyword, Move, Terrain, Way
+from salle.envs.skirmish.terms import (
+    AIRBORNE,
+    BASIC_ATTACK,
+    DIE,
+    FIRST_BARRIER,
+    NONE,
+    Keyword,
+    Move,
+    Terrain,
+    Way,
+)
 
 NO_WAY = 99.0
 _SINKING = 12.0  # turns that going under in armour is as bad as
 _TURNS_AN_INJURY = 2.0
 _STROLL, _HURRY, _FINISH = 0.55, 3.0, 8.0  # what progress on a mission is worth
+_CLOSING_IN = 0.55  # the same, towards a foe who is attacking from afar: more than talking back
+_TURNS_TO_FELL = 4  # a quarry, once it is reached
 _SLACK = 3  # spare turns below which a mission comes before a fight
 
 
@@ -41,9 +55,18 @@ def plan_route(state: State, rules: Rules, view: View, bot_weights: BotWeights, 
         pace = _HURRY if spare < _SLACK or view.characters[plan.seat].bears_prize else _STROLL
         is_last_lap = turns <= 2 and way_home(state, rules, view, plan.seat) == 0
         is_hunt = rules.sides[side].reach == NONE and rules.sides[side].carry == NONE
-        plan.drive = bot_weights.duty * (_STROLL if is_hunt else _FINISH if is_last_lap else pace)
-
+        if is_hunt:
+            pace = _HURRY / 2 if spare < _SLACK + _TURNS_TO_FELL else _STROLL
+        plan.drive = bot_weights.duty * (_FINISH if is_last_lap and not is_hunt else pace)
+    elif is_pinned(view) and view.characters[plan.seat].bearing.armed:
+        plan.drive = max(plan.drive, _CLOSING_IN * (not view.characters[plan.seat].bearing.shoots))
     plan.is_undercover = _is_undercover(rules, view, plan)
+
+
+@rule
+def is_pinned(view: View) -> bool:
+    """Under fire or talk a guard gets no refund, so whoever has to win must close in instead."""
+    return view.facts.was_assailed != 0 and not view.facts.mine.holds_out
 
 
 @rule
@@ -146,7 +169,8 @@ def delay(
     if passage.barrier != NONE and not within(state.board.broken, passage.barrier):
         barrier = rules.barriers[passage.barrier]
         blows = barrier.max_injuries - state.damage[passage.barrier]
-        turns += blows * DIE / max(1, chances(0, barrier.defence)) - 1
+        odds = chances(0, barrier.defence) or _odds_of_smashing(state, rules, seat, passage.barrier)
+        turns += blows * DIE / max(0.1, odds) - 1
     bonus, difficulty = check_on(state, rules, seat, origin, zone)
     if difficulty:
         turns += DIE / max(0.1, chances(bonus, difficulty)) - 1
@@ -157,6 +181,15 @@ def delay(
     if passage.way == Way.LEAP_DOWN and not stays_aloft(state, seat, AIRBORNE):
         turns += _fear_of_falling(state, bot_weights, seat, passage.height)
     return turns + bot_weights.caution * rules.zones[zone].airless
+
+
+@rule
+def _odds_of_smashing(state: State, rules: Rules, seat: int, barrier: int) -> int:
+    target = FIRST_BARRIER + barrier
+    weapon = best_in_hand(state, rules, seat, BASIC_ATTACK, target)
+    return odds_of(
+        state, rules, blow_of(state, rules, seat, BASIC_ATTACK, weapon, Move.MOVE), target
+    )
 
 
 @rule

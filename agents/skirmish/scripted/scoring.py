@@ -7,13 +7,17 @@ from salle.agents.skirmish.scripted.attack_value import (
     best_attack,
     best_with,
     cost_of_drawing,
+    count_friends,
     leave_to_allies,
     throw_worth,
     worth_of,
 )
-from salle.agents.skirmish.scripted.item_value import score_fetching
+from salle.agents.skirmish.scripted.item_value import (
+    score_equipping,
+    score_second_item,
+)
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
-from salle.agents.skirmish.scripted.routes import delay, plan_route, progress
+from salle.agents.skirmish.scripted.routes import delay, is_pinned, plan_route, progress
 from salle.agents.skirmish.scripted.social_value import best_appeal, best_audience, score_audience
 from salle.agents.skirmish.scripted.stealth_value import (
     alarm_worth,
@@ -31,7 +35,7 @@ from salle.envs.skirmish.engine.combat.attack_profile import blow_of
 from salle.envs.skirmish.engine.combat.wounds import owed
 from salle.envs.skirmish.engine.end_of_turn import relief_for
 from salle.envs.skirmish.engine.sides import side_of
-from salle.envs.skirmish.engine.world.inventory import kind_of
+from salle.envs.skirmish.engine.world.inventory import is_shield, kind_of
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -59,6 +63,8 @@ _NEED_A_ROUTE = sum(
         "DESTINATION",
         "FURTHER",
         "CHALLENGE",
+        "ITEM",
+        "SECOND_ITEM",
         "CONCEAL",
         "SOCIAL_ATTACK",
         "AUDIENCE",
@@ -78,6 +84,7 @@ def score_actions(
 ) -> None:
     decision = view.facts.decision
     plan.seat, plan.is_undercover = view.facts.seat, False
+    plan.friends = count_friends(rules, view) if state.board.swayed else 0
     leave_to_allies(state, rules, view, bot_weights, plan)
     if within(_NEED_A_ROUTE, decision):
         plan_route(state, rules, view, bot_weights, plan)
@@ -117,7 +124,7 @@ def _score_intrigue(
     if is_social(verb):
         return best_appeal(state, rules, view, bot_weights, plan, verb)
     if verb == Move.HIDE:
-        return hiding_worth(rules, view, bot_weights, plan) or WORTHLESS
+        return hiding_worth(state, rules, view, bot_weights, plan) or WORTHLESS
     if not is_sleight(verb):
         return alarm_worth(view, bot_weights, verb)
     best = WORTHLESS
@@ -155,12 +162,13 @@ def _score_move(
         return best
     if move == Move.EQUIP:
         for item in range(rules.count.items):
-            best = max(best, score_fetching(state, rules, view, bot_weights, seat, item))
+            best = max(best, score_equipping(state, rules, view, bot_weights, plan, item))
         return best
     if move >= Move.BLOCK_INJURY:
         return _score_block(state, view, bot_weights, seat, move)
     if move >= Move.TO_HAND:
-        wanted = Move.TO_HAND if kind_of(rules, order.gear).weapon else Move.TO_POCKET
+        kind = kind_of(rules, order.gear if order.second == NONE else order.second)
+        wanted = Move.TO_HAND if kind.weapon or is_shield(kind) else Move.TO_POCKET
         return 2.0 if move == wanted else 1.0 if move == Move.TO_HAND else 0.0
     if move == Move.REST:
         relief = relief_for(state, rules, seat)
@@ -180,8 +188,9 @@ def _score_guard(view: View, bot_weights: BotWeights, seat: int) -> float:
     here = view.zones[view.characters[seat].status.zone]
     if here.foes:
         is_covering = view.characters[seat].injuries_left > 1 and here.allies > here.foes
-        return bot_weights.guard * is_covering
-    return bot_weights.guard if here.steps_to_foe <= 2 else min(bot_weights.guard, IDLE)
+        return bot_weights.guard * is_covering or WORTHLESS
+    is_of_use = here.steps_to_foe <= 2 and not is_pinned(view)
+    return bot_weights.guard if is_of_use else min(bot_weights.guard, IDLE)
 
 
 @rule
@@ -307,9 +316,8 @@ def _score_target(
     if decision == Decision.PARRY:
         stake = 2 * row.wounding + row.hindering + 2 * row.aims_to_finish + row.aims_at_me
         odds = row.social_odds if is_social(order.verb) else row.odds
-        return (
-            row.foe * odds * (stake + 4 * (row.moving and row.bears_prize) + 0.2 * row.order.live)
-        )
+        stake += 4 * (row.moving and row.bears_prize)
+        return row.foe * odds * (stake + 0.2 * row.order.live) or WORTHLESS
     if decision == Decision.OFF_HAND_TARGET:
         blow = blow_of(state, rules, seat, BASIC_ATTACK, order.off_hand_weapon, order.verb)
     else:
@@ -335,7 +343,9 @@ def _score_item(
         return view.facts.unarmed_odds / DIE
     row = view.items[item]
     if decision == Decision.ITEM:
-        return score_fetching(state, rules, view, bot_weights, seat, item)
+        return score_equipping(state, rules, view, bot_weights, plan, item)
+    if decision == Decision.SECOND_ITEM:
+        return score_second_item(state, rules, view, bot_weights, plan, item)
     if decision == Decision.CONCEAL or decision == Decision.LOOT:
         return _score_sleight(state, rules, view, bot_weights, plan, order.verb, item)
     if decision == Decision.READY:
@@ -346,7 +356,8 @@ def _score_item(
     if decision == Decision.DISARM:
         return 4.0 * row.prize + 2.0 * (row.weapon and row.in_hand) + row.in_hand
     if decision == Decision.DRAW:
-        would_tell = row.placed.concealed and max(bot_weights.stealth, bot_weights.charm) > 0
+        is_subtle = max(bot_weights.stealth, bot_weights.charm) > 0
+        would_tell = is_subtle and (row.placed.concealed or view.facts.theirs.peaceful)
         is_wanted = row.weapon and not (view.characters[seat].bearing.armed or would_tell)
         return 1.0 + row.harm if is_wanted else WORTHLESS
     return 1.0 - row.harm / DIE if decision != Decision.SHIELD else 0.0

@@ -2,13 +2,14 @@
 
 from salle.agents.skirmish.scripted.attack_value import PRIZE, WORTHLESS, parry_worth
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
-from salle.agents.skirmish.scripted.stealth_value import ambush_worth
+from salle.agents.skirmish.scripted.stealth_value import ambush_worth, can_strike_at
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, has, lowest, size_of, within
 from salle.envs.skirmish.engine.actions.legal_social import (
     appeals_open_to,
     audience_of,
+    bystanders_of,
     crowd_of,
     hearers_of,
 )
@@ -21,13 +22,15 @@ from salle.envs.skirmish.engine.combat.attack_profile import (
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.engine.sides import allies_of
 from salle.envs.skirmish.engine.sight import seen_by
-from salle.envs.skirmish.engine.social.modifiers import crowd_penalty
+from salle.envs.skirmish.engine.social.modifiers import crowd_penalty, is_weakened
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import ALL_IN_RANGE, DIE, NONE, VOICE, Keyword, Move
 
-_FICKLE = 0.5  # of a defeat that ends when the victor fights on
+_FICKLE = 0.5  # of a friendship, which ends when the victor fights on
+_SHAKY = 0.8  # of a fear that one injury to the victor would end
+_CALMING_AN_ALLY = 1.0
 _WINNING_BACK = 0.6  # of the same harm to a foe
 _DISGUISE, _CALM, _DISTRACTION = 2.0, 0.5, 0.5
 
@@ -61,12 +64,15 @@ def best_audience(
     for hearer in range(rules.count.characters):
         if within(hearers, hearer):
             best = max(best, appeal_worth(state, rules, view, bot_weights, plan, blow, bit(hearer)))
+    zones = 0
     for zone in range(rules.count.zones):
         gathered = crowd & state.occupants[zone]
-        if size_of(gathered) > 1 and gathered != crowd:
+        zones += gathered != 0
+        if size_of(gathered) > 1:
             best = max(best, appeal_worth(state, rules, view, bot_weights, plan, blow, gathered))
-    if size_of(crowd) > 1:
-        best = max(best, appeal_worth(state, rules, view, bot_weights, plan, blow, crowd))
+    if zones > 1:
+        everyone = crowd | bystanders_of(state, rules, seat, attack, manner)
+        best = max(best, appeal_worth(state, rules, view, bot_weights, plan, blow, everyone))
     return best
 
 
@@ -81,12 +87,15 @@ def appeal_worth(
     audience: Bits,
 ) -> float:
     total, penalty = 0.0, crowd_penalty(rules, blow.targets, audience)
+    still_wanted = 1.0  # only one of those whom it surprises can be assassinated
     while audience:
         hearer, audience = lowest(audience), audience & (audience - 1)
         worth = _if_it_hits(state, rules, view, bot_weights, plan, blow, hearer)
-        if worth > 0:
+        if worth != 0:
             bonus = attack_bonus(state, rules, blow, hearer) - penalty
-            total += worth * chances(bonus, defence_from(state, rules, blow, hearer)) / DIE
+            odds = chances(bonus, defence_from(state, rules, blow, hearer)) / DIE
+            total += worth * odds * still_wanted
+            still_wanted *= 1 - odds * has(blow.keywords, Keyword.SURPRISE)
     return bot_weights.charm * total if total > 0 else WORTHLESS
 
 
@@ -102,12 +111,14 @@ def _if_it_hits(
 ) -> float:
     row, me = view.characters[hearer], view.characters[blow.seat]
     if blow.injuries:
-        return _harm(rules, view, bot_weights, plan, blow, hearer)
+        return _harm(state, rules, view, bot_weights, plan, blow, hearer)
+    if row.ally:
+        return -_CALMING_AN_ALLY * has(blow.keywords, Keyword.PREVENT_ALARM)
     if has(blow.keywords, Keyword.PARRY):
         return parry_worth(view, bot_weights, hearer)
     if has(blow.keywords, Keyword.SURPRISE):
-        can_strike = me.bearing.shoots or row.steps <= 1
-        return can_strike * ambush_worth(view, bot_weights, hearer) * (not row.status.sneaking)
+        is_open = can_strike_at(state, rules, view, hearer) and not row.status.sneaking
+        return float(is_open * ambush_worth(view, bot_weights, hearer) * plan.spared[hearer])
     is_infiltrating = plan.is_on_mission and view.facts.theirs.peaceful and not plan.is_late
     if has(blow.keywords, Keyword.DISGUISE):
         is_of_use = rules.sides[me.status.side].off_limits != 0 and not (
@@ -125,23 +136,50 @@ def _if_it_hits(
 
 @rule
 def _harm(
-    rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, blow: AttackProfile, hearer: int
+    state: State,
+    rules: Rules,
+    view: View,
+    bot_weights: BotWeights,
+    plan: Plan,
+    blow: AttackProfile,
+    hearer: int,
 ) -> float:
     """No shirt blocks a social injury, but one that is not the last still leaves the shirt."""
-    row, me = view.characters[hearer], view.characters[blow.seat]
+    row = view.characters[hearer]
     left = rules.sheets[hearer].max_injuries - row.status.injuries
     is_last = blow.injuries >= left
     worth = min(blow.injuries, left) * (
         1 + bot_weights.focus / (left + (row.bearing.shirt and not is_last))
     )
     worth += bot_weights.kill * is_last
+    if row.ally:
+        return float(-worth)
     if not row.foe:
         return float(_WINNING_BACK * worth * row.own_side / left)
     if bot_weights.duty > 0 and (row.prize or row.bears_prize):
         worth *= PRIZE
-    elif is_last and me.bearing.armed and has(blow.keywords, Keyword.SEDUCTIVE | Keyword.DECEPTIVE):
-        worth *= _FICKLE
+    if is_last:
+        worth *= _staying_power(state, rules, view, blow, hearer)
     return float(worth * plan.spared[hearer])
+
+
+@rule
+def _staying_power(
+    state: State, rules: Rules, view: View, blow: AttackProfile, hearer: int
+) -> float:
+    """The share of a social defeat's worth that is left, given how it may end."""
+    row, me = view.characters[hearer], view.characters[blow.seat]
+    if row.status.recovered:
+        return 1.0
+    if blow.manner == Move.SCARY and is_weakened(state, rules, blow.seat):
+        return 0.0
+    if blow.manner == Move.SCARY:
+        return _SHAKY if me.injuries_left <= 2 else 1.0
+    is_armed, form = False, state.characters[blow.seat].form
+    for item in form.items[: form.item_count]:
+        is_armed |= view.items[item].weapon != 0
+    fights_on = is_armed and view.facts.theirs.standing > 1 and not row.prize
+    return _FICKLE if blow.manner == Move.FRIENDLY and fights_on else 1.0
 
 
 @rule

@@ -1,10 +1,12 @@
 """What stealth, and raising the alarm against it, are worth to a bot."""
 
-from salle.agents.skirmish.scripted.attack_value import PRIZE, WORTHLESS, is_wary
+from salle.agents.skirmish.scripted.attack_value import PRIZE, WORTHLESS, can_charge_at, is_wary
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.engine.sides import side_of
 from salle.envs.skirmish.engine.stealth.theft import can_conceal, can_steal
+from salle.envs.skirmish.engine.world.equipping import can_place
+from salle.envs.skirmish.engine.world.inventory import kind_of
 from salle.envs.skirmish.observation.stealth_social_features import stealth_odds
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
@@ -17,7 +19,8 @@ _LYING_LOW = 1.0  # of hiding, to a quarry
 _BELL = 2.5
 _FREE = 100.0  # so that it comes before whatever else the bot does
 _PLAIN_IS_SIMPLER = 0.01
-_TIDINESS = 0.7  # of concealing what would cause alarm
+_TIDINESS = 0.7  # of putting away what would cause alarm
+_PATIENCE = 3  # in one turn of so many, a bot that has to win stops lying in wait
 
 
 @rule
@@ -35,7 +38,17 @@ def ambush_worth(view: View, bot_weights: BotWeights, foe: int) -> float:
 
 
 @rule
-def _best_ambush(rules: Rules, view: View, bot_weights: BotWeights, zone: int) -> float:
+def can_strike_at(state: State, rules: Rules, view: View, foe: int) -> bool:
+    """With its next action, if both stay where they are."""
+    seat = view.facts.seat
+    is_in_range = view.characters[seat].bearing.shoots | view.characters[foe].here
+    return is_in_range != 0 or can_charge_at(state, rules, seat, foe)
+
+
+@rule
+def _best_ambush(
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, zone: int
+) -> float:
     """From a zone, on foes who are not yet Unready or not yet in reach."""
     me, best = view.characters[view.facts.seat], 0.0
     for foe in range(rules.count.characters):
@@ -43,15 +56,20 @@ def _best_ambush(rules: Rules, view: View, bot_weights: BotWeights, zone: int) -
         if row.foe and row.seen:
             steps = rules.zones[zone].steps[row.status.zone]
             reach = 1.0 if me.bearing.shoots else 1 / max(1, steps)
-            is_at_hand = row.unready and (me.bearing.shoots or row.steps <= 1)
+            is_at_hand = row.unready and can_strike_at(state, rules, view, foe)
             best = max(best, 0.0 if is_at_hand else reach * ambush_worth(view, bot_weights, foe))
     return best
 
 
 @rule
-def hiding_worth(rules: Rules, view: View, bot_weights: BotWeights, plan: Plan) -> float:
+def hiding_worth(
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan
+) -> float:
     me = view.characters[plan.seat]
-    worth = _best_ambush(rules, view, bot_weights, me.status.zone)
+    worth = _best_ambush(state, rules, view, bot_weights, me.status.zone)
+    is_lying_in_wait = me.status.sneaking and not view.facts.mine.holds_out
+    if is_lying_in_wait and view.facts.turn % _PATIENCE == 0:
+        return WORTHLESS
     is_hunted = me.prize and view.facts.mine.holds_out and me.status.alert
     return bot_weights.stealth * view.facts.hide_odds / DIE * max(worth, _LYING_LOW * is_hunted)
 
@@ -70,7 +88,7 @@ def sneaking_worth(
     if bot_weights.stealth == 0 or gain <= 0:
         return WORTHLESS
     odds = stealth_odds(state, rules, plan.seat, Move.SNEAK, NONE, zone) / DIE
-    worth = odds * _best_ambush(rules, view, bot_weights, zone)
+    worth = odds * _best_ambush(state, rules, view, bot_weights, zone)
     if plan.is_undercover:
         worth = max(
             worth,
@@ -101,15 +119,37 @@ def theft_worth(
 def concealing_worth(
     state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, item: int
 ) -> float:
-    """A weapon that would give it away among the peaceful, while it is not hidden anyway."""
-    row, me = view.items[item], view.characters[plan.seat]
-    is_telling = row.mine and row.weapon and view.facts.theirs.peaceful and not me.bearing.armed
-    if not (is_telling and plan.is_undercover) or me.status.sneaking:
+    """Armour that would give it away in some zone."""
+    if not (kind_of(rules, item).armour and _must_look_harmless(view, plan)):
         return WORTHLESS
-    if not can_conceal(state, rules, plan.seat, item):
+    is_telling = False
+    for zone in range(rules.count.zones):
+        is_telling |= view.zones[zone].armour_off_limits and not view.zones[zone].off_limits
+    if not (is_telling and can_conceal(state, rules, plan.seat, item)):
         return WORTHLESS
     odds = stealth_odds(state, rules, plan.seat, Move.CONCEAL, item, NONE) / DIE
     return max(bot_weights.stealth, bot_weights.charm) * _TIDINESS * odds
+
+
+@rule
+def sheathing_worth(
+    state: State, rules: Rules, view: View, bot_weights: BotWeights, plan: Plan, item: int
+) -> float:
+    """A drawn weapon that nobody has seen yet, unless it must trespass and so alarm them anyway."""
+    row, side = view.items[item], rules.sides[side_of(state, plan.seat)]
+    if not (row.weapon and row.in_hand and _must_look_harmless(view, plan)):
+        return WORTHLESS
+    if view.facts.theirs.in_sight or side.off_limits:
+        return WORTHLESS
+    fits = can_place(state, rules, plan.seat, item, Move.TO_POCKET)
+    return max(bot_weights.stealth, bot_weights.charm) * _TIDINESS * fits or WORTHLESS
+
+
+@rule
+def _must_look_harmless(view: View, plan: Plan) -> bool:
+    """Among the peaceful, while it is not hidden anyway."""
+    is_seen = not view.characters[plan.seat].status.sneaking
+    return plan.is_undercover != 0 and view.facts.theirs.peaceful != 0 and is_seen
 
 
 @rule

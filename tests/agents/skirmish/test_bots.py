@@ -5,16 +5,19 @@ import pytest
 
 from salle import agents
 from salle.envs import Position, batch, load_game
-from salle.envs.skirmish.terms import Happening
+from salle.envs.skirmish.terms import Happening, Move
 from salle.eval import match
 from salle.eval.design.self_play import self_play
 from tests.envs.skirmish.generated import generated_scenario
 from tests.envs.skirmish.scripted import (
     BLADE,
     HIT,
+    MISS,
     PUNCH_ANN,
     SHIRT,
     blue,
+    calm,
+    curtains,
     edge,
     hazard,
     red,
@@ -120,9 +123,11 @@ def test_the_tactician_keeps_its_shirt_for_the_last_injury(bot, max_injuries, ch
     assert names[agents.load(bot, fight.game).act(position.observe(0))] == choice
 
 
-def test_each_style_shows_in_what_it_does(tavern):
+def test_each_style_shows_in_what_it_does():
     def rate(bot, *actions):
-        usage = self_play(tavern, agents.load(bot, tavern), pairs=40, seed=0)["usage"]
+        # In the tavern everyone is watched from the start, so nobody could hide.
+        game = load_game("skirmish", {"rulings.hide_in_plain_sight": "hide" in actions})
+        usage = self_play(game, agents.load(bot, game), pairs=40, seed=0)["usage"]
         verbs = [row for row in usage if row["decision"] == "verb"]
         return sum(r["used"] for r in verbs if r["action"] in actions) / sum(
             r["used"] for r in verbs
@@ -155,7 +160,19 @@ def test_the_tactician_uses_stealth_talk_and_the_bell():
         *(usage_in(load_game(f"skirmish:{name}"), "tactician") for name in INTRIGUES)
     )
     assert used >= {"hide", "sneak", "steal", "assassinate", "ring", "yell"}
-    assert used >= {"social attack", "social surprise", "distract", "disguise"}
+    assert used >= {"social attack", "social surprise", "disguise"}
+
+
+def test_the_tactician_distracts_a_sentry_whom_it_cannot_harm_while_an_ally_sneaks():
+    fight = scene(
+        bob=blue("gate", social_defence=15),
+        cat=red("lane"),
+        blue={"peaceful": True},
+        rulings={"hide_in_plain_sight": True},
+        red={"hold_out": 9, "banned": ["hide", "social attack", "social parry"]},
+    )
+    fight.turn(cat="sneak, yard", stealth=[HIT])
+    assert "distract" in order_of(fight, 0)
 
 
 def test_a_calm_tactician_patrols_near_the_prize_and_its_keeper_stays():
@@ -196,6 +213,65 @@ def test_the_sneak_gets_the_jewel_out_unseen_in_some_games():
         )
         clean += position.rewards[0] == 1 and not was_noticed
     assert clean > 0
+
+
+def score_against_habit(game, habit):
+    """Red's mean reward as a tactician, if blue makes the first of these choices that it can."""
+    games, bot = batch(game, 60, seed=0), agents.load("tactician", game, seed=0)
+    liking = np.zeros(len(game.action_names))
+    liking[[game.action_names.index(name) for name in habit]] = range(len(habit) + 1, 1, -1)
+    rows, total = np.arange(len(games)), 0
+    while len(rows):
+        masks = games.action_mask[rows]
+        chosen = bot.act_batch(games.observation[rows], masks)
+        games.step(np.where(games.side[rows], (masks * (1 + liking)).argmax(axis=1), chosen), rows)
+        total += games.results["reward"][rows][games.done[rows]].sum()
+        rows = rows[~games.done[rows]]
+    return total / len(games)
+
+
+@pytest.mark.parametrize("name", ["skirmish:alley", "skirmish:tavern"])
+@pytest.mark.parametrize("habit", [["wait"], ["hide"], ["deceptive", "social attack"]], ids=str)
+def test_the_tactician_beats_a_foe_who_only_waits_hides_or_talks(name, habit):
+    assert score_against_habit(load_game(name), habit) > 0.5
+
+
+def test_the_tactician_hunts_down_a_foe_who_hid_out_of_its_sight():
+    game = scene(ann=red(items=[BLADE]), bob=blue("gate"), edges=curtains("lane square")).game
+    assert score_against_habit(game, ["hide"]) > 0.8
+
+
+def test_the_tactician_closes_in_on_a_foe_who_costs_it_its_refund():
+    fight = scene(bob=blue("square", **STOLID))
+    assert order_of(fight, 0)[0] == "guard"
+    fight.turn(ann="guard, everything", bob="scary, social attack, ann", dice=[MISS])
+    assert order_of(fight, 0)[0] in ("move", "run")
+
+
+@pytest.mark.parametrize("bot", BOTS[1:])
+def test_no_bot_makes_an_attack_that_cannot_hit(bot):
+    fight = scene(bob=blue(defence=40, **STOLID))
+    odds = agents.load(bot, fight.game).probabilities(fight.position.observe(0))
+    assert not odds[Move.FRIENDLY :].any()
+
+
+def test_the_tactician_takes_a_shield_along_with_a_sword():
+    fight = scene(bob=blue("gate", **STOLID), zones=road(yard={"items": ["sword", "shield"]}))
+    assert order_of(fight, 0) == ["equip", "sword", "to hand", "shield", "to hand"]
+
+
+@pytest.mark.parametrize(("allies", "is_to_all"), [(0, True), (3, False)])
+def test_the_charmer_addresses_everyone_only_if_that_spares_its_allies(allies, is_to_all):
+    fight = scene(bob=calm("lane"), cal=calm("square"), cat=red(starts="calm", count=allies))
+    assert (order_of(fight, 0, "charmer")[-1] == "everything") == is_to_all
+
+
+def test_the_charmer_does_not_finish_with_a_manner_that_would_not_last():
+    ann = red(items=[BLADE], max_injuries=2)
+    fight = scene(ann=ann, bob=blue(max_injuries=1, defence=40), cal=blue(defence=40, **STOLID))
+    fight.turn(bob=PUNCH_ANN, dice=[HIT])
+    odds = agents.load("charmer", fight.game).probabilities(fight.position.observe(0))
+    assert set(odds.nonzero()[0]) == {Move.SEDUCTIVE, Move.DECEPTIVE}
 
 
 def test_threads_that_share_a_bot_get_the_choices_that_one_would(tavern):
