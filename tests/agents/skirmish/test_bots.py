@@ -123,11 +123,9 @@ def test_the_tactician_keeps_its_shirt_for_the_last_injury(bot, max_injuries, ch
     assert names[agents.load(bot, fight.game).act(position.observe(0))] == choice
 
 
-def test_each_style_shows_in_what_it_does():
+def test_each_style_shows_in_what_it_does(tavern):
     def rate(bot, *actions):
-        # In the tavern everyone is watched from the start, so nobody could hide.
-        game = load_game("skirmish", {"rulings.hide_in_plain_sight": "hide" in actions})
-        usage = self_play(game, agents.load(bot, game), pairs=40, seed=0)["usage"]
+        usage = self_play(tavern, agents.load(bot, tavern), pairs=40, seed=0)["usage"]
         verbs = [row for row in usage if row["decision"] == "verb"]
         return sum(r["used"] for r in verbs if r["action"] in actions) / sum(
             r["used"] for r in verbs
@@ -137,11 +135,15 @@ def test_each_style_shows_in_what_it_does():
         "brawler": ["move", "run", "knock"],
         "wrestler": ["grab", "throw", "disarm"],
         "defender": ["guard", "parry"],
-        "sneak": ["hide", "sneak"],
         "charmer": ["friendly", "scary", "seductive", "deceptive"],
     }
     for bot, actions in styles.items():
         assert rate(bot, *actions) > 1.2 * rate("tactician", *actions)
+
+
+def test_the_sneak_hides_at_odds_that_the_tactician_would_not_take():
+    fight = scene(ann=red(items=[BLADE]), bob=calm("lane", social_defence=20))
+    assert [order_of(fight, 0, bot)[0] for bot in ("sneak", "tactician")] == ["hide", "charge"]
 
 
 def test_an_archer_slips_out_of_a_melee():
