@@ -10,6 +10,7 @@ from tests.helpers import DUELS, SCENARIOS
 from tests.robustness.soak import FAMILIES
 
 GENERATED = [(family, seed) for family in FAMILIES for seed in range(30)]
+NUMBERED = [f"{family}:generated-{number}" for family in FAMILIES for number in range(20)]
 
 
 def test_bounds_checks_are_on():
@@ -17,7 +18,7 @@ def test_bounds_checks_are_on():
         kernel(lambda row: row[2])(np.zeros(9)[:2])
 
 
-@pytest.mark.parametrize("rules", [*DUELS, *SCENARIOS, *GENERATED], ids=str)
+@pytest.mark.parametrize("rules", [*DUELS, *SCENARIOS, *GENERATED, *NUMBERED], ids=str)
 def test_no_index_is_out_of_bounds(rules):
     game = load_game(rules) if isinstance(rules, str) else FAMILIES[rules[0]][0](rules[1])
     games = batch(game, 16, seed=0)

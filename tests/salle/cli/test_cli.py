@@ -106,7 +106,7 @@ def test_set_reaches_the_rules(salle):
 
 def test_rules_lists_the_games_and_prints_one_that_loads_again(salle):
     listed = [line.split()[0] for line in salle("rules").out.splitlines()]
-    assert listed == [*DUELS, "skirmish", *SCENARIOS]
+    assert listed == [*DUELS, "skirmish", *SCENARIOS, "duel:generated-N", "skirmish:generated-N"]
     Path("mine.toml").write_text(salle("rules duel:ambush").out)
     assert salle("rules mine.toml --json").out == salle("rules duel:ambush --json").out
 

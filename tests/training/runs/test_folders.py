@@ -108,6 +108,12 @@ def test_a_study_of_a_plain_run_leaves_the_users_file_alone(name, tiny):
     assert Path("run", name).read_text() == "mine"
 
 
+def test_a_run_on_a_generated_game_is_found_by_its_name(tiny):
+    first = train("duel:generated-3", steps=256, settings=tiny)
+    again = train("duel:generated-3", steps=512, resume=True)
+    assert Path(first["out"]) == Path(again["out"]) == Path("runs/duel-generated-3")
+
+
 def test_a_default_folder_is_the_next_free_one(tiny):
     Path("runs/duel").mkdir(parents=True)
     Path("runs/duel/notes.txt").write_text("mine")
