@@ -20,7 +20,7 @@ _POOLS = {
     "characters": ("me", "ally", "foe", "foe_here", "chosen"),
     "zones": ("here", "chosen", "next"),
 }
-_WIDTHS = {"characters": 48, "zones": 16}
+_WIDTHS = {"characters": 32, "zones": 16}
 
 
 def _shown(columns: tuple[str, ...]) -> tuple[str, ...]:
@@ -47,6 +47,7 @@ class SkirmishFeatureExtractor(FeatureExtractor):
         "advice_prior": 0.5,
         "unadvised": 0.25,
         "anchor": 0.0,
+        "width": 64,
         "low_precision": False,  # on batches this small and ragged, bfloat16 is slower
     }
     round_size = 18_432
