@@ -24,6 +24,7 @@ _NEEDED = {
     "bring": 0.85,
 }
 _EASE = {"open": 1.0, "ambush": 0.8, "stealth": 0.7, "talk": 0.55}
+_EASE_OF_A_CIVILIAN = 0.7
 _DRAFTS = 4  # of the two forces, of which the most even is kept
 _LONGEST_HOLD_OUT = 30
 _PRIZES: dict[str, Table | None] = {
@@ -109,6 +110,7 @@ class _Scenario:
             force = draw_force(draws, self._armoury, musters[0])
             return [force, deepcopy(force)]
         wanted = _NEEDED[self._premise.aim] * _EASE[self._premise.opening]
+        wanted *= _EASE_OF_A_CIVILIAN if musters[1].has_civilian else 1
 
         def unevenness(forces: list[list[Unit]]) -> float:
             lead = budget.advantage(forces[0], forces[1], self._has_cap) / wanted
@@ -187,6 +189,7 @@ class _Scenario:
         fight = budget.turns_to_beat(self._forces[0], self._forces[1], self._has_cap)
         share = 0.9 if aim == "overrun" else 0.55
         turns = journey + int(share * min(fight, 15)) + self._draws.between(1, 3)
+        turns += 2 * (aim == "kill")  # for the coup de grace
         return min(turns, _LONGEST_HOLD_OUT)
 
     def _shared_objectives(self) -> tuple[list[Table], str]:
@@ -209,6 +212,8 @@ class _Scenario:
         for zone in ground.floors:
             if zone not in public:
                 ground.zones[zone]["off_limits"] = self._colours[0]
+            elif draws.chance(25):
+                ground.zones[zone]["armour_off_limits"] = True
         defenders["peaceful"] = True
         bans = [ground.route[0]] * draws.chance(60) + [self._prize] * (self._premise.aim == "fetch")
         if bans:

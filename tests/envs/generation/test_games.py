@@ -16,7 +16,7 @@ from tests.helpers import random_actions
 # If one changes, so have the games: choose the held-out lists again, and say so in the changelog.
 DIGESTS = {
     "duel": "e0de3898de1d6cb4",
-    "skirmish": "b049575bf81e7ad5",
+    "skirmish": "ca9f24a41497d2fa",
 }
 
 
