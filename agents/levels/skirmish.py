@@ -10,7 +10,7 @@ RECIPE = Recipe(
     stages={
         "novice": (Stage(_GAMES, 100_000, _MIXED | {"last_temperature": 1.3}),),
         "adept": (Stage(_GAMES, 1_000_000, _MIXED | {"last_temperature": 0.6}),),
-        "master": (Stage(_GAMES, 30_000_000, _MIXED | {"width": 128}),),
+        "master": (Stage(_GAMES, 16_000_000, _MIXED | {"width": 128}),),
     },
     fitting_steps=5_000_000,
 )
