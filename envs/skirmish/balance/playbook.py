@@ -80,7 +80,6 @@ class SkirmishPlaybook(Playbook):
     harm_unit = "injuries"
     main_decisions = (Decision.VERB,)
     study_minutes = 10.0
-    pupil = "adept"  # master is set in its ways, and goes on talking beside a far better sword
 
     @cached_property
     def _source(self) -> RuleOptions:
