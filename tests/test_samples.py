@@ -53,12 +53,21 @@ def test_a_policy_plays_as_it_did(family, samples):
     assert by_name == pytest.approx(expected, abs=1e-3)
 
 
+def test_an_advised_policy_plays_as_it_did():
+    game, folder = load_game(SAMPLES / "format-1/duel.toml"), SAMPLES / "training-2"
+    expected = json.loads((folder / "expected.json").read_text())
+    now = agents.load(folder, game).probabilities(Position.new(game, 0).observe())
+    by_name = {name: now[game.action_names.index(name)] for name in expected}
+    assert by_name == pytest.approx(expected, abs=1e-3)
+
+
 def test_a_checkpoint_resumes(samples):
     run = train(samples / "duel.toml", out=samples / "duel", resume=True, steps=2304)
     assert (run["steps"], run["curve"][0]["steps"]) == (2304, 0)
+    assert all(point["low"] <= point["score"] < point["high"] for point in run["curve"])
 
 
-@pytest.mark.parametrize("folder", ["format-1/duel", "checkpoint-2"])
+@pytest.mark.parametrize("folder", ["format-1/duel", "training-2"])
 def test_a_checkpoint_of_each_format_keeps_its_settings(folder):
     games = [load_game(SAMPLES / "format-1/duel.toml")]
     run = load_checkpoint(SAMPLES / folder / "checkpoint.safetensors", games, torch.device("cpu"))

@@ -1,5 +1,6 @@
 """The processes that share one training run, as torchrun starts them."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from salle.envs.errors import InputError
 Value = TypeVar("Value")
 
 _SET_BY_TORCHRUN = ("RANK", "WORLD_SIZE", "LOCAL_RANK", "MASTER_ADDR", "MASTER_PORT")
+_groups_made = itertools.count()
 
 
 class ProcessGroup:
@@ -53,7 +55,10 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
     if distributed.is_initialized():
         group = distributed.new_group(backend="gloo")
     elif is_under_torchrun():
-        distributed.init_process_group("gloo")
+        # torchrun's store outlives a group, and a later one would connect to the stale addresses.
+        store, rank, size = next(distributed.rendezvous("env://"))
+        store = distributed.PrefixStore(f"salle-{next(_groups_made)}", store)
+        distributed.init_process_group("gloo", store=store, rank=rank, world_size=size)
         group = distributed.group.WORLD
     else:
         raise InputError(

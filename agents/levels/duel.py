@@ -10,7 +10,7 @@ RECIPE = Recipe(
     stages={
         "novice": (Stage(_GAMES, 100_000, _MIXED | {"last_temperature": 2.0}),),
         "adept": (Stage(_GAMES, 500_000, _MIXED | {"last_temperature": 0.7}),),
-        "master": (Stage(_GAMES, 30_000_000, _MIXED),),
+        "master": (Stage(_GAMES, 24_000_000, _MIXED | {"learning_rate": 3e-3}),),
     },
     fitting_steps=10_000_000,
 )

@@ -20,11 +20,10 @@ from salle.training.ppo.learner import PPO
 
 improve, seen = PPO.improve, {}
 
-def watched(learner, progress):
-    outcome = improve(learner, progress)
-    learner._playing.result()
+def watched(learner, seconds_left):
+    outcome = improve(learner, seconds_left)
     seen["weights"] = [each.sum().item() for each in learner.network.parameters()]
-    seen["games"] = [float(each.games.observation.sum()) for each in learner._in_play]
+    seen["games"] = [float(r.games.observation.sum()) for r in learner._rule_sets.next_round()]
     return outcome
 
 PPO.improve = watched

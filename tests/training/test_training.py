@@ -145,18 +145,19 @@ def test_a_checkpoint_holds_the_whole_run(trainer, trained, tiny, duel, in_tmp):
     assert equal(tensors, tensors_again)
     assert tensors["optimiser/second/momentum"].any()
 
+    updates = tensors["optimiser/value/step"]
     assert 1024 <= train(duel, out="run", resume=True, steps=1024)["steps"] < 1024 + 256
-    assert stored(in_tmp / "run")[0]["optimiser/value/step"] == 8
+    assert 1.5 * updates < stored(in_tmp / "run")[0]["optimiser/value/step"] < 2.5 * updates
 
 
 def test_ctrl_c_saves_the_run_and_resume_carries_on_its_schedule(tiny, monkeypatch, in_tmp):
     improve, asked = PPO.improve, []
 
-    def interrupted_once(self, progress):
-        asked.append(progress)
+    def interrupted_once(self, seconds_left):
+        asked.append(self.run.progress)
         if len(asked) == 3:
             raise KeyboardInterrupt
-        return improve(self, progress)
+        return improve(self, seconds_left)
 
     monkeypatch.setattr(PPO, "improve", interrupted_once)
     with pytest.raises(KeyboardInterrupt, match="--resume"):

@@ -57,7 +57,7 @@ def test_a_game_is_advised_or_not_from_start_to_finish(trained, duel):
     rollout = Rollout(batch(duel, 400, seed=0), policy._perceive, 2, seed=0, unadvised=0.25)
     rollout.collect(policy._unfolded, 1.0)
     is_advised = rollout.samples(np.arange(800)).advice.flatten(1).any(1).view(2, 400)
-    assert is_advised[0].float().mean() == pytest.approx(0.75, abs=0.06)
+    assert is_advised[0].float().mean().item() == pytest.approx(0.75, abs=0.06)
     assert (is_advised[0] == is_advised[1]).float().mean() > 0.98  # but for games that ended
 
 
@@ -69,7 +69,7 @@ def test_a_rollout_records_the_odds_that_it_played_by(trained, duel):
     odds = masked_probabilities(policy._unfolded(*samples[:2])[0], samples.masks)
     chosen = odds.gather(1, samples.actions[:, None])[:, 0]
     torch.testing.assert_close(samples.log_probabilities.exp(), chosen, atol=1e-4, rtol=1e-3)
-    assert chosen.mean() == pytest.approx(odds.square().sum(1).mean(), abs=0.015)
+    assert chosen.mean().item() == pytest.approx(odds.square().sum(1).mean().item(), abs=0.015)
 
 
 def test_a_rollout_stops_at_its_deadline(trained, duel):
