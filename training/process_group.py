@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import torch
 from torch import distributed
+from torch.distributed.rendezvous import rendezvous
 
 from salle.agents.neural.network import Network
 from salle.envs.errors import InputError
@@ -56,8 +57,8 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
         group = distributed.new_group(backend="gloo")
     elif is_under_torchrun():
         # torchrun's store outlives a group, and a later one would connect to the stale addresses.
-        store, rank, size = next(distributed.rendezvous("env://"))
-        store = distributed.PrefixStore(f"salle-{next(_groups_made)}", store)
+        store, rank, size = next(rendezvous("env://"))
+        store = distributed.PrefixStore(f"salle-{next(_groups_made)}", store)  # type: ignore[attr-defined]
         distributed.init_process_group("gloo", store=store, rank=rank, world_size=size)
         group = distributed.group.WORLD
     else:

@@ -59,13 +59,14 @@ class SkirmishFeatureExtractor(FeatureExtractor):
         self._inputs = np.r_[tuple(slices[name] for name in self.scalars + self.planes)]
         self._rows = [self._places(table.name, table.columns) for table in self.tables]
         self._flags = [self._places(table.name, table.pools).T.copy() for table in self.tables]
-        self._runs = [_runs_of(places.flat) for places in (self._inputs, *self._rows)]
+        self._runs = [_runs_of(places.ravel().tolist()) for places in (self._inputs, *self._rows)]
 
     def _places(self, table: str, columns: Sequence[str]) -> Ints:
         """Where the cells are in an observation, by row and column."""
         rows = self.layout.tables[table]
         starts = self.layout.slices[table].start + len(rows.columns) * np.arange(rows.count)
-        return starts[:, None] + np.array([rows.columns.index(name) for name in columns], np.int64)
+        offsets = [rows.columns.index(name) for name in columns]
+        return np.asarray(np.add.outer(starts, offsets), np.int64)
 
     def blank(self, size: int) -> Features:
         return Features(

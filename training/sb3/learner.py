@@ -119,7 +119,7 @@ class StockMaskablePPO(Learner):
         return sum(sizes), metrics | {
             "entropy": -logged["train/entropy_loss"],
             "batch_size": sum(sizes),
-            "minibatch_size": self._models[0][0].batch_size,
+            "minibatch_size": self._even_minibatch(sizes[0]),
         }
 
     def _take_snapshot(self) -> None:
