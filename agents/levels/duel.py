@@ -8,8 +8,8 @@ _MIXED = {"generated": 0.5, "rule_sets": 2}
 
 RECIPE = Recipe(
     stages={
-        "novice": (Stage(_GAMES, 100_000, _MIXED | {"last_temperature": 2.0}),),
-        "adept": (Stage(_GAMES, 500_000, _MIXED | {"last_temperature": 0.7}),),
+        "novice": (Stage(_GAMES, 100_000, _MIXED | {"last_temperature": 1.0}),),
+        "adept": (Stage(_GAMES, 400_000, _MIXED | {"last_temperature": 0.8}),),
         "master": (Stage(_GAMES, 24_000_000, _MIXED | {"learning_rate": 3e-3}),),
     },
     fitting_steps=10_000_000,

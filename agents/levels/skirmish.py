@@ -5,12 +5,26 @@ from salle.agents.levels import Recipe, Stage
 _SCENARIOS = ("alley", "gatehouse", "docks", "rooftops", "heist", "ballroom", "bathhouse", "siege")
 _GAMES = (*["skirmish"] * 8, *(f"skirmish:{name}" for name in _SCENARIOS))
 _MIXED = {"generated": 0.55}
+# It has much left to learn, so it is not as gentle as a start from trained weights usually is.
+_BOLDER = {
+    "generated": 0.3,
+    "learning_rate": 1.5e-3,
+    "first_temperature": 0.7,
+    "gae_lambda": 0.7,
+    "minibatch": 2048,
+    "ent_coef": 0.02,
+    "advice_prior": 0.25,
+    "unadvised": 0.15,
+}
 
 RECIPE = Recipe(
     stages={
         "novice": (Stage(_GAMES, 100_000, _MIXED | {"last_temperature": 1.3}),),
-        "adept": (Stage(_GAMES, 1_000_000, _MIXED | {"last_temperature": 0.6}),),
-        "master": (Stage(_GAMES, 16_000_000, _MIXED | {"width": 128}),),
+        "adept": (Stage(_GAMES, 400_000, _MIXED | {"last_temperature": 0.7}),),
+        "master": (
+            Stage(_GAMES, 16_000_000, _MIXED | {"width": 128}),
+            Stage((*["skirmish"] * 12, *_GAMES), 20_000_000, _BOLDER),
+        ),
     },
     fitting_steps=5_000_000,
 )
