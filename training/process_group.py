@@ -1,8 +1,10 @@
 """The processes that share one training run, as torchrun starts them."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TypeVar
 
 import torch
@@ -14,6 +16,7 @@ from salle.envs.errors import InputError
 Value = TypeVar("Value")
 
 _SET_BY_TORCHRUN = ("RANK", "WORLD_SIZE", "LOCAL_RANK", "MASTER_ADDR", "MASTER_PORT")
+_group_numbers = itertools.count()
 
 
 class ProcessGroup:
@@ -53,7 +56,11 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
     if distributed.is_initialized():
         group = distributed.new_group(backend="gloo")
     elif is_under_torchrun():
-        distributed.init_process_group("gloo")
+        store, rank, size = _meeting_place()
+        # torchrun's store outlives a group, whose stale addresses would hang the next one.
+        name = f"salle/{os.getenv('TORCHELASTIC_RESTART_COUNT')}/{next(_group_numbers)}"
+        own = distributed.PrefixStore(name, store)
+        distributed.init_process_group("gloo", store=own, rank=rank, world_size=size)
         group = distributed.group.WORLD
     else:
         raise InputError(
@@ -64,6 +71,13 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
         yield _Processes(group)
     finally:
         distributed.destroy_process_group(group)
+
+
+@cache
+def _meeting_place() -> tuple[distributed.Store, int, int]:
+    """The store, this process's rank, and the number of processes."""
+    store, rank, size = next(distributed.rendezvous("env://"))
+    return store, rank, size
 
 
 class _Processes(ProcessGroup):
