@@ -113,8 +113,10 @@ def test_a_sweep_follows_a_tactic_that_only_some_values_offer():
 
 @pytest.mark.slow
 def test_the_budget_that_is_named_settles_the_check(capsys):
-    assert main(f"{LOPSIDED} --steps 20000".split()) == 1
+    # The first attacker scores about 0.54 here, which is too near the usual limit to foresee.
+    line = f"{LOPSIDED} --goal first_mover=0.4..0.7 --goal sides=0.45..0.55 --goal cut_off=0.05"
+    assert main(f"{line} --steps 20000".split()) == 1
     budget = capsys.readouterr().out.split("give about")[1]
-    assert main([*shlex.split(LOPSIDED + budget), "--json"]) == 1
+    assert main([*shlex.split(line + budget), "--json"]) == 1
     goals = json.loads(capsys.readouterr().out)["goals"]
     assert [each["outcome"] for each in goals] == ["pass", "fail", "pass"]
