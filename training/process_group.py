@@ -9,6 +9,8 @@ from typing import TypeVar
 
 import torch
 from torch import distributed
+from torch.distributed import PrefixStore, Store  # type: ignore[attr-defined]
+from torch.distributed.rendezvous import rendezvous
 
 from salle.agents.neural.network import Network
 from salle.envs.errors import InputError
@@ -59,7 +61,7 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
         store, rank, size = _meeting_place()
         # torchrun's store outlives a group, whose stale addresses would hang the next one.
         name = f"salle/{os.getenv('TORCHELASTIC_RESTART_COUNT')}/{next(_group_numbers)}"
-        own = distributed.PrefixStore(name, store)
+        own = PrefixStore(name, store)
         distributed.init_process_group("gloo", store=own, rank=rank, world_size=size)
         group = distributed.group.WORLD
     else:
@@ -74,9 +76,9 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
 
 
 @cache
-def _meeting_place() -> tuple[distributed.Store, int, int]:
+def _meeting_place() -> tuple[Store, int, int]:
     """The store, this process's rank, and the number of processes."""
-    store, rank, size = next(distributed.rendezvous("env://"))
+    store, rank, size = next(rendezvous("env://"))
     return store, rank, size
 
 
