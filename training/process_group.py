@@ -4,10 +4,12 @@ import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TypeVar
 
 import torch
 from torch import distributed
+from torch.distributed import PrefixStore, Store  # type: ignore[attr-defined]
 from torch.distributed.rendezvous import rendezvous
 
 from salle.agents.neural.network import Network
@@ -16,7 +18,7 @@ from salle.envs.errors import InputError
 Value = TypeVar("Value")
 
 _SET_BY_TORCHRUN = ("RANK", "WORLD_SIZE", "LOCAL_RANK", "MASTER_ADDR", "MASTER_PORT")
-_groups_made = itertools.count()
+_group_numbers = itertools.count()
 
 
 class ProcessGroup:
@@ -56,10 +58,11 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
     if distributed.is_initialized():
         group = distributed.new_group(backend="gloo")
     elif is_under_torchrun():
-        # torchrun's store outlives a group, and a later one would connect to the stale addresses.
-        store, rank, size = next(rendezvous("env://"))
-        store = distributed.PrefixStore(f"salle-{next(_groups_made)}", store)  # type: ignore[attr-defined]
-        distributed.init_process_group("gloo", store=store, rank=rank, world_size=size)
+        store, rank, size = _meeting_place()
+        # torchrun's store outlives a group, whose stale addresses would hang the next one.
+        name = f"salle/{os.getenv('TORCHELASTIC_RESTART_COUNT')}/{next(_group_numbers)}"
+        own = PrefixStore(name, store)
+        distributed.init_process_group("gloo", store=own, rank=rank, world_size=size)
         group = distributed.group.WORLD
     else:
         raise InputError(
@@ -70,6 +73,13 @@ def process_group_for(is_distributed: bool) -> Iterator[ProcessGroup]:
         yield _Processes(group)
     finally:
         distributed.destroy_process_group(group)
+
+
+@cache
+def _meeting_place() -> tuple[Store, int, int]:
+    """The store, this process's rank, and the number of processes."""
+    store, rank, size = next(rendezvous("env://"))
+    return store, rank, size
 
 
 class _Processes(ProcessGroup):
