@@ -23,7 +23,7 @@ RECIPE = Recipe(
         "adept": (Stage(_GAMES, 400_000, _MIXED | {"last_temperature": 0.7}),),
         "master": (
             Stage(_GAMES, 16_000_000, _MIXED | {"width": 128}),
-            Stage((*["skirmish"] * 12, *_GAMES), 20_000_000, _BOLDER),
+            Stage((*["skirmish"] * 12, *_GAMES), 15_000_000, _BOLDER),
         ),
     },
     fitting_steps=5_000_000,
