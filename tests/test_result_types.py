@@ -14,6 +14,7 @@ import salle.eval
 from salle import agents, training
 from salle.eval.benchmarks import registry, timing, workloads
 from salle.eval.exact import exact_exploitability
+from salle.training.runs.curve import interval
 from tests.eval.design.commands.conftest import known_tallies as known_tallies
 
 SAMPLE = Path(__file__).parent / "samples/format-1/duel"
@@ -26,7 +27,12 @@ def conforms(result, kind):
 
 
 def stored_report():
-    return json.loads((SAMPLE / "report.json").read_text("utf-8"))
+    """With the training record as it is written today."""
+    report = json.loads((SAMPLE / "report.json").read_text("utf-8"))
+    del report["training"]["imitation"]
+    for point in report["training"]["curve"]:
+        point["low"], point["high"] = interval(point["score"], point["games"])
+    return report
 
 
 def broken(view):
@@ -107,7 +113,11 @@ def test_bench(monkeypatch):
     def measure(game, seconds, rounds):
         engine, score = workloads.batch_engine(game, 4), {"score": 0.5, "low": 0.4, "high": 0.6}
         raced = timing.race("race", engine, engine, seconds, rounds)
-        return [timing.figure("time", 1.0, "s"), timing.trained_score("score", score, 1), *raced]
+        return [
+            timing.figure("time", 1.0, "s"),
+            timing.score_of("score", score) | {"steps": 1},
+            *raced,
+        ]
 
     monkeypatch.setitem(registry._MEASURES, "start", ("duel", measure))
     conforms(salle.eval.bench("start", seconds=0.01, rounds=1), salle.eval.BenchResult)

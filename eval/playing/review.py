@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from salle.agents.arena import effort_of
+from salle.agents.loading import load
+from salle.agents.registry import BASELINE_BOT
 from salle.envs.core.chance import derive
 from salle.envs.display.playthrough import Playthrough, Round, choose
 from salle.envs.display.presenter import Json, Presenter, twin
@@ -46,9 +48,12 @@ def costliest_moves(played: Playthrough, side: int, judge: "Policy") -> list[Jso
     first, second = (
         max(_LEAST_WORLDS, int(n / effort**0.5)) for n in (_FIRST_WORLDS, _SECOND_WORLDS)
     )
-    suspects = []
+    suspects, bot = [], load(BASELINE_BOT, played.game)
     for case in cases[: max(_LEAST_MOVES, int(_MOVES / effort**0.3))]:
-        if rivals := [move for move in case.leanings.favourites(_RIVALS) if move != case.move]:
+        # The bot's choice is tried too, as a network can be blind to a move under strange rules.
+        advised = Leanings(bot, presenter, case.played.opening, case.seat).favourites(1)
+        liked = dict.fromkeys([*case.leanings.favourites(_RIVALS), *advised])
+        if rivals := [move for move in liked if move != case.move]:
             gains = trials.gains(case, rivals, first, seed=0).mean(axis=1)
             suspects.append((gains.max(), case, rivals[gains.argmax()]))
     suspects.sort(key=lambda suspect: -suspect[0])

@@ -19,7 +19,7 @@ from salle.eval import match
 from salle.eval.intervals import Estimate, estimate
 
 MOB = Path(__file__).with_name("mob.toml")
-GAMES, WATCHED_GAMES = 4000, 500
+GAMES, WATCHED_GAMES = 1000, 200
 
 Figures = Iterator[tuple[str, Estimate]]
 Meddler = Callable[[Batch, Ints, Ints], Ints]  # given the tactician's actions in some rows
@@ -63,6 +63,13 @@ def turns(game: Game, red: str, blue: str) -> Iterator[list[list[Event]]]:
         yield found
 
 
+def ordinary_tavern(**rulings: object) -> Game:
+    """With the usual Social Defence, which the built-in one raises to keep it a brawl."""
+    names = load_game("skirmish").settings["characters"]
+    usual = {name: {"social_defence": 10} for name in names}
+    return load_game("skirmish", {"characters": usual, "rulings": rulings})
+
+
 def share(outcomes: Sequence[bool]) -> Estimate:
     return estimate(np.array(outcomes, float))
 
@@ -91,7 +98,7 @@ def specials() -> Figures:
 
 
 def assassinate() -> Figures:
-    for name in ("tavern", "heist", "gatehouse"):
+    for name in ("gatehouse", "bathhouse", "ballroom"):
         game, felled = load_game(f"skirmish:{name}"), []
         attack = game.action_names.index("assassinate") - FIRST_ATTACK
         for events in (turn for played in turns(game, "sneak", "tactician") for turn in played):
@@ -120,22 +127,22 @@ def shirt() -> Figures:
 
 def alert() -> Figures:
     for bonus in (5, 0):
-        game = load_game("skirmish", {"rulings.alert_bonus": bonus})
-        yield f"charmer, with Alert worth +{bonus}", match(game, "charmer", "tactician", GAMES // 2)
+        game = ordinary_tavern(alert_bonus=bonus)
+        yield f"charmer, with Alert worth +{bonus}", match(game, "charmer", "tactician", GAMES)
 
 
 def sway() -> Figures:
-    for name in ("tavern", "ballroom"):
+    for name, game in ("tavern", ordinary_tavern()), ("ballroom", load_game("skirmish:ballroom")):
         returned = []
-        for played in turns(load_game(f"skirmish:{name}"), "charmer", "tactician"):
+        for played in turns(game, "charmer", "tactician"):
             events = [each for turn in played for each in turn]
             back = {each.seat for each in events if each.kind == Happening.WON_BACK}
             swayed = {each.seat for each in events if each.kind == Happening.SWAYED}
             returned += [seat in back for seat in swayed]
         yield f"{name}, share of {len(returned)} swayed who came back", share(returned)
     for ruling in ("removes", "turns"):
-        game = load_game("skirmish", {"rulings.social_defeat": ruling})
-        yield f"charmer, when a defeat {ruling}", match(game, "charmer", "tactician", GAMES // 2)
+        game = ordinary_tavern(social_defeat=ruling)
+        yield f"charmer, when a defeat {ruling}", match(game, "charmer", "tactician", GAMES)
 
 
 CLAIMS = {

@@ -39,7 +39,7 @@ def studied(tmp_path_factory):
     """Quick games, with four copies of a card that kills."""
     folder, card = (
         tmp_path_factory.mktemp("study"),
-        {"name": HOSTILE, "value": 12, "count": 4, "effect": "disarm"},
+        {"name": HOSTILE, "value": 20, "count": 4, "effect": "disarm"},
     )
     edits = {"cards.Roses upper 6": card, "description": "<b>bold</b>", "fighter.hit_points": 8}
     game = load_game("duel", edits | {"cards.Roses upper 5.name": "=1+1"})
@@ -131,7 +131,8 @@ def test_a_damaged_journal_is_said_to_be_so(studied, tmp_path):
 
 
 def test_with_no_time_a_study_says_that_it_has_no_evidence(tiny, tmp_path):
-    report = study("duel", steps=1024, games=20, out=tmp_path, settings=tiny, init="nothing")
+    unaided = replace(tiny, unadvised=1)
+    report = study("duel", steps=1024, games=20, out=tmp_path, settings=unaided, init="nothing")
     assert (report["training"]["steps"], report["placebo"]) == (1024, None)
     assert report["scores"]["greedy"]["high"] < 0.5
     assert "Not enough evidence" in Page(tmp_path / "report.html").text

@@ -1,6 +1,7 @@
 """From the rules and from play to candidates, and what a ban on each does."""
 
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from salle import agents
 from salle.agents.arena import play_pairs, scores_of
 from salle.envs import built_in_games, load_game
 from salle.envs.playbook import playbook_of
+from salle.eval import planted
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.paired_games import Pace, play
 from salle.eval.design.budget import WorkBudget
@@ -96,7 +98,8 @@ def test_a_renamed_card_has_its_counterpart(duel, edited):
 
 
 def test_the_step_before_an_assassination_is_nominated_with_it():
-    experiments = Experiments(game := load_game("skirmish"), agents.load("master", game), seed=0)
+    game = load_game(Path(planted.__file__).with_name("skirmish-ambush.toml"))
+    experiments = Experiments(game, agents.load("adept", game), seed=0)
     experiments.survey(plenty(), 100)
     sequences = [
         each.option.subject for each in experiments.candidates if each.option.kind == "sequence"

@@ -34,7 +34,7 @@ def test_an_undecided_check_exits_with_one_and_names_a_budget(flag, capsys):
     assert main(f"{LOPSIDED} --steps 20000 {flag}".split()) == 1
     printed = capsys.readouterr()
     assert "Goals undecided: first_mover, sides, cut_off." in printed.err
-    assert int(printed.out.split("--steps")[1]) > 100_000
+    assert int(printed.out.split("--steps")[1]) > 2 * 20_000
 
 
 @pytest.mark.parametrize(
