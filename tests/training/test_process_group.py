@@ -23,7 +23,8 @@ improve, seen = PPO.improve, {}
 def watched(learner, seconds_left):
     outcome = improve(learner, seconds_left)
     seen["weights"] = [each.sum().item() for each in learner.network.parameters()]
-    seen["games"] = [float(r.games.observation.sum()) for r in learner._rule_sets.next_round()]
+    played = [each for place in learner._rule_sets._places for each in place.rollouts]
+    seen["games"] = [each.games.observation.tobytes().hex() for each in played]
     return outcome
 
 PPO.improve = watched
