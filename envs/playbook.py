@@ -63,6 +63,7 @@ class Playbook(ABC):
     harm_unit: ClassVar[str]
     main_decisions: ClassVar[tuple[int, ...]]  # those in which a seat picks what to do next
     study_minutes: ClassVar[float]
+    pupil: ClassVar[str]  # the level that is quickest to learn what a designer has changed
 
     @cached_property
     def options(self) -> list[RuleOption]:

@@ -17,7 +17,7 @@ class Stage(NamedTuple):
 
 class Recipe(NamedTuple):
     stages: Mapping[str, tuple[Stage, ...]]  # by level
-    fitting_steps: int  # to fit the shipped master to a user's rules
+    own_master_steps: int  # of a master for a user's own rules
 
 
 def level_file(name: str, level: str, folder: Path = Path(__file__).parent) -> Path:

@@ -12,5 +12,5 @@ RECIPE = Recipe(
         "adept": (Stage(_GAMES, 400_000, _MIXED | {"last_temperature": 0.8}),),
         "master": (Stage(_GAMES, 24_000_000, _MIXED | {"learning_rate": 3e-3}),),
     },
-    fitting_steps=10_000_000,
+    own_master_steps=10_000_000,
 )

@@ -26,5 +26,5 @@ RECIPE = Recipe(
             Stage((*["skirmish"] * 12, *_GAMES), 15_000_000, _BOLDER),
         ),
     },
-    fitting_steps=5_000_000,
+    own_master_steps=5_000_000,
 )

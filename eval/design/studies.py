@@ -128,13 +128,13 @@ def _follow_up(
 
 def _train(game: Game, **options: Any) -> TrainingResult:
     """A player that knows the built-in games has only the designer's changes to learn."""
-    from salle.agents.levels import LEVELS
     from salle.agents.neural.policy import load_level
+    from salle.eval.design.ablation.edited_tactics import first_level
     from salle.training import train
 
     init = options.pop("init", None)
     if init is None and not options["resume"]:
-        init = load_level(LEVELS[-1], game)
+        init = load_level(first_level(game), game)
     return train(game, init=None if init == FROM_NOTHING else init, **options)
 
 

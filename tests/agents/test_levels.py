@@ -93,8 +93,8 @@ def test_a_users_rules_get_levels_of_their_own(in_tmp):
     assert [each["policy"] for each in made.values()] == [
         f"runs/levels/mine-{level}.safetensors" for level in LEVELS
     ]
-    shipped, own = (agents.load(each, "mine.toml") for each in ("master", made["master"]["policy"]))
-    assert 0 < (own.network.second - shipped.network.second).abs().max() < 0.02
+    about = read_tensors(Path("runs/levels/mine-master/policy.safetensors"), "policy", FORMAT)[1]
+    assert [rules["fighter"]["hit_points"] for rules in about["training"]["rules"]] == [9]
     assert match("mine.toml", f"{made['master']['policy']}:0.5", "random", 2)["games"] == 2
     edited = load_game("mine.toml", ["fighter.hit_points=8"])
     with pytest.raises(InputError, match=r"other rules.*--overwrite"):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from salle.agents.levels import LEVELS, Stage, level_file
-from salle.agents.neural.policy import load_level, load_policy, save_policy
+from salle.agents.neural.policy import load_policy, save_policy
 from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, require_choice
 from salle.envs.files.output import Outputs
@@ -68,13 +68,12 @@ def make_levels(
     made: dict[str, LevelResult] = {}
     for level, file in files.items():
         _logger.info("Making %s", level)
-        stages, start = _stages(game, level, is_shipped)
         runs: list[TrainingResult] = []
-        for index, stage in enumerate(stages):
+        for index, stage in enumerate(_stages(game, level, is_shipped)):
             folder = file.with_suffix("") / (f"stage-{index + 1}" if index else "")
             games = [load_game(each) for each in stage.games] if is_shipped else [game]
+            start = runs[-1]["policy"] if runs else None
             runs.append(_train(games, stage, scale, folder, start, options))
-            start = runs[-1]["policy"]
         # The rule sets would take up more of the file than the weights do.
         record: LevelRecord = {
             "trainer": runs[0]["trainer"],
@@ -82,7 +81,8 @@ def make_levels(
             "seed": runs[0]["seed"],
             "steps": sum(run["steps"] for run in runs),
         }
-        save_policy(file, load_policy(Path(start), game, level).network, game.family, record)
+        network = load_policy(Path(runs[-1]["policy"]), game, level).network
+        save_policy(file, network, game.family, record)
         seconds = sum(run["seconds"] for run in runs)
         made[level] = {**record, "policy": str(file), "seconds": seconds}
     return made
@@ -94,19 +94,23 @@ def _name_for(game: Game) -> str:
     return f"edited-{name}" if name in AGENT_FAMILIES else name
 
 
-def _stages(game: Game, level: str, is_shipped: bool) -> tuple[Sequence[Stage], Any]:
-    """And the policy that the first starts from, if any."""
+def _stages(game: Game, level: str, is_shipped: bool) -> Sequence[Stage]:
     recipe = AGENT_FAMILIES[game.family].levels_recipe()
     if is_shipped:
-        return recipe.stages[level], None
+        return recipe.stages[level]
     if level == LEVELS[-1]:
-        return [Stage((), recipe.fitting_steps, {})], load_level(level, game)
+        return [Stage((), recipe.own_master_steps, {})]
     stages = recipe.stages[level]
-    return [each._replace(settings={**each.settings, "generated": 0}) for each in stages], None
+    return [each._replace(settings={**each.settings, "generated": 0}) for each in stages]
 
 
 def _train(
-    games: list[Game], stage: Stage, scale: float, folder: Path, start: Any, options: dict[str, Any]
+    games: list[Game],
+    stage: Stage,
+    scale: float,
+    folder: Path,
+    start: str | None,
+    options: dict[str, Any],
 ) -> TrainingResult:
     resume = checkpoint_in(folder).exists() and not options["overwrite"]
     return train(

@@ -28,6 +28,7 @@ class DuelPlaybook(Playbook):
     harm_unit = "damage"
     main_decisions = (Decision.ATTACK, Decision.DEFEND, Decision.ANSWER, Decision.INTUITION)
     study_minutes = 3.5
+    pupil = "master"
 
     def _options(self) -> Iterator[RuleOption]:
         return options_of(self.game)

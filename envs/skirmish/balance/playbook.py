@@ -80,6 +80,7 @@ class SkirmishPlaybook(Playbook):
     harm_unit = "injuries"
     main_decisions = (Decision.VERB,)
     study_minutes = 10.0
+    pupil = "adept"  # master is set in its ways, while adept still follows the advice
 
     @cached_property
     def _source(self) -> RuleOptions:

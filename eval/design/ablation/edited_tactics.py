@@ -14,12 +14,18 @@ from salle.eval.design.ablation.observed_play import ObservedPlay
 _ALIVE_RATE = 3 * UNUSED_RATE
 
 
+def first_level(*games: Game) -> str:
+    """The level to start from: the strongest, unless some of the rules are new to it."""
+    is_edited = not all(nearest_built_in(game).plays_like(game) for game in games)
+    return playbook_of(games[0]).pupil if is_edited else LEVELS[-1]
+
+
 def mark_new(candidates: Sequence[Candidate], game: Game, games: int, seed: int) -> None:
     """Against the nearest built-in game: what it lacks, defines otherwise, or has a use for."""
     stock = nearest_built_in(game)
     if stock.plays_like(game):
         return
-    playbook, player = playbook_of(stock), load_level(LEVELS[-1], stock)
+    playbook, player = playbook_of(stock), load_level(first_level(game), stock)
     definitions = {(each.kind, each.subject): each.definition for each in playbook.options}
     alive = {
         each.option.subject

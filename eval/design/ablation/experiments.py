@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salle.agents.arena import effort_of
-from salle.agents.levels import LEVELS
 from salle.agents.neural.network import Network
 from salle.agents.neural.policy import Policy, load_level
 from salle.envs.core.chance import derive
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.eval.design.ablation.candidates import Candidate, nominate, placebo
-from salle.eval.design.ablation.edited_tactics import mark_new
+from salle.eval.design.ablation.edited_tactics import first_level, mark_new
 from salle.eval.design.ablation.effect_intervals import Moments, Tallies
 from salle.eval.design.ablation.observed_play import ObservedPlay
 from salle.eval.design.ablation.paired_games import (
@@ -59,16 +58,18 @@ class Experiments:
         return vars(self) | {"candidates": []}
 
     @classmethod
-    def untrained(cls, game: Game, seed: int, device: str = "auto") -> "Experiments":
-        """With the shipped master as it is."""
-        return cls(game, load_level(LEVELS[-1], game), seed, device)
+    def untrained(
+        cls, game: Game, seed: int, device: str = "auto", level: str = ""
+    ) -> "Experiments":
+        """With a shipped level as it is."""
+        return cls(game, load_level(level or first_level(game), game), seed, device)
 
     @classmethod
     def trained(
-        cls, game: Game, budget: WorkBudget, seed: int, device: str = "auto"
+        cls, game: Game, budget: WorkBudget, seed: int, device: str = "auto", level: str = ""
     ) -> "Experiments":
-        """With the shipped master, fitted to the rules by self-play."""
-        experiments = cls.untrained(game, seed, device)
+        """With a shipped level, fitted to the rules by self-play."""
+        experiments = cls.untrained(game, seed, device, level)
         start, rules = experiments.policy.network, [Handicap(game)]
         run = adapt(start, rules, budget.for_training(), experiments.seed_for("fit"), device=device)
         budget.charge(steps=run.steps)

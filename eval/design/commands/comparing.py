@@ -9,6 +9,7 @@ from salle.envs.errors import InputError
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
+from salle.eval.design.ablation.edited_tactics import first_level
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
@@ -66,9 +67,10 @@ def compare(
     weights = *(12, 3, 0 if tactics else 10) * 2, 25, 25
     with call.working(playbooks[0].study_minutes) as (budget, workers):
         parts, pipelines = budget.divided(*weights), []
+        level = first_level(*games)
         for which, game in zip(("old", "new"), games, strict=True):
             _logger.info("Training a player for the %s rules", which)
-            trained = Experiments.trained(game, next(parts), call.seed, call.device)
+            trained = Experiments.trained(game, next(parts), call.seed, call.device, level)
             pipelines.append(Pipeline(trained))
             pipelines[-1].experiments.survey(next(parts))
             screening = next(parts)

@@ -106,7 +106,9 @@ def _point(
     weights = 25, 6, 69
     stages = budget.divided(*weights)
     game = variant(base.game, [varied.at(value)])
-    experiments = Experiments.trained(game, next(stages), base.seed, base.device)
+    experiments = Experiments.trained(
+        game, next(stages), base.seed, base.device, base.playbook.pupil
+    )
     experiments.survey(next(stages))
     own = {base.name_of(each): experiments.counterpart(each, base) for each in followed}
     for each in (each for subject in subjects for each in experiments.named(subject)):
@@ -150,7 +152,7 @@ def _followed(
     game: Game, subjects: Sequence[str], budget: WorkBudget, seed: int, device: str
 ) -> tuple[Experiments, list[Candidate] | None]:
     """None in place of the tactics, if there is no time to find the strongest."""
-    experiments = Experiments.untrained(game, seed, device)
+    experiments = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
     experiments.survey(budget.part(1 if subjects else _SURVEY_SHARE))
     if subjects:
         return experiments, [each for subject in subjects for each in experiments.named(subject)]

@@ -130,7 +130,7 @@ class _Search:
     def __init__(self, game: Game, budget: WorkBudget, seed: int, device: str):
         self._goals = goals_of(game)
         self.obstacle = ""  # why a trial gave nothing, if not for want of time
-        self._base = Experiments.untrained(game, seed, device)
+        self._base = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
         base, has_limit = self._base, "max_worth" in game.goals
         base.survey(budget.part(0.15 if has_limit else 1))
         self._watched = {goal: base.named(goal.subject) for goal in self._goals}
