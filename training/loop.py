@@ -20,16 +20,15 @@ def drive(learner: Learner, folder: Path, show_progress: bool) -> None:
     with Monitor(run, folder / LOG_FOLDER, show_progress) as monitor, learner.running():
         started = working_time() - run.seconds
         if not run.curve:
-            curve.add_point()
-            monitor.scored()
+            if curve.add_point():
+                monitor.scored()
             _save(run, folder)
         started -= curve.cost  # the last point will take as long, so its time is set aside
         saved_at = run.seconds
         try:
             while run.progress < 1:
                 monitor.improved(_play_a_round(learner, started, folder))
-                if curve.is_due():
-                    curve.add_point()
+                if curve.is_due() and curve.add_point():
                     monitor.scored()
                 if run.seconds - saved_at >= run.settings.checkpoint_seconds:
                     _save(run, folder)

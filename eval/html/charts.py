@@ -36,7 +36,9 @@ class Axis(NamedTuple):
         return [(self.at(value), f"{value:g}") for value in values]
 
 
-def learning_curve(curve: Sequence[CurvePoint]) -> dict[str, Any]:
+def learning_curve(curve: Sequence[CurvePoint]) -> dict[str, Any] | None:
+    if not curve:
+        return None
     x = Axis.covering(curve[-1]["steps"] / 1e6, LEFT, RIGHT)
     y = Axis.covering(min(1.0, max(0.5, *(point["score"] for point in curve)) + 0.1), BOTTOM, TOP)
     points = [(x.at(point["steps"] / 1e6), y.at(point["score"]), point) for point in curve]

@@ -12,6 +12,7 @@ from salle.agents.neural.policy import FORMAT, Policy, describe
 from salle.agents.neural.tensor_files import write_tensors
 from salle.envs import InputError, Position, batch, load_game
 from salle.eval import match, study
+from salle.eval.html.charts import learning_curve
 from salle.training import Settings, train
 from salle.training.ppo.opponent_pool import OpponentPool
 from tests.helpers import SCENARIOS, random_actions
@@ -139,3 +140,10 @@ def test_a_study_reports_on_sides_targets_and_zones(tmp_path):
     assert {row["kind"] for row in played["usage"]} >= {"move", "zone", "character", "item"}
     assert all(text in page for text in ("wrestler", "chapel roof", "-- Turn 1 --"))
     assert "sparred" not in page
+
+
+def test_a_large_battle_with_no_time_for_the_curve_goes_without(tmp_path):
+    run = train("skirmish:siege", minutes=1e-4, out=tmp_path, settings=SMALL)
+    assert run["curve"] == []
+    assert run["steps"] > 0
+    assert learning_curve(run["curve"]) is None

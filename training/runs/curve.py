@@ -12,8 +12,13 @@ from salle.training.runs.run import Run
 _POINTS = 12
 _FEWEST_PAIRS, _MOST_PAIRS = 2, 2000
 _SHARE = 0.05  # of a budget of minutes
+_SLOW_EFFORT = 50  # from here on, even the fewest games may outlast that share
 _CURVE_KEY = 1 << 42  # the curve's games are apart from training's, and from a match's on this seed
 _REACH = 1.96  # standard errors, for 95%
+
+
+class _OutOfTimeError(Exception):
+    pass
 
 
 class Curve:
@@ -24,20 +29,34 @@ class Curve:
         self._pairs = max(_FEWEST_PAIRS, pairs)
         self._allowance = _SHARE * 60 * (run.budget.minutes or math.inf)
         self._spent = 0.0
+        self._is_given_up = False
         self.cost = 0.0  # of the latest point, in seconds
 
     def is_due(self) -> bool:
         """The last always is. On a budget of time, the others wait until they are paid for."""
         run = self._run
+        if self._is_given_up:
+            return False
         point = _point_of(run.progress)
         is_affordable = self._spent + 2 * self.cost <= self._allowance * (point + 2) / _POINTS
         return point > _point_of(run.curve[-1]["progress"]) and (point == _POINTS or is_affordable)
 
-    def add_point(self) -> None:
+    def add_point(self) -> bool:
+        """False if its games would take too much of the run, which then gets no more points."""
         run, started = self._run, working_time()
         game = run.games[0]
         players = run.policy(), load(BASELINE_BOT, game)
-        results = play_pairs(game, players, self._pairs, derive(run.seed, _CURVE_KEY))
+
+        def check_time(*_: object) -> None:
+            if working_time() - started > 2 * self._allowance:
+                raise _OutOfTimeError
+
+        watch = check_time if run.budget.minutes and effort_of(game) >= _SLOW_EFFORT else None
+        try:
+            results = play_pairs(game, players, self._pairs, derive(run.seed, _CURVE_KEY), watch)
+        except _OutOfTimeError:
+            self._is_given_up = True
+            return False
         score, games = float(scores_of(results).mean()), 2 * self._pairs
         low, high = interval(score, games)
         run.curve.append(
@@ -53,6 +72,7 @@ class Curve:
         )
         self.cost = working_time() - started
         self._spent += self.cost
+        return True
 
 
 def interval(score: float, games: int) -> tuple[float, float]:
