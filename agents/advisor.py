@@ -37,6 +37,7 @@ class Advisor:
         """Each row's features are multiplied by its strength."""
         into.fill(0)
         if strengths.any():
+            masks = masks * (strengths != 0)[:, None]  # a bot need not think about an empty row
             scores = self._bot.scores(observations, masks)
             _describe(scores, masks, self._bot.worthless, strengths, into)
 

@@ -114,6 +114,11 @@ class Batch:
         """Whether each row's latest step ended a game, unless that counts as `truncated`."""
         return self.done & ~self.truncated
 
+    def _fortune(self) -> Floats:
+        """By row, the luck so far in the game of the latest step. It is for no seat to see."""
+        running, finished = self.game.fortune_of(self._states), self.game.fortune_of(self._finals)
+        return np.where(self.done[:, None], finished, running)
+
     def step(self, actions: Any, rows: Any = None) -> None:
         """Play one action in each row.
 

@@ -110,6 +110,10 @@ class Game(ABC):
     def decisions_of(self, observations: Floats) -> Shorts:
         """The kind of choice in each row."""
 
+    def fortune_of(self, states: Array) -> Floats:
+        """Tallies of the first side's luck so far, by state. Each averages 0 under any play."""
+        return np.zeros((len(states), 0), np.float32)
+
     @abstractmethod
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
         """An event in words, as the given seats together know it; empty if it says nothing."""

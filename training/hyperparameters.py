@@ -52,6 +52,7 @@ class Hyperparameters:
     anchor_rate: _Share = 0.05
     anchor_games: Annotated[int, Field(ge=0)] = 1_000_000
     rule_sets: _Count = 4
+    weight_decay: _Share = 0.0
 
     @classmethod
     def for_game(cls, game: Game, is_warm: bool = False) -> "Hyperparameters":

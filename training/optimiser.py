@@ -21,8 +21,9 @@ _ROUNDS = 4
 
 
 class Optimiser(torch.optim.Adam):
-    def __init__(self, network: Network):
+    def __init__(self, network: Network, weight_decay: float = 0.0):
         super().__init__(network.parameters(), eps=1e-5, fused=True)
+        self._weight_decay = weight_decay
         self._matrices = [
             weights
             for name, weights in network.named_parameters()
@@ -31,12 +32,14 @@ class Optimiser(torch.optim.Adam):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
+        stride = _STRIDE * self.param_groups[0]["lr"]
         for matrix in self._matrices:
             if matrix.grad is not None:
                 momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
                 direction = orthogonalise(matrix.grad.lerp(momentum, _MOMENTUM).flatten(0, -2))
-                matrix.sub_(direction.view_as(matrix), alpha=_STRIDE * self.param_groups[0]["lr"])
+                matrix.mul_(1 - self._weight_decay * stride)
+                matrix.sub_(direction.view_as(matrix), alpha=stride)
                 matrix.grad = None  # so that Adam passes over it
         return super().step(closure)
 

@@ -44,6 +44,8 @@ class Settings:
         anchor_rate: How far that copy moves towards the policy in each round.
         anchor_games: The games played before that weight is in full. Until then it grows.
         rule_sets: The most rule sets that one round of "ppo" plays. Any more take turns.
+        weight_decay: How far the network's matrices shrink, for each unit that they step. A run of
+            hours needs a little, or noise builds up in them.
     """
 
     num_envs: int | None = None
@@ -68,6 +70,7 @@ class Settings:
     anchor_rate: float | None = None
     anchor_games: int | None = None
     rule_sets: int | None = None
+    weight_decay: float | None = None
 
     def __post_init__(self) -> None:
         Hyperparameters().changed(self._values())

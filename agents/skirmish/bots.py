@@ -7,6 +7,7 @@ from salle.agents.scripted_bot import ScriptedBot
 from salle.agents.skirmish.scripted.attack_value import WORTHLESS
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.agents.skirmish.scripted.scoring import score_actions
+from salle.envs.core.kernels import first_legal
 from salle.envs.game import Game
 from salle.envs.jit.decorators import kernel
 from salle.envs.records import Array, Floats, Mask, Record
@@ -110,6 +111,8 @@ def _weigh(
 ) -> bool:
     view, state, plan = scratches[0].seen, scratches[0].state, scratches[0].plan
     for row in range(len(masks)):
+        if not masks[row, first_legal(masks[row])]:
+            continue
         if not read_view(observations[row], rules[0], view):
             return False
         determinize(view, rules[0], state, False)

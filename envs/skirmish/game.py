@@ -110,6 +110,9 @@ class Skirmish(Game):
     def decisions_of(self, observations: Floats) -> Shorts:
         return observations[:, encoding.DECISION_COLUMN].astype(np.int16)
 
+    def fortune_of(self, states: Array) -> Floats:
+        return states["board"]["fortune"]  # type: ignore[no-any-return]
+
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
         audience = getattr(event, "audience", EVERYONE)
         is_known = any(audience >> int(seat) & 1 for seat in witnesses)

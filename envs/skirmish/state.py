@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from salle.envs.core.kernels import GameState
-from salle.envs.records import Bits, FlatRecord, Ints, Mask, Record, Shorts
+from salle.envs.records import Bits, FlatRecord, Floats, Ints, Mask, Record, Shorts
 from salle.envs.skirmish.bitsets import KeywordField
 from salle.envs.skirmish.terms import (
     MAX_BARRIERS,
@@ -14,6 +14,7 @@ from salle.envs.skirmish.terms import (
     MAX_REPEATS,
     MAX_TRAITS,
     MAX_ZONES,
+    Stake,
 )
 
 
@@ -309,6 +310,7 @@ class Board(Record):
     submerged: Bits
     strippable: Bits  # those with an item that a Disarm can take
     tugged: bool
+    fortune: Annotated[Floats, len(Stake)]  # see engine/fortune.py
 
 
 class State(GameState):

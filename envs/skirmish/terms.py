@@ -260,6 +260,19 @@ class Stream(IntEnum):
     NOISE = auto()  # disturbances
 
 
+class Stake(IntEnum):
+    """What can hang on a roll."""
+
+    INJURY = 0
+    DEFEAT = auto()
+    QUARRY = auto()  # an injury to someone whom an objective names
+    HINDRANCE = auto()  # such as being knocked down, grabbed or distracted
+    PARRY = auto()
+    BARRIER = auto()
+    STEALTH = auto()
+    CHECK = auto()  # climbing and swimming
+
+
 class Ending(IntEnum):
     RUNNING = 0
     ALL_DEFEATED = auto()

@@ -9,6 +9,7 @@ from salle.training.ppo.rollout import Samples
 from salle.training.runs.run import Run
 
 METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clip_fraction")
+_LEAST_SPREAD = 0.1  # of advantages; in games that are as good as decided, they are only noise
 
 
 def loss_of(
@@ -22,8 +23,8 @@ def loss_of(
     log_ratio = chosen - samples.log_probabilities
     ratio = log_ratio.exp()
 
-    advantages = samples.advantages
-    advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+    advantages = samples.advantages - samples.advantages.mean()
+    advantages = advantages / advantages.std().clamp(min=_LEAST_SPREAD)
     clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
     policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
     value_loss = (values - samples.returns).square().mean()

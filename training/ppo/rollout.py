@@ -1,7 +1,6 @@
 """Playing a batch of games with the current network, and keeping what an update needs."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +11,14 @@ from salle.agents.advisor import Advisor
 from salle.agents.neural.features import FeatureExtractor, Features
 from salle.agents.neural.network import Unfolded
 from salle.envs.batching import Batch
-from salle.envs.core.kernels import NOBODY
 from salle.envs.jit.decorators import kernel, working_time
 from salle.envs.records import Doubles, Floats, Ints, Mask
-from salle.training.ppo.advantages import OPEN, estimate_advantages, link_decisions, link_endings
+from salle.training.ppo.credit import Credit
 from salle.training.ppo.opponent_pool import OpponentPool
+from salle.training.ppo.seat_credit import SeatCredit
+from salle.training.ppo.turn_credit import TurnCredit
 
-_ALL = slice(None)
+_OPEN_A_SEAT = 3  # decisions that can wait for the next round, where a turn takes several
 
 
 class Samples(NamedTuple):
@@ -53,13 +53,13 @@ class Rollout:
         self._unadvised = unadvised
         self._rng = np.random.default_rng(seed)
         self._strengths = self._draw_strengths(len(games))
-        # A seat that changes sides counts as another, so its decisions stay with their side.
-        sides = np.array(games.game.side_of_seat)
-        self._sides = np.concatenate([sides, 1 - sides]) if games.game.changes_sides else sides
-        self._latest = np.full((len(games), len(self._sides)), OPEN)
-        capacity, actions = (
-            len(games) * (num_steps + len(self._sides)),
-            len(games.game.action_names),
+        open_a_seat = 1 if extractor.turn_column is None else _OPEN_A_SEAT
+        self._most_open = len(games) * len(games.game.seats) * open_a_seat
+        capacity, actions = len(games) * num_steps + self._most_open, len(games.game.action_names)
+        self._credit: Credit = (
+            SeatCredit(games, capacity)
+            if extractor.turn_column is None
+            else TurnCredit(games, capacity, extractor.turn_column)
         )
         self._size = 0
         self._shown = [
@@ -67,10 +67,8 @@ class Rollout:
             torch.empty(capacity, len(self._advisor.features), actions),
             torch.empty(capacity, actions, dtype=torch.int8),
         ]
-        self._actions, self._successors, self._turns = np.zeros((3, capacity), np.int64)
-        self._log_probabilities, self._values, self._rewards, self._advantages = np.zeros(
-            (4, capacity), np.float32
-        )
+        self._actions = np.zeros(capacity, np.int64)
+        self._log_probabilities, self._values = np.zeros((2, capacity), np.float32)
 
     @torch.no_grad()
     def collect(self, network: Unfolded, gae_lambda: float, deadline: float = math.inf) -> None:
@@ -81,28 +79,23 @@ class Rollout:
             self._step(network)
             if working_time() > deadline:
                 break
-        successors = self._successors[: self._size]
-        turns = None if self.extractor.turn_column is None else self._turns
-        estimate_advantages(
-            successors, self._rewards, self._values, turns, gae_lambda, self._advantages
-        )
-        self.judged = self._rng.permutation(np.flatnonzero(successors != OPEN))
+        judged, self._advantages, self._returns = self._credit.judge(gae_lambda)
+        self.judged = self._rng.permutation(judged)
 
     def samples(self, decisions: Ints, device: torch.device | str = "cpu") -> Samples:
-        rows, advantages = torch.from_numpy(decisions), self._advantages[decisions]
+        rows = torch.from_numpy(decisions)
         *features, advice, masks = (part.index_select(0, rows).to(device) for part in self._shown)
         outcomes = (
             self._actions[decisions],
             self._log_probabilities[decisions],
-            advantages,
-            advantages + self._values[decisions],
+            self._advantages[decisions],
+            self._returns[decisions],
         )
         judged = (torch.from_numpy(each).to(device) for each in outcomes)
         return Samples(Features.from_parts(features), advice, masks, *judged)
 
     def values_and_returns(self) -> tuple[Floats, Floats]:
-        values = self._values[self.judged]
-        return values, values + self._advantages[self.judged]
+        return self._values[self.judged], self._returns[self.judged]
 
     def _draw_strengths(self, games: int) -> Floats:
         """Without advice in some games, the network tries what the bot thinks worthless."""
@@ -110,23 +103,15 @@ class Rollout:
 
     def _step(self, network: Unfolded) -> None:
         games = self.games
-        actions, seats = np.empty(len(games), np.int64), np.full(len(games), NOBODY)
-        rows = self.opponent_pool.play(actions) if self.opponent_pool else _ALL
-        seats[rows] = games.seat[rows]
-        if games.game.changes_sides:
-            has_turned = games.side[rows] != self._sides[games.seat[rows]]
-            seats[rows] += len(games.game.seats) * has_turned
-        first = self._size
+        actions = np.empty(len(games), np.int64)
+        rows = self.opponent_pool.play(actions) if self.opponent_pool else slice(None)
         actions[rows] = self._decide(network, rows)
-        link_decisions(first, seats, self._latest, self._successors)
         games.step(actions)
+        self._credit.note_step()
         done = games.done
-        if finished := np.count_nonzero(done):
-            self.episodes += int(finished)
-            self._strengths[done] = self._draw_strengths(int(finished))
-            link_endings(
-                done, games.reward, self._sides, self._latest, self._successors, self._rewards
-            )
+        if finished := int(np.count_nonzero(done)):
+            self.episodes += finished
+            self._strengths[done] = self._draw_strengths(finished)
 
     def _decide(self, network: Unfolded, rows: Ints | slice) -> Ints:
         observations, masks = self.games.observation[rows], self.games.action_mask[rows]
@@ -140,22 +125,16 @@ class Rollout:
         luck, actions = self._rng.random(len(masks)), self._actions[new]
         _choose(logits.contiguous().numpy(), masks, luck, actions, self._log_probabilities[new])
         self._values[new] = values.numpy()
-        if self.extractor.turn_column is not None:
-            self._turns[new] = observations[:, self.extractor.turn_column]
+        self._credit.note_decisions(np.arange(len(self.games))[rows], self._values[new])
         self._size, self.decisions = new.stop, self.decisions + len(masks)
         return actions
 
     def _keep_open_decisions(self) -> None:
-        is_open = self._latest != OPEN
-        kept = self._latest[is_open]
+        kept = self._credit.keep_open_decisions(self._most_open)
         self._size = len(kept)
-        arrays: Sequence[np.ndarray] = (
-            *(part.numpy() for part in self._shown),
-            *(self._actions, self._log_probabilities, self._values, self._successors, self._turns),
-        )
-        for array in arrays:
+        shown = (part.numpy() for part in self._shown)
+        for array in (*shown, self._actions, self._log_probabilities, self._values):
             array[: self._size] = array[kept]
-        self._latest[is_open] = np.arange(self._size)
 
 
 @kernel

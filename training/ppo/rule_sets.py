@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from salle.agents.arena import play_pairs
+from salle.agents.loading import load
+from salle.agents.registry import BASELINE_BOT
 from salle.envs.game import Game
 from salle.envs.generation.names import FIRST_HELD_OUT, generated_name
 from salle.envs.registry import load_game
@@ -14,6 +17,7 @@ from salle.training.ppo.rollout import Rollout
 
 _ROUNDS_APART = 3  # at least, between a generated game's turns, so that none is learned by heart
 _GAMES_A_ROW = 3  # of a generated game, before another takes its place
+_SCREENING_PAIRS = 8
 
 # From a rule set, its index among the run's own or else None, and a seed.
 Opener = Callable[[Game, int | None, int], list[Rollout]]
@@ -48,15 +52,21 @@ class RuleSets:
         if place.episodes_left <= 0:
             seed = int(self._rng.integers(2**32))
             if place.own is None:
-                name = generated_name(
-                    self._games[0].family, int(self._rng.integers(FIRST_HELD_OUT))
-                )
-                place.rollouts = self._open(load_game(name), None, seed)
+                place.rollouts = self._open(self._draw_contested_game(seed), None, seed)
                 place.episodes_left = _GAMES_A_ROW * sum(len(r.games) for r in place.rollouts)
             else:
                 place.rollouts = self._open(self._games[place.own], place.own, seed)
                 place.episodes_left = math.inf
         return place.rollouts
+
+    def _draw_contested_game(self, seed: int) -> Game:
+        """There is nothing to learn where the result is the same whatever happens."""
+        while True:
+            number = int(self._rng.integers(FIRST_HELD_OUT))
+            game = load_game(generated_name(self._games[0].family, number))
+            bot = load(BASELINE_BOT, game)
+            if np.ptp(play_pairs(game, (bot, bot), _SCREENING_PAIRS, seed)["reward"]):
+                return game
 
 
 def _places(games: int, settings: Hyperparameters) -> tuple[int, int]:

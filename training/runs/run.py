@@ -51,7 +51,7 @@ class Run:
     processes: ProcessGroup = ALONE  # not kept: a run may be resumed by more processes or fewer
 
     def __post_init__(self) -> None:
-        self.optimiser = Optimiser(self.network)
+        self.optimiser = Optimiser(self.network, self.settings.weight_decay)
 
     @property
     def progress(self) -> float:

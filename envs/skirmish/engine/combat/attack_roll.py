@@ -19,6 +19,7 @@ from salle.envs.skirmish.engine.combat.troopers import group_facing, untouched_i
 from salle.envs.skirmish.engine.combat.wounds import wound
 from salle.envs.skirmish.engine.derived_stats import injuries_left, uncover
 from salle.envs.skirmish.engine.dice import d20, throw
+from salle.envs.skirmish.engine.fortune import surprise_of, tally_attack
 from salle.envs.skirmish.engine.sight import expose, is_unready, reveal, tell
 from salle.envs.skirmish.engine.stealth.witnesses import provoke, witness_attack
 from salle.envs.skirmish.engine.world.inventory import can_be_disarmed, kind_of
@@ -53,6 +54,7 @@ def roll_to_hit(
     bonus = attack_bonus(state, rules, blow, target) + attackers // 2 + modifier
     defence = defence_from(state, rules, blow, target)
     die = d20(state, Stream.ATTACK, seat)
+    tally_attack(state, rules, blow, target, surprise_of(die, bonus, defence))
     if attackers > 1:
         tell(state, log, Happening.JOIN, seat, 0, attackers - 1, 0)
     if blow.manner:

@@ -8,6 +8,7 @@ from salle.envs.skirmish.engine.actions.legal_moves import can_set_out
 from salle.envs.skirmish.engine.combat.guards import intercept
 from salle.envs.skirmish.engine.derived_stats import refresh
 from salle.envs.skirmish.engine.dice import d20, draw_lots
+from salle.envs.skirmish.engine.fortune import surprise_of, tally
 from salle.envs.skirmish.engine.sides import enemies_of, side_of
 from salle.envs.skirmish.engine.sight import (
     confide,
@@ -35,7 +36,7 @@ from salle.envs.skirmish.engine.stealth.theft import can_conceal, can_steal, con
 from salle.envs.skirmish.engine.stealth.witnesses import is_alarming, startle, witness_theft
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import FIRST_ITEM, NONE, Happening, Move, Stream
+from salle.envs.skirmish.terms import FIRST_ITEM, NONE, Happening, Move, Stake, Stream
 from salle.envs.skirmish.verbs import is_sleight, is_stealthy
 
 _SUSPICIOUS_FOR = 2  # turns, counting the one of the failure
@@ -164,6 +165,7 @@ def _roll(
 ) -> bool:
     seat, stealth = attempt.seat, state.characters[attempt.seat].stealth
     die = roll_against(state, rules, log, attempt, observer)
+    tally(state, rules, Stake.STEALTH, seat, surprise_of(die, 0, needed))
     stealth.rolled, stealth.beaten = True, needed if die >= needed else 0
     if within(seen_by(state, seat), observer):
         stealth.beaten_as_known = stealth.beaten

@@ -11,6 +11,7 @@ from salle.envs.skirmish.engine.combat.attack_profile import (
 from salle.envs.skirmish.engine.combat.wounds import wound
 from salle.envs.skirmish.engine.derived_stats import is_wet, uncover
 from salle.envs.skirmish.engine.dice import chances, d20
+from salle.envs.skirmish.engine.fortune import surprise_of, tally_injuries
 from salle.envs.skirmish.engine.sight import relocate, tell, tell_travel
 from salle.envs.skirmish.rules_record import Boost, Rules
 from salle.envs.skirmish.state import State
@@ -44,10 +45,11 @@ def _imperil(
     defence = defence_against(state, rules, victim, keywords)
     die = d20(state, Stream.PERIL, victim)
     tell(state, log, Happening.ROLL, victim, die, bonus, defence)
+    injuries = 0 if has(keywords, Keyword.UNDAMAGING) else 1 + peril.devastating + devastating
+    tally_injuries(state, rules, victim, injuries, surprise_of(die, bonus, defence))
     if die + bonus >= defence:
         character.flux.knocked |= has(keywords, Keyword.KNOCK)
         if not has(keywords, Keyword.UNDAMAGING):
-            injuries = 1 + peril.devastating + devastating
             wound(state, rules, victim, injuries, keywords.core, character.status.unready != 0)
 
 

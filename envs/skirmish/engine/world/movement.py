@@ -24,6 +24,7 @@ from salle.envs.skirmish.engine.combat.guards import guards_against
 from salle.envs.skirmish.engine.combat.troopers import next_band
 from salle.envs.skirmish.engine.derived_stats import uncover
 from salle.envs.skirmish.engine.dice import d20
+from salle.envs.skirmish.engine.fortune import surprise_of, tally
 from salle.envs.skirmish.engine.sight import relocate, seen_by, tell, tell_travel
 from salle.envs.skirmish.engine.stealth.concealment import keep_concealed
 from salle.envs.skirmish.engine.stealth.witnesses import notice_threats, witness_entry
@@ -37,6 +38,7 @@ from salle.envs.skirmish.terms import (
     Happening,
     Keyword,
     Move,
+    Stake,
     Stream,
     Terrain,
     Way,
@@ -225,6 +227,7 @@ def _make_checks(state: State, rules: Rules, log: Log, movers: Bits) -> Bits:
             bonus, difficulty = check_on(state, rules, seat, origin, zone)
             if difficulty:
                 die = d20(state, Stream.CHECK, seat)
+                tally(state, rules, Stake.CHECK, seat, surprise_of(die, bonus, difficulty))
                 passage = rules.zones[origin].passages[zone]
                 kind = Happening.JUMP if passage.gap else Happening.SWIM
                 kind = Happening.CLIMB if passage.way == Way.CLIMB else kind

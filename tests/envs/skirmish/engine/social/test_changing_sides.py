@@ -82,10 +82,9 @@ def test_training_credits_each_decision_to_the_side_that_it_was_made_for(recruit
     rollout.collect(Network.untrained(recruiting, 32, 0).unfold(extractor), 1.0)
     samples = rollout.samples(rollout.judged)
     holds_out = samples.features.inputs[:, extractor.scalars.index("mine.holds_out")].numpy()
-    returns = samples.returns.numpy().round(3)
-    is_final = np.abs(returns) == 1
+    is_final = np.abs(samples.returns.numpy()) > 0.9
     assert is_final.sum() > 1000
-    assert (returns == 2 * holds_out - 1)[is_final].all()  # red always wins
+    assert (samples.returns.numpy() * (2 * holds_out - 1) > 0)[is_final].all()  # red always wins
 
 
 def test_bots_play_on_for_their_new_side():
