@@ -16,6 +16,15 @@ _BOLDER = {
     "advice_prior": 0.25,
     "unadvised": 0.15,
 }
+_STEADIER = {
+    "generated": 0.6,
+    "learning_rate": 1.2e-3,
+    "first_temperature": 0.7,
+    "gae_lambda": 0.8,
+    "minibatch": 4096,
+    "unadvised": 0.1,
+    "weight_decay": 0.05,
+}
 
 RECIPE = Recipe(
     stages={
@@ -24,6 +33,7 @@ RECIPE = Recipe(
         "master": (
             Stage(_GAMES, 16_000_000, _MIXED | {"width": 128}),
             Stage((*["skirmish"] * 12, *_GAMES), 15_000_000, _BOLDER),
+            Stage(_GAMES, 22_000_000, _STEADIER),
         ),
     },
     own_master_steps=5_000_000,
