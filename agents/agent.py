@@ -22,7 +22,7 @@ class Agent(ABC):
 
     `load` makes one. A subclass implements `_choose`, which takes the checked arguments of
     `act_batch`. One agent plays every seat of a side, in many games at once, so it should keep no
-    memory between calls.
+    memory between calls. To have one, give `load` a plain object with `initial_state` or `reset`.
 
     Args:
         name: What results call it.
@@ -94,7 +94,7 @@ class Agent(ABC):
                 return actions, {}
         except Exception:  # the rows that cause it will raise it again
             pass
-        return _row_by_row(alone, len(masks))
+        return row_by_row(alone, len(masks))
 
     def for_game(self, game: Game, seed: int | None = None) -> "Agent":
         """Make the same player for other rules of its game.
@@ -144,33 +144,7 @@ class RandomAgent(MixedAgent):
         return masks
 
     def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints:
-        actions, legal = np.empty(len(masks), np.int64), np.empty(masks.shape[1], np.int64)
-        if not _sample_evenly(masks, luck, legal, actions):
-            raise InputError(_NOTHING_TO_CHOOSE)
-        return actions
-
-
-class OutsideAgent(Agent):
-    """A user's own object with `act(observation)`, asked once for each row."""
-
-    def __init__(self, name: str, game: Game, player: Any, seed: int | None = None):
-        super().__init__(name, game, seed)
-        self._player = player
-
-    def for_game(self, game: Game, seed: int | None = None) -> Agent:
-        return type(self)(self.name, game, self._player, seed)
-
-    def try_batch(self, observations: Floats, masks: Mask, luck: Doubles) -> Attempt:
-        return _row_by_row(
-            lambda row: self._ask(observations[row], masks[row], luck[row]), len(luck)
-        )
-
-    def _choose(self, observations: Floats, masks: Mask, luck: Doubles) -> Ints:
-        return np.array(list(map(self._ask, observations, masks, luck)), np.int64)
-
-    def _ask(self, row: Floats, mask: Mask, luck: float) -> int:
-        answer = self._player.act({"observation": row.copy(), "action_mask": mask.copy()})
-        return legal_action(self, answer, mask)
+        return sample_evenly(masks, luck)
 
 
 def legal_action(agent: Agent, answer: Any, mask: Mask) -> int:
@@ -186,7 +160,7 @@ def legal_action(agent: Agent, answer: Any, mask: Mask) -> int:
     return number
 
 
-def _row_by_row(ask: Callable[[int], int], rows: int) -> Attempt:
+def row_by_row(ask: Callable[[int], int], rows: int) -> Attempt:
     actions, errors = np.zeros(rows, np.int64), {}
     for row in range(rows):
         try:
@@ -200,6 +174,13 @@ def sample(weights: Array, luck: Doubles) -> Ints:
     """An index for each row, in proportion to its weights. Never one whose weight is 0."""
     actions = np.empty(len(weights), np.int64)
     if not _sample(weights, luck, actions):
+        raise InputError(_NOTHING_TO_CHOOSE)
+    return actions
+
+
+def sample_evenly(masks: Mask, luck: Doubles) -> Ints:
+    actions, legal = np.empty(len(masks), np.int64), np.empty(masks.shape[1], np.int64)
+    if not _sample_evenly(masks, luck, legal, actions):
         raise InputError(_NOTHING_TO_CHOOSE)
     return actions
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from salle.agents.agent import Agent
+from salle.agents.external.with_memory import CopiedAgent
 from salle.agents.registry import AGENT_FAMILIES
 from salle.agents.threads import cores, spread
 from salle.envs.batching import Batch
 from salle.envs.core.chance import derive, uniform
 from salle.envs.core.kernels import RUNNING, Result
 from salle.envs.game import Game
+from salle.envs.memories import Memories
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask, zeros
 
 Watcher = Callable[[Floats, Mask, Ints], None]  # the first agent's observations, masks and actions
@@ -21,6 +23,7 @@ FORFEIT = -1  # the `Result.ending` of a game that an agent lost by a fault
 
 _PAIRS_AT_ONCE = 2048
 _FEWEST_PAIRS = 64  # in a smaller block, threads would mostly wait for the GIL
+_PAIRS_OF_COPIES = 16  # at once, where each seat has a copy of a user's object
 _SMALL_GAME = 1000  # seats times the size of an observation
 _AGENTS = 1 << 40  # a key that no row has, so that agents' luck is apart from the games'
 
@@ -75,6 +78,8 @@ def play_pairs(
     play_bots = compiled_matches() if compiled_matches and not (watch or record) else None
     results = zeros(Result, 2 * pairs).reshape(pairs, 2)
     pairs_at_once = max(1, int(pairs_at_once / effort_of(game) ** 0.5))  # to bound the memory
+    if any(isinstance(agent, CopiedAgent) for agent in agents):
+        pairs_at_once = min(pairs_at_once, _PAIRS_OF_COPIES)
 
     def play(numbers: Ints, side: int) -> list[Fault]:
         faults: list[Fault] = []
@@ -136,6 +141,7 @@ def _play_out(
     """Play each row's first game to its end, so that short games count no more than long ones."""
     watch, record, on_fault = listeners
     rows = np.arange(len(games))
+    memories = Memories()
     history: list[Ints] = []  # for each step, the action in each row
     while len(rows):
         firsts_turn = games.side[rows] == first_side
@@ -146,10 +152,11 @@ def _play_out(
                 continue
             asked, side = rows[turn], first_side ^ index
             seen = games.observation[asked], games.action_mask[asked]
+            agent = memories.of(agents[index], asked, games.seat[asked])
             if on_fault is None:
-                actions[asked] = agents[index].act_batch(*seen, draws[turn])
+                actions[asked] = agent.act_batch(*seen, draws[turn])
             else:
-                actions[asked], errors = agents[index].try_batch(*seen, draws[turn])
+                actions[asked], errors = agent.try_batch(*seen, draws[turn])
                 for at, error in errors.items():
                     row, drawn = asked[at], float(draws[turn][at])
                     so_far = [int(step[row]) for step in history]

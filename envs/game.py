@@ -3,6 +3,7 @@
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
@@ -10,12 +11,14 @@ import numpy as np
 from gymnasium import spaces
 from pydantic import BaseModel
 
+from salle.envs.core.footprint import Footprint
 from salle.envs.core.kernels import GameState, Kernels
 from salle.envs.core.layout import BOUND, Layout
+from salle.envs.core.row_kernels import RowKernels
 from salle.envs.errors import IllegalActionError, InputError, require_choice
 from salle.envs.events import Event
 from salle.envs.files.layers import Layer
-from salle.envs.records import Array, Doubles, Floats, Mask, Record, Shorts
+from salle.envs.records import Array, Doubles, Floats, Ints, Mask, Record, Shorts
 
 Observation = dict[str, Array]  # "observation" and "action_mask"
 
@@ -42,11 +45,13 @@ class Game(ABC):
         side_of_seat: The index of each seat's side at the start.
         action_names: The name of each action, by its number.
         layout: The columns of an observation, by name.
+        state_layout: The columns of the compact state, by name.
         endings: The names of the ways in which a game can end, after "running".
     """
 
     family: ClassVar[str]
     kernels: ClassVar[Kernels]
+    row_kernels: ClassVar[RowKernels]
     state_type: ClassVar[type[GameState]]
     scratch_type: ClassVar[type[Record]]  # working memory for one observation
     endings: ClassVar[tuple[str, ...]]  # by `Result.ending`
@@ -109,6 +114,31 @@ class Game(ABC):
     @abstractmethod
     def decisions_of(self, observations: Floats) -> Shorts:
         """The kind of choice in each row."""
+
+    @cached_property
+    @abstractmethod
+    def state_layout(self) -> Layout: ...
+
+    @cached_property
+    @abstractmethod
+    def footprint(self) -> Footprint: ...
+
+    @abstractmethod
+    def compact(self, states: Array) -> Floats:
+        """Each true position as a row of `state_layout`. It is for no seat to see."""
+
+    @abstractmethod
+    def standing_in(self, states: Array) -> Ints:
+        """By state, a bit for each seat that has not been defeated."""
+
+    @abstractmethod
+    def potential_of(self, states: Array) -> Floats:
+        """By state, the first side's lead in health and towards its objectives."""
+
+    def sides_in(self, results: Array) -> Ints:
+        """By `Result` and seat, the side that the seat is on."""
+        turned = results["turned"][:, None] >> np.arange(len(self.seats)) & 1
+        return np.asarray(turned ^ self.side_of_seat)
 
     def fortune_of(self, states: Array) -> Floats:
         """Tallies of the first side's luck so far, by state. Each averages 0 under any play."""

@@ -147,6 +147,12 @@ class Position:
         return tuple(side ^ turned >> seat & 1 for seat, side in enumerate(self.game.side_of_seat))
 
     @property
+    def alive(self) -> list[bool]:
+        """By seat, who has not been defeated."""
+        standing = int(self.game.standing_in(self._states)[0])
+        return [standing >> seat & 1 == 1 for seat in range(len(self.game.seats))]
+
+    @property
     def truncated(self) -> bool:
         """Whether the game was cut off at its limit. That is a draw, and nothing follows it."""
         return bool(self._states["result"]["truncated"][0])

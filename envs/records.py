@@ -24,7 +24,7 @@ Mask = NDArray[np.int8]
 Shorts = NDArray[np.int16]
 Bits = Annotated[int, "a set of numbers below 64"]
 
-_CACHE_LINE = 64
+CACHE_LINE = 64  # bytes
 _SCALARS = {int: np.int16, bool: np.int16, float: np.float32}
 _ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8, Ints: np.int64}
 
@@ -96,28 +96,28 @@ def _compiled_assign(target: Any, source: Any) -> Any:
     return compiled
 
 
-def prefetch(record: Record) -> None:
-    """Have the processor start loading a record that will soon be needed."""
+def prefetch(array: Array, offset: int) -> None:
+    """Have the processor start loading what lies so many bytes into an array."""
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, record: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, pointers: Any) -> Any:
+def _prefetch(_: Any, array: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = cgutils.pointer_add(builder, data, values[1], cgutils.voidptr_t)
         to_read, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
-        for offset in range(0, record.size, _CACHE_LINE):
-            address = cgutils.pointer_add(builder, pointers[0], offset, cgutils.voidptr_t)
-            builder.call(hint, [address, to_read, keep_near, is_data])
+        builder.call(hint, [address, to_read, keep_near, is_data])
         return context.get_dummy_value()
 
-    return types.none(record), generate
+    return types.none(array, types.intp), generate
 
 
 @overload(prefetch, jit_options={"_nrt": False})  # type: ignore[untyped-decorator]
-def _compiled_prefetch(record: Any) -> Any:
-    def compiled(record: Any) -> None:
-        _prefetch(record)
+def _compiled_prefetch(array: Any, offset: Any) -> Any:
+    def compiled(array: Any, offset: Any) -> None:
+        _prefetch(array, offset)
 
     return compiled
 

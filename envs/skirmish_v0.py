@@ -40,7 +40,8 @@ A game is terminated when a side defeats all its foes or meets an objective of t
 both sides do so in one turn, or if it is cut off, it is terminated as a draw.
 
 Every info has "ending", an index into `env.game.endings` that is 0 until the end; "winner", an
-index into `env.game.sides` or -1; and "is_success", whether the agent's side has won.
+index into `env.game.sides` or -1; "is_success", whether the agent's side has won; and "alive",
+whether the agent is undefeated.
 
 Arguments
 ---------
@@ -53,6 +54,11 @@ Arguments
 - `flag_truncation`: True reports the cut-off as a truncation, and not as a termination.
 - `max_cycles`: interrupts a game, as a truncation, after this many steps of the parallel form.
   The turn-by-turn form gets that many steps times the number of agents.
+- `compact_state`: True makes `state()` the true position, named by `env.game.state_layout`.
+- `shaping`: the weight of a potential-based reward for injuries and objectives.
+
+`parallel_env` also takes `gamma`, the discount that the shaping assumes, and `padding`. With
+`padding=False`, someone has a choice in every step.
 
 Example
 -------
@@ -79,6 +85,8 @@ def env(
     *,
     flag_truncation: bool = False,
     max_cycles: int | None = None,
+    compact_state: bool = False,
+    shaping: float = 0.0,
 ) -> TurnEnv:
     """Make the turn-by-turn (AEC) form, which asks only an agent that has a choice.
 
@@ -88,6 +96,8 @@ def env(
         illegal: What an illegal action does: "raise", or "substitute" the first legal one.
         flag_truncation: Whether a game that is cut off is truncated, and not terminated.
         max_cycles: Interrupts a game after this many steps times the number of agents.
+        compact_state: Whether `state()` is the true position, and not all the observations.
+        shaping: The weight of a potential-based reward for injuries and objectives.
 
     Returns:
         The environment, to be reset before use. It checks its own calls and actions, so it needs no
@@ -98,7 +108,13 @@ def env(
     """
     game = load_family("skirmish", rules)
     return TurnEnv(
-        game, render_mode, illegal, flag_truncation=flag_truncation, max_cycles=max_cycles
+        game,
+        render_mode,
+        illegal,
+        flag_truncation=flag_truncation,
+        max_cycles=max_cycles,
+        compact_state=compact_state,
+        shaping=shaping,
     )
 
 
@@ -109,6 +125,10 @@ def parallel_env(
     *,
     flag_truncation: bool = False,
     max_cycles: int | None = None,
+    padding: bool = True,
+    compact_state: bool = False,
+    shaping: float = 0.0,
+    gamma: float = 1.0,
 ) -> SimultaneousEnv:
     """Make the parallel form, which asks every agent at every step.
 
@@ -118,17 +138,30 @@ def parallel_env(
         illegal: What an illegal action does: "raise", or "substitute" the first legal one.
         flag_truncation: Whether a game that is cut off is truncated, and not terminated.
         max_cycles: Interrupts a game after this many steps.
+        padding: False leaves out the steps in which nobody has a choice. How many steps an agent
+            waits can then give hidden things away.
+        compact_state: Whether `state()` is the true position, and not all the observations.
+        shaping: The weight of a potential-based reward for injuries and objectives.
+        gamma: The discount that the shaping assumes for each step.
 
     Returns:
-        The environment, to be reset before use. In many of its steps an agent can only wait, so
-        `env` is the better one to train on.
+        The environment, to be reset before use. In many of its steps nobody has a choice, so to
+        train, give `padding=False`.
 
     Raises:
         InputError: The rules are not valid or are not a skirmish, or an option is not valid.
     """
     game = load_family("skirmish", rules)
     return SimultaneousEnv(
-        game, render_mode, illegal, flag_truncation=flag_truncation, max_cycles=max_cycles
+        game,
+        render_mode,
+        illegal,
+        flag_truncation=flag_truncation,
+        max_cycles=max_cycles,
+        padding=padding,
+        compact_state=compact_state,
+        shaping=shaping,
+        gamma=gamma,
     )
 
 

@@ -1,5 +1,7 @@
-"""The environments with the action mask where other libraries look for it."""
+"""The environments as entity rows, or with the action mask where other libraries look for it."""
 
+import copy
+from collections.abc import Iterable
 from typing import Any
 
 import gymnasium
@@ -8,13 +10,19 @@ from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils.wrappers import BaseParallelWrapper, BaseWrapper
 
-from salle.envs.errors import InputError
-from salle.envs.game import Observation
+from salle.envs.entities import EntityRows
+from salle.envs.errors import IllegalActionError, InputError
+from salle.envs.game import Observation, action_number
+from salle.envs.registry import GameSource
 
 Info = dict[str, Any]
 
+_NO_ACTION = -1
 
-class _AgileRL:
+
+class _Style:
+    """How a wrapper shows an observation, and reads an action."""
+
     def space(self, space: spaces.Dict) -> spaces.Space[Any]:
         return space["observation"]
 
@@ -22,10 +30,21 @@ class _AgileRL:
         return seen["observation"]
 
     def info(self, seen: Observation) -> Info:
+        return {}
+
+    def action_space(self, space: spaces.Space[Any]) -> spaces.Space[Any]:
+        return space
+
+    def action(self, action: Any) -> Any:
+        return action
+
+
+class _AgileRL(_Style):
+    def info(self, seen: Observation) -> Info:
         return {"action_mask": seen["action_mask"]}
 
 
-class _RLlib:
+class _RLlib(_Style):
     """The keys are in sorted order, which is how RLlib's preprocessor reads an observation."""
 
     def space(self, space: spaces.Dict) -> spaces.Space[Any]:
@@ -36,11 +55,46 @@ class _RLlib:
         mask = seen["action_mask"].astype(np.float32)
         return {"action_mask": mask, "observations": seen["observation"]}
 
-    def info(self, seen: Observation) -> Info:
-        return {}
+
+class _Entities(_Style):
+    def __init__(self, rows: EntityRows):
+        self._rows = rows
+
+    def space(self, space: spaces.Dict) -> spaces.Space[Any]:
+        return copy.deepcopy(self._rows.observation_space)  # each agent's is seeded by itself
+
+    def observation(self, seen: Observation) -> Any:
+        return self._rows(seen["observation"], seen["action_mask"])
+
+    def action_space(self, space: spaces.Space[Any]) -> spaces.Space[Any]:
+        return copy.deepcopy(self._rows.action_space)
+
+    def action(self, action: Any) -> Any:
+        """The environment itself refuses, or replaces, what is no action of its own."""
+        if (number := action_number(action)) is None:
+            return action
+        try:
+            return int(self._rows.own_actions(number))
+        except IllegalActionError:
+            return _NO_ACTION
 
 
-_Style = _AgileRL | _RLlib
+def as_entities(env: Any, among: GameSource | Iterable[GameSource] = ()) -> Any:
+    """Show each observation as tables of entities, in shapes that several rule sets share.
+
+    Args:
+        env: One of Salle's Gymnasium or PettingZoo environments, with dict observations.
+        among: The other rule sets that are to have the same spaces.
+
+    Returns:
+        A wrapper of the same form, with the observations and the shared actions of `EntityRows`.
+
+    Raises:
+        InputError: It is not such an environment, or the rule sets are not all of one game.
+    """
+    if not hasattr(getattr(env, "unwrapped", None), "game"):
+        raise InputError(f"Expected one of Salle's environments, not {env!r}.")
+    return _restyled(env, _Entities(EntityRows(env.unwrapped.game, among)))
 
 
 def for_agilerl(env: Any) -> Any:
@@ -101,13 +155,14 @@ class _Single(gymnasium.Wrapper[Any, Any, Any, Any]):
         super().__init__(env)
         self._style = style
         self.observation_space = _space_in(style, env.observation_space)
+        self.action_space = style.action_space(env.action_space)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         seen, info = self.env.reset(seed=seed, options=options)
         return self._style.observation(seen), info | self._style.info(seen)
 
     def step(self, action: Any) -> tuple[Any, Any, bool, bool, Info]:
-        seen, reward, terminated, truncated, info = self.env.step(action)
+        seen, reward, terminated, truncated, info = self.env.step(self._style.action(action))
         shown, more = self._style.observation(seen), self._style.info(seen)
         return shown, reward, terminated, truncated, info | more
 
@@ -118,6 +173,12 @@ class _SeatedSpaces:
         self.observation_spaces = {
             agent: _space_in(style, env.observation_space(agent)) for agent in env.possible_agents
         }
+        self.action_spaces = {
+            agent: style.action_space(env.action_space(agent)) for agent in env.possible_agents
+        }
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -137,7 +198,7 @@ class _Turns(_SeatedSpaces, BaseWrapper[str, Any, Any]):
         self._inform()
 
     def step(self, action: Any) -> None:
-        self.env.step(action)
+        self.env.step(self._style.action(action))
         self._inform()
 
     def _inform(self) -> None:
@@ -157,7 +218,8 @@ class _Parallel(_SeatedSpaces, BaseParallelWrapper[str, Any, Any]):
         return self._shown(*self.env.reset(seed=seed, options=options))
 
     def step(self, actions: dict[str, Any]) -> Any:
-        seen, rewards, terminations, truncations, infos = self.env.step(actions)
+        own = {agent: self._style.action(action) for agent, action in actions.items()}
+        seen, rewards, terminations, truncations, infos = self.env.step(own)
         shown, infos = self._shown(seen, infos)
         return shown, rewards, terminations, truncations, infos
 

@@ -14,6 +14,8 @@ from salle.eval.matches.sprt import Sprt
 from salle.eval.replays import replay
 from salle.eval.replays.results import ReplayResult
 from salle.eval.results import ExactResult, ExploitResult
+from salle.eval.suites.results import SuiteResult
+from salle.eval.suites.suite import suite
 from salle.eval.tournaments.results import TournamentResult
 from salle.eval.tournaments.tournament import tournament
 
@@ -41,6 +43,7 @@ __all__ = [
     "ReplayResult",
     "Sprt",
     "StudyResult",
+    "SuiteResult",
     "SweepResult",
     "TournamentResult",
     "TuneResult",
@@ -52,6 +55,7 @@ __all__ = [
     "position_of",
     "replay",
     "study",
+    "suite",
     "sweep",
     "tournament",
     "tune",

@@ -1,6 +1,7 @@
 """Confidence intervals for scores."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -52,6 +53,23 @@ def estimate_from_sums(
         return float(min(1.0, max(0.0, centre + sign * reach)))
 
     return {"score": float(total / samples), "low": end(0, -1), "high": end(_PSEUDO_COUNT, 1)}
+
+
+def mean_of_strata(strata: Sequence[Doubles]) -> Estimate:
+    """The mean of the means of independent sets of scores, all of one size of at least 2.
+
+    The sets are fixed, so how far they differ from one another adds nothing to the doubt.
+    """
+    scores = np.array(strata)
+    mean, count = float(scores.mean()), scores.size + _PSEUDO_COUNT
+    within = scores.var(axis=1, ddof=1).mean()
+
+    def end(added: float, sign: int) -> float:
+        centre = (scores.sum() + _PSEUDO_COUNT * added) / count
+        variance = (scores.size * within + _PSEUDO_COUNT * (added - centre) ** 2) / count
+        return float(np.clip(centre + sign * normal_reach() * np.sqrt(variance / count), 0, 1))
+
+    return {"score": mean, "low": end(0, -1), "high": end(1, 1)}
 
 
 def normal_reach(confidence: float = CONFIDENCE) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from salle import agents
 from salle.agents.threads import cores
-from salle.envs import Position, batch, load_game
+from salle.envs import Position, batch, load_game, vector
 from salle.envs.records import zeros
 from salle.eval import match
 
@@ -22,7 +22,8 @@ def no_rows(game):
 
 
 def skirmish_engine():
-    batch("skirmish", 1)
+    batch("skirmish", 1, 0)
+    vector("skirmish", 1, 0)
     Position.sample("skirmish", Position.new("skirmish").observe())
 
 

@@ -1,23 +1,16 @@
 """`train`: from a user's arguments to a finished run."""
 
-import copy
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from salle.agents.agent import Agent
-from salle.agents.loading import POLICY_FILE, AgentSource, bot_names, load
-from salle.agents.neural.network import Network
-from salle.agents.neural.policy import Policy
-from salle.envs.core.chance import check_seed
+from salle.agents.loading import POLICY_FILE, AgentSource, load
+from salle.agents.neural.own_network import NetworkSource
 from salle.envs.errors import InputError, require_choice
-from salle.envs.game import Game
 from salle.envs.registry import GameSource, load_game
 from salle.training.devices import device_named
-from salle.training.hyperparameters import Hyperparameters
 from salle.training.learner import Learner
 from salle.training.loop import drive, drive_in_memory
 from salle.training.ppo.learner import PPO
@@ -32,12 +25,12 @@ from salle.training.runs.folders import (
     set_aside_study,
     working_folder,
 )
+from salle.training.runs.new_run import Start, new_run
 from salle.training.runs.run import Budget, Run
 from salle.training.settings import Settings
 from salle.version import VERSION
 
 TRAINERS = ("ppo", "sb3")
-DEFAULT_MINUTES = 3.0
 
 
 def train(
@@ -54,6 +47,7 @@ def train(
     overwrite: bool = False,
     device: str = "auto",
     settings: Settings | None = None,
+    network: NetworkSource | None = None,
     progress: bool = False,
     distributed: bool = False,
 ) -> TrainingResult:
@@ -78,6 +72,9 @@ def train(
             the new one has finished. If that is stopped, give `resume` as well to carry it on.
         device: The torch device. "auto" takes a CUDA GPU if there is one that works.
         settings: Changes to the hyperparameters. Whatever is not given comes from the game.
+        network: A torch module of your own to train a copy of, a class or function that makes one
+            from the `Game`, or "module:Class". Its `forward(observation)` takes a row for each
+            decision, and returns a logit for each action and a value. Give it again to resume.
         progress: Whether to show progress on stderr.
         distributed: Whether the processes that torchrun started, or those of your own process
             group, share the run. Each of them must make this call.
@@ -90,13 +87,13 @@ def train(
             holds a run or is in use.
         RunError: Training diverged. The folder keeps its last good checkpoint.
     """
-    games = [load_game(each) for each in _listed(game)]
+    games = [load_game(each) for each in listed(game)]
     if len({each.family for each in games}) != 1:
         raise InputError("Name one or more games of a single family.")
     if trainer is not None:
         require_choice("trainer", trainer, TRAINERS)
     budget = Budget.of(steps, minutes)
-    opponents = [load(each, games[0]) for each in _listed(opponent)]
+    opponents = [load(each, games[0]) for each in listed(opponent)]
     if not isinstance(settings, Settings | None):
         raise InputError(f"settings is a salle.training.Settings, not {settings!r}.")
     chosen = settings.chosen(games[0]) if settings else {}
@@ -108,11 +105,14 @@ def train(
         if processes.is_leader:
             check_folder(folder, resume, overwrite)
         if resume:
-            run = load_checkpoint(checkpoint_in(folder, overwrite), games, own_device, opponents)
+            run = load_checkpoint(
+                checkpoint_in(folder, overwrite), games, own_device, opponents, network
+            )
             _check_same(folder, run, opponents, {"trainer": trainer, "seed": seed, **chosen})
             run.budget = budget or run.budget
         else:
-            run = _new_run(games, trainer, chosen, budget, seed, init, opponents, own_device)
+            start = Start(init, network, own_device)
+            run = new_run(games, trainer, chosen, budget, seed, opponents, start)
         _join(run, processes)
         learner = _learner(run)
         if processes.is_leader:
@@ -130,49 +130,16 @@ def train(
         "processes": processes.size,
         "steps_per_second": run.steps / run.seconds,
         "budget": {"steps": run.budget.steps, "minutes": run.budget.minutes},
+        "settings": asdict(run.settings),
         "version": VERSION,
         **run.summary(),
     }
 
 
-def _listed(one_or_many: Any) -> list[Any]:
+def listed(one_or_many: Any) -> list[Any]:
     if one_or_many is None:
         return []
     return list(one_or_many) if isinstance(one_or_many, list | tuple) else [one_or_many]
-
-
-def _new_run(
-    games: list[Game],
-    trainer: str | None,
-    chosen: dict[str, Any],
-    budget: Budget | None,
-    seed: int | None,
-    init: AgentSource | None,
-    opponents: list[Agent],
-    device: torch.device,
-) -> Run:
-    if trainer == "sb3" and not opponents:
-        opponents = [load(name, games[0]) for name in bot_names(games[0])]
-    settings = Hyperparameters.for_game(games[0], is_warm=init is not None).changed(chosen)
-    if trainer == "sb3":
-        _refuse_what_only_ppo_has(chosen)
-    seed = check_seed(seed or 0)
-    network = _first_network(games[0], init, settings.width, seed).to(device)
-    if chosen.get("width", width := network.shape.width) != width:
-        raise InputError(
-            f"width={chosen['width']}: the network to start from has a width of {width}."
-        )
-    settings = replace(settings, width=width)
-    if settings.unadvised == 1:  # then it needs none in play either
-        network.advice.data.zero_()
-    budget = budget or Budget(minutes=DEFAULT_MINUTES)
-    return Run(games, trainer or "ppo", settings, budget, seed, network, opponents)
-
-
-def _refuse_what_only_ppo_has(chosen: dict[str, Any]) -> None:
-    for name in ("advice_prior", "unadvised", "generated", "sparring", "anchor"):
-        if chosen.get(name):
-            raise InputError(f"{name}={chosen[name]}: only the trainer ppo has this setting.")
 
 
 def _join(run: Run, processes: ProcessGroup) -> None:
@@ -199,17 +166,6 @@ def _check_same(folder: Path, run: Run, opponents: list[Agent], given: dict[str,
                 f"{folder} was started with {name} {stored[name]}, and cannot be resumed "
                 f"with {value}."
             )
-
-
-def _first_network(game: Game, init: AgentSource | None, width: int, seed: int) -> Network:
-    if init is None:
-        return Network.untrained(game, width, seed)
-    agent = load(init, game)
-    if not isinstance(agent, Policy):
-        raise InputError(
-            f"--init needs a policy file or a run folder; {agent.name} has no weights."
-        )
-    return copy.deepcopy(agent.network).requires_grad_()
 
 
 def _learner(run: Run) -> Learner:

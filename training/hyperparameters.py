@@ -13,6 +13,7 @@ from salle.envs.game import Game
 COLDEST = 0.04  # the last temperature against a fixed opponent, when mixing gains nothing
 _FAINTEST_ANCHOR = 0.4  # of `anchor_games`; any earlier, it would not repay its extra pass
 _WARM_TEMPERATURE, _WARM_RATE = 0.4, 0.25
+_OWN_RATE, _OWN_MINIBATCH = 1e-3, 512
 _STEPS_A_SEAT = 8  # in a round
 _MOST_DECISIONS = 1 << 30  # in a round
 
@@ -70,8 +71,18 @@ class Hyperparameters:
             minibatch=max(usual.minibatch, cls.minibatch),
         )
 
+    def for_own_network(self, takes_advice: bool) -> "Hyperparameters":
+        """Adam alone trains it, in smaller steps than Muon takes."""
+        gentler = replace(
+            self, learning_rate=_OWN_RATE, minibatch=_OWN_MINIBATCH, low_precision=False
+        )
+        return gentler if takes_advice else replace(gentler, unadvised=1.0, advice_prior=0.0)
+
     def changed(self, values: Mapping[str, Any]) -> "Hyperparameters":
         """With values from a user or a file. One that cannot be trained with is refused by name."""
+        for name, value in values.items():
+            if isinstance(value, bool) and name != "low_precision":  # pydantic would take it for 1
+                raise InputError(f"{name}={value}: should be a number.")
         try:
             checked = _CHECKER.validate_python(asdict(self) | dict(values))
         except ValidationError as error:

@@ -27,7 +27,7 @@ class Learner(ABC):
         self.settings = run.settings
         self.network = run.network
         self.optimiser = run.optimiser
-        self.device: torch.device = run.network.scalars.device
+        self.device: torch.device = run.network.temperature.device
         self.prepare()
 
     def share_of(self, game: Game, rule_sets: int, most_cells: int) -> tuple[int, int]:

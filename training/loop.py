@@ -6,10 +6,12 @@ from pathlib import Path
 from salle.agents.loading import POLICY_FILE
 from salle.agents.neural.policy import save_policy
 from salle.envs.errors import RunError
+from salle.envs.files.output import write_atomically
 from salle.envs.jit.decorators import working_time
 from salle.training.learner import Learner
 from salle.training.runs.checkpoints import save_checkpoint
 from salle.training.runs.curve import Curve
+from salle.training.runs.curve_files import curve_files
 from salle.training.runs.folders import CHECKPOINT_FILE, LOG_FOLDER
 from salle.training.runs.monitor import Monitor
 from salle.training.runs.run import Run
@@ -69,3 +71,5 @@ def _save(run: Run, folder: Path) -> None:
     _check_finite(run, folder)
     save_checkpoint(folder / CHECKPOINT_FILE, run)
     save_policy(folder / POLICY_FILE, run.network, run.games[0].family, run.summary())
+    for name, text in curve_files({run.seed: run.curve}).items():
+        write_atomically(folder / name, text)

@@ -1,4 +1,4 @@
-"""Muon for the network's matrices, and Adam for its other weights.
+"""Muon for the matrices of Salle's network, and Adam for its other weights or for a user's.
 
 Muon moves a matrix equally far in every direction that its gradient points in, so that rare
 situations are learned as fast as common ones. torch.optim.Muon always works in bfloat16, which most
@@ -8,7 +8,7 @@ processors can only emulate.
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from salle.agents.neural.network import Network
 
@@ -21,13 +21,15 @@ _ROUNDS = 4
 
 
 class Optimiser(torch.optim.Adam):
-    def __init__(self, network: Network, weight_decay: float = 0.0):
+    def __init__(self, network: nn.Module, weight_decay: float = 0.0):
         super().__init__(network.parameters(), eps=1e-5, fused=True)
         self._weight_decay = weight_decay
         self._matrices = [
             weights
             for name, weights in network.named_parameters()
-            if name.rpartition(".")[2] in _MATRICES and weights.numel()
+            if isinstance(network, Network)
+            and name.rpartition(".")[2] in _MATRICES
+            and weights.numel()
         ]
 
     @torch.no_grad()

@@ -12,7 +12,6 @@ from torch import distributed
 from torch.distributed import PrefixStore, Store  # type: ignore[attr-defined]
 from torch.distributed.rendezvous import rendezvous
 
-from salle.agents.neural.network import Network
 from salle.envs.errors import InputError
 
 Value = TypeVar("Value")
@@ -38,7 +37,7 @@ class ProcessGroup:
     def total(self, count: int) -> int:
         return count
 
-    def average_gradients(self, network: Network) -> None:
+    def average_gradients(self, network: torch.nn.Module) -> None:
         """Then all take the same step, and their weights stay alike."""
 
 
@@ -99,8 +98,8 @@ class _Processes(ProcessGroup):
         distributed.all_reduce(counts, group=self._group)
         return int(counts)
 
-    def average_gradients(self, network: Network) -> None:
-        weights = list(network.parameters())
+    def average_gradients(self, network: torch.nn.Module) -> None:
+        weights = [each for each in network.parameters() if each.requires_grad]
         own = [torch.zeros_like(each) if each.grad is None else each.grad for each in weights]
         joined = torch.cat([gradient.flatten() for gradient in own]).cpu() / self.size
         distributed.all_reduce(joined, group=self._group)

@@ -50,6 +50,7 @@ class TrainingRecord(_Work):
     processes: int  # that shared the run
     steps_per_second: float
     budget: TrainingBudget
+    settings: dict[str, Any]  # every field of `Settings`, as it was used
     version: str  # of Salle
 
 
@@ -57,6 +58,18 @@ class TrainingResult(TrainingRecord):
     """What `train` returns."""
 
     rules: list[dict[str, Any]]  # each rule set in full, as `load_game` takes it
+
+
+class SeedsResult(TypedDict):
+    """What `train_seeds` returns."""
+
+    format: int  # of the result's layout
+    out: str  # the folder that holds a run folder for each seed
+    curves: str  # the CSV file of all their learning curves
+    plot: str  # the SVG file of their mean, with a band from the lowest to the highest
+    scores: list[float]  # the last point of each curve, unless its games took too long
+    settings: dict[str, Any]  # every field of `Settings`, as it was used
+    runs: list[TrainingResult]
 
 
 class LevelRecord(TypedDict):

@@ -1,11 +1,17 @@
 """A user's changes to the numbers that shape learning."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
 from typing import Any
 
+from salle.envs.errors import InputError, require_choice
+from salle.envs.files.layers import read_toml, typed_value
 from salle.envs.game import Game
 from salle.envs.registry import GameSource, load_game
 from salle.training.hyperparameters import Hyperparameters
+
+FORMAT = 1  # of a settings file
 
 
 @dataclass(frozen=True)
@@ -79,6 +85,33 @@ class Settings:
     def for_game(cls, game: GameSource) -> "Settings":
         """The defaults for these rules, to read or to change with `dataclasses.replace`."""
         return _Defaults(**asdict(Hyperparameters.for_game(load_game(game))))
+
+    @classmethod
+    def read(cls, path: str | Path | None = None, changes: Iterable[str] = ()) -> "Settings":
+        """Take settings from a TOML file, and then from texts such as "learning_rate=1e-3".
+
+        Raises:
+            InputError: The file cannot be read, or a name or a value is not valid.
+        """
+        values = {} if path is None else read_toml(Path(path))
+        if (version := values.pop("format", FORMAT)) != FORMAT:
+            raise InputError(f"{path}: format: must be {FORMAT}, not {version!r}.")
+        cls._checked(str(path), values)
+        for text in [changes] if isinstance(changes, str) else changes:
+            name, equals, typed = (part.strip() for part in text.partition("="))
+            if not equals:
+                raise InputError(f"--setting: expected KEY=VALUE, such as clip=0.1, not '{text}'.")
+            values[name] = typed_value(typed)
+        return cls._checked("--setting", values)
+
+    @classmethod
+    def _checked(cls, where: str, values: dict[str, Any]) -> "Settings":
+        try:
+            for name in values:
+                require_choice("setting", name, [each.name for each in fields(cls)])
+            return cls(**values)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
 
     def chosen(self, game: Game) -> dict[str, Any]:
         """The values that were asked for, as against those that are left to the game."""

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from salle.agents.agent import Attempt, MixedAgent, OutsideAgent, legal_action, sample
+from salle.agents.agent import Attempt, MixedAgent, legal_action, sample
+from salle.agents.external.outside_agent import OutsideAgent, has_method
 from salle.envs.errors import IllegalActionError
 from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Doubles, Floats, Ints, Mask
@@ -49,15 +50,14 @@ class Strategy(OutsideAgent):
 
 
 class MixedOutsideAgent(OutsideAgent, MixedAgent):
-    """An object with `probabilities`. It plays by its own `act` if it has one."""
+    """An object with `probabilities`. It plays by its own `act` or `act_batch` if it has one."""
 
     def __init__(self, name: str, game: Game, player: Any, seed: int | None = None):
         super().__init__(name, game, player, seed)
-        self._acts = callable(getattr(player, "act", None))
         self._takes_view = only_parameter(player.probabilities) == "view"
 
     def _ask(self, row: Floats, mask: Mask, luck: float) -> int:
-        if self._acts:
+        if has_method(self._player, "act"):
             return super()._ask(row, mask, luck)
         return _drawn(self._row_weights(row, mask), luck)
 

@@ -11,7 +11,7 @@ actions that pick rows get their logits by pointing.
 A bot's advice on each action is added to its logit, with weights that also depend on the position.
 """
 
-from typing import NamedTuple, cast
+from typing import NamedTuple, Protocol, cast
 
 import torch
 from torch import Tensor, nn
@@ -51,6 +51,14 @@ class Shape(NamedTuple):
             *named, extractor.prospects, tables=extractor.tables, advice=Advisor(game).features
         )
         return shape._replace(**sizes)  # type: ignore[arg-type]
+
+
+class Forward(Protocol):
+    """A network that is ready for one rule set. It gives logits, not yet masked, and values."""
+
+    def __call__(
+        self, features: Features, advice: Tensor | None = ...
+    ) -> tuple[Tensor, Tensor]: ...
 
 
 class Unfolded(NamedTuple):
@@ -153,6 +161,9 @@ class Network(nn.Module):
     @property
     def takes_advice(self) -> bool:
         return bool(self.advice.any())
+
+    def extractor_for(self, game: Game) -> FeatureExtractor:
+        return feature_extractor_for(game)
 
     def unfold(self, extractor: FeatureExtractor, low_precision: bool = False) -> Unfolded:
         catalogue = extractor.catalogue.to(self.features.device)

@@ -20,7 +20,8 @@ def write_tensors(
     path: Path, kind: str, version: int, tensors: dict[str, Tensor], about: dict[str, Any]
 ) -> None:
     header = {"kind": kind, "format": version, "version": VERSION, **about}
-    stored = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    # They are cloned because safetensors refuses tied weights.
+    stored = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     write_atomically(path, save(stored, {_KEY: json.dumps(header)}))
 
 

@@ -66,8 +66,8 @@ def export(
 
     if not isinstance(policy, Policy):
         raise InputError(
-            f"{policy.name} has no network to export. Name a level such as master, a policy file "
-            "or a run folder."
+            f"{policy.name} has no network of Salle's to export. Name a level such as master, a "
+            "policy file or a run folder."
         )
     require_extra("Export", "export", "onnx", "onnxscript")
     paths = _paths(Path(out))

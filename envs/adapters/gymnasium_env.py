@@ -9,6 +9,7 @@ from salle.envs.adapters.base import RENDER_MODES, BaseEnv
 from salle.envs.adapters.versus import MAX_IDLE_GAMES, never_asked
 from salle.envs.errors import IllegalActionError
 from salle.envs.game import Game, Player
+from salle.envs.memories import Memories
 from salle.envs.records import Array, Bools
 
 _ASSIGNED = -1  # Gymnasium's `np_random_seed`, once a user has put in a generator
@@ -63,6 +64,7 @@ class SideEnv(gymnasium.Env[Any, Any]):
         self._flat = flat
         self._table = BaseEnv(game, render_mode, illegal, flag_truncation)
         self._side = self._seat = 0
+        self._memories = Memories()
 
     @property
     def opponent(self) -> Player:
@@ -93,6 +95,7 @@ class SideEnv(gymnasium.Env[Any, Any]):
         )
         for attempt in range(MAX_IDLE_GAMES):
             self._table.reset(None if attempt else seed)
+            self._memories = Memories()
             self._play_opponent()
             if not self._table.position.over:
                 return self._observe(), self._table.info(self._side)
@@ -126,7 +129,8 @@ class SideEnv(gymnasium.Env[Any, Any]):
         position = self._table.position
         while not position.over and position.side_of_seat[position.seat] != self._side:
             seen = self.game.split(position.observe())
-            position.step(self._opponent.act_batch(*seen, self.np_random.random(1))[0])
+            opponent = self._memories.of(self._opponent, [0], [position.seat])
+            position.step(opponent.act_batch(*seen, self.np_random.random(1))[0])
         if not position.over:
             self._seat = position.seat
 

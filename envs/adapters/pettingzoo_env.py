@@ -14,6 +14,7 @@ from salle.envs.errors import IllegalActionError, InputError, require_choice
 from salle.envs.game import Game, Observation, action_number
 from salle.envs.position import Position
 from salle.envs.records import Array, Floats
+from salle.envs.shaping import Shaping
 
 Infos = dict[str, dict[str, Any]]
 
@@ -29,7 +30,14 @@ class _ShapedObservation(dict[str, Array]):
 class _Seated:
     """The parts of the two PettingZoo forms that are the same."""
 
-    def __init__(self, table: BaseEnv, max_cycles: int | None, steps_a_cycle: int):
+    def __init__(
+        self,
+        table: BaseEnv,
+        max_cycles: int | None,
+        steps_a_cycle: int,
+        compact_state: bool,
+        shaping: Shaping,
+    ):
         if max_cycles is not None and not (
             isinstance(max_cycles, int | np.integer) and max_cycles >= 1
         ):
@@ -46,9 +54,9 @@ class _Seated:
         self.agents: list[str] = []
         self.observation_spaces = {agent: game.observation_space() for agent in game.seats}
         self.action_spaces = {agent: game.action_space() for agent in game.seats}
-        state_size = game.layout.size * len(game.seats)
+        state_size = game.state_layout.size if compact_state else game.layout.size * len(game.seats)
         self.state_space = spaces.Box(-BOUND, BOUND, (state_size,), np.float32)
-        self._table = table
+        self._table, self._compact_state, self._shaping = table, compact_state, shaping
         self._seats = {agent: seat for seat, agent in enumerate(game.seats)}
         self._viewer = 0
         self._max_steps = None if max_cycles is None else int(max_cycles) * steps_a_cycle
@@ -74,7 +82,9 @@ class _Seated:
         self._table.substitutes = True
 
     def state(self) -> Floats:
-        """Every agent's observation array, end to end, in the order of `possible_agents`."""
+        """The compact state, or all the observation arrays in the order of `possible_agents`."""
+        if self._compact_state:
+            return np.asarray(self.game.compact(self.position._states)[0])
         return self._table.state()
 
     def render(self) -> str | Array | None:
@@ -90,9 +100,16 @@ class _Seated:
         return agent
 
     def _start(self, seed: int | None) -> Infos:
-        self._table.reset(seed)
+        # In a game where nobody ever has a choice, one forced move is left to be asked about.
+        if self._table.reset(seed).observe()["action_mask"].sum() > 1:
+            self._settle()
         self.agents, self._steps = list(self.possible_agents), 0
+        if self._shaping:
+            self._shaping.begin(self.position._states)
         return self._infos(())
+
+    def _settle(self) -> None:
+        """Play any moves that nobody is to be asked about."""
 
     def _has_stopped(self) -> bool:
         return self.position.over or self._steps == self._max_steps
@@ -106,19 +123,25 @@ class _Seated:
     def _outcome(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool]]:
         """Rewards, terminations and truncations."""
         position, seats = self.position, self.game.seats
-        rewards, (terminated, truncated) = position.rewards, self._table.flags()
+        by_side, (terminated, truncated) = position.rewards, self._table.flags()
+        rewards = [by_side[side] for side in position.side_of_seat]
+        if self._shaping:
+            shaped = self._shaping.rewards(position._states, np.array([position.over]))[0]
+            rewards = (shaped + rewards).tolist()
         return (
-            {
-                agent: rewards[side]
-                for agent, side in zip(seats, position.side_of_seat, strict=True)
-            },
+            dict(zip(seats, rewards, strict=True)),
             dict.fromkeys(seats, terminated),
             dict.fromkeys(seats, truncated if position.over else self._steps == self._max_steps),
         )
 
     def _infos(self, substituted: Container[str]) -> Infos:
-        sides = zip(self.game.seats, self.position.side_of_seat, strict=True)
-        return {agent: self._table.info(side, agent in substituted) for agent, side in sides}
+        position, self._alive = self.position, self.position.alive
+        return {
+            agent: self._table.info(side, agent in substituted) | {"alive": alive}
+            for agent, side, alive in zip(
+                self.game.seats, position.side_of_seat, self._alive, strict=True
+            )
+        }
 
 
 class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
@@ -135,9 +158,11 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         flag_truncation: Whether a game that is cut off is truncated, and not terminated.
         max_cycles: Interrupts a game, as a truncation, after this many steps times the number of
             agents.
+        compact_state: Whether `state()` is the true position, and not all the observations.
+        shaping: The weight of a potential-based reward for injuries and objectives.
 
     Raises:
-        InputError: The render mode, `illegal` or `max_cycles` is not valid.
+        InputError: An option is not valid.
     """
 
     def __init__(
@@ -148,9 +173,11 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         *,
         flag_truncation: bool = False,
         max_cycles: int | None = None,
+        compact_state: bool = False,
+        shaping: float = 0.0,
     ):
         table = BaseEnv(game, render_mode, illegal, flag_truncation)
-        super().__init__(table, max_cycles, len(game.seats))
+        super().__init__(table, max_cycles, len(game.seats), compact_state, Shaping(game, shaping))
         self.agent_selection = self.possible_agents[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -182,21 +209,22 @@ class TurnEnv(_Seated, AECEnv[str, Observation, Any]):
         self._steps += 1
         if self._table.substitutes:
             self.infos[mover] = self.infos[mover] | {"substituted": substituted}
-        if self._has_stopped():
+        has_stopped = self._has_stopped()
+        if has_stopped or position.alive != self._alive:
             self.infos = self._infos([a for a in self.agents if self.infos[a].get("substituted")])
+        if has_stopped or self._shaping:
+            self._cumulative_rewards[mover] = 0.0
             self.rewards, self.terminations, self.truncations = self._outcome()
             self._accumulate_rewards()
-            self.agent_selection = self.agents[0]
-        else:
-            self.agent_selection = self.possible_agents[position.seat]
+        self.agent_selection = self.possible_agents[0 if has_stopped else position.seat]
         self._moved()
 
 
 class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
     """PettingZoo's parallel form, which the `parallel_env` of each game's module makes.
 
-    It asks every agent at every step, so that the number of steps gives nothing away. An agent with
-    nothing to do can only `wait`, and may be left out of the actions.
+    By default it asks every agent at every step, so that the number of steps gives nothing away. An
+    agent with nothing to do can only `wait`, and may be left out of the actions.
 
     Args:
         game: The rules, from `load_game`.
@@ -205,9 +233,14 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
             first legal action instead, and sets `info["substituted"]`.
         flag_truncation: Whether a game that is cut off is truncated, and not terminated.
         max_cycles: Interrupts a game, as a truncation, after this many steps.
+        padding: False leaves out the steps in which nobody has a choice, as `vector` does. How many
+            steps an agent waits can then give hidden things away.
+        compact_state: Whether `state()` is the true position, and not all the observations.
+        shaping: The weight of a potential-based reward for injuries and objectives.
+        gamma: The discount that the shaping assumes for each step.
 
     Raises:
-        InputError: The render mode, `illegal` or `max_cycles` is not valid.
+        InputError: An option is not valid.
     """
 
     def __init__(
@@ -218,9 +251,14 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         *,
         flag_truncation: bool = False,
         max_cycles: int | None = None,
+        padding: bool = True,
+        compact_state: bool = False,
+        shaping: float = 0.0,
+        gamma: float = 1.0,
     ):
-        table = BaseEnv(game, render_mode, illegal, flag_truncation, lockstep=True)
-        super().__init__(table, max_cycles, 1)
+        table = BaseEnv(game, render_mode, illegal, flag_truncation, lockstep=bool(padding))
+        super().__init__(table, max_cycles, 1, compact_state, Shaping(game, shaping, gamma))
+        self._padding = padding
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -242,6 +280,7 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         checked = {agent: self._check(agent, actions) for agent in self.agents}
         for seat in pending:
             self.position.step(checked[self.possible_agents[seat]][0], seat)
+        self._settle()
         self._steps += 1
         infos = self._infos({agent for agent in checked if checked[agent][1]})
         if self._has_stopped():
@@ -249,8 +288,22 @@ class SimultaneousEnv(_Seated, ParallelEnv[str, Observation, Any]):
         self._moved()
         return self._observe(), *self._outcome(), infos
 
+    def _settle(self) -> None:
+        """A position plays the forced moves of its first pending seat only."""
+        position = self.position
+        for seat in () if self._padding else position.pending[1:]:
+            while seat in position.pending:
+                mask = position.observe(seat)["action_mask"]
+                if mask.sum() > 1:
+                    break
+                position.step(int(mask.argmax()), seat)
+
     def _observe(self) -> dict[str, Observation]:
         observations = {agent: self.position.observe(seat) for agent, seat in self._seats.items()}
+        # A duel's attacker is shown its attacks even while the foe is asked about Intuition.
+        for seat in () if self._padding else {*self._seats.values()} - {*self.position.pending}:
+            mask = observations[self.possible_agents[seat]]["action_mask"]
+            mask[:] = np.arange(len(mask)) == WAIT
         self._masks = {agent: seen["action_mask"].copy() for agent, seen in observations.items()}
         return observations
 

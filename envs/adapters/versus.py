@@ -9,6 +9,7 @@ from salle.envs.batching import Batch
 from salle.envs.core.chance import check_seed, derive
 from salle.envs.errors import InputError
 from salle.envs.game import Game, Player
+from salle.envs.memories import Memories
 from salle.envs.records import Bools, Floats, Ints, Mask
 
 MAX_IDLE_GAMES = 1000
@@ -66,6 +67,7 @@ class Versus:
     def step(self, actions: Any) -> None:
         seats = self.seat.copy()
         self._games.step(actions)
+        self._memories.forget(self._games.done.nonzero()[0])
         self.reward[:] = self.done[:] = self.cut_off[:] = self.ending[:] = 0
         self._note_endings(self._rows, seats)
         self._play_opponents(self._rows, seats)
@@ -73,6 +75,7 @@ class Versus:
     def _begin(self, seed: int | None) -> None:
         games, size = self._games, len(self)
         self._rng = np.random.default_rng(derive(check_seed(seed), _OPPONENTS))
+        self._memories = Memories()
         self.observation: Floats = games.observation
         self.action_mask: Mask = games.action_mask
         self.seat: Ints = games.seat
@@ -93,12 +96,14 @@ class Versus:
             assigned = self.opponent_of_row[rows]
             for index in np.unique(assigned):
                 theirs = rows[assigned == index]
-                actions[assigned == index] = self.opponents[index].act_batch(
+                opponent = self._memories.of(self.opponents[index], theirs, games.seat[theirs])
+                actions[assigned == index] = opponent.act_batch(
                     games.observation[theirs],
                     games.action_mask[theirs],
                     self._rng.random(len(theirs)),
                 )
             games.step(actions, rows)
+            self._memories.forget(rows[games.done[rows]])
             if seats is not None:
                 self._note_endings(rows, seats)
             idle_games[rows] += games.done[rows]

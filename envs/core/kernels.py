@@ -1,14 +1,14 @@
-"""The compiled loops that all games share: one position, and a batch of them."""
+"""What all games' engines share, and the compiled loops for one position."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from salle.envs.core.chance import Chance, mix
+from salle.envs.core.chance import Chance
 from salle.envs.events import Log, needs_draining
 from salle.envs.jit.decorators import Function, kernel, rule
-from salle.envs.records import Array, Bits, FlatRecord, Floats, Ints, Mask, Record, assign
+from salle.envs.records import Array, Bits, FlatRecord, Floats, Ints, Mask, Record
 
 WAIT = 0  # in every game, the action of a seat with nothing to do
 NOBODY = -1
@@ -36,18 +36,6 @@ class GameState(FlatRecord):
     lockstep: bool  # ask every pending seat, even one with a single legal action
 
 
-class Row(Record):
-    """What a batch keeps beside each game."""
-
-    seed: np.uint64
-    episode: np.int64
-
-
-@rule
-def _leave_cold(state: Any, rules: Any) -> None:
-    pass
-
-
 class Engine(NamedTuple):
     """A game's rules, as `@rule` functions."""
 
@@ -55,14 +43,12 @@ class Engine(NamedTuple):
     legal: Callable[[Any, Any, int, Mask], int]  # state, rules, seat, mask; returns the count
     apply: Callable[[Any, Any, Log, int, int], None]  # state, rules, log, seat, legal action
     observe: Callable[[Any, Any, Any, int, Floats], None]  # state, rules, scratch, seat, row
-    warm: Callable[[Any, Any], None] = _leave_cold  # state, rules; prefetches the next of a batch
 
 
 class Kernels(NamedTuple):
     start: Callable[..., None]
     act: Callable[..., int]
     observe: Callable[..., None]
-    step_rows: Callable[..., int]
     observe_rows: Callable[..., None]
 
 
@@ -82,13 +68,20 @@ def first_legal(mask: Mask) -> int:
     return WAIT
 
 
-def build_kernels(game: str, engine: Engine) -> Kernels:
-    """Compile the shared loops around one game's rules."""
-    start, legal, apply, observe, warm = engine
+def kernel_of(game: str) -> Callable[[Function], Function]:
+    """As `kernel`, with a cache file for each game."""
 
     def named(function: Function) -> Function:
-        function.__qualname__ = f"{game}_{function.__name__}"  # one cache file for each game
+        function.__qualname__ = f"{game}_{function.__name__}"
         return kernel(function)
+
+    return named
+
+
+def build_kernels(game: str, engine: Engine) -> Kernels:
+    """Compile the shared loops around one game's rules."""
+    start, legal, apply, observe = engine
+    named = kernel_of(game)
 
     @named
     def act(states: Array, rules: Array, logs: Array, seat: int, action: int, mask: Mask) -> int:
@@ -122,68 +115,6 @@ def build_kernels(game: str, engine: Engine) -> Kernels:
         legal(states[0], rules[0], seat, mask)
 
     @named
-    def step_rows(
-        states: Array,
-        rules: Array,
-        logs: Array,
-        scratch: Array,
-        meta: Array,
-        finals: Array,
-        offered: Mask,
-        rows: Ints,
-        actions: Ints,
-        observations: Floats,
-        masks: Mask,
-        seats: Ints,
-        results: Array,
-    ) -> int:
-        """Play one action in each of `rows`, and start a game in each that has none running.
-
-        Returns the index of the first illegal action, having changed nothing, or NOBODY.
-        """
-        for index in range(len(actions)):
-            action = actions[index]
-            if not (0 <= action < offered.shape[1] and offered[rows[index], action]):
-                return index
-        log = logs[0]
-        for index in range(len(rows)):
-            row = rows[index]
-            state, mask = states[row], offered[row]
-            seat = first_pending(state)
-            action = actions[index] if seat != NOBODY else WAIT
-            fresh = choiceless = False
-            while True:
-                if seat != NOBODY:
-                    apply(state, rules[0], log, seat, action)
-                else:
-                    # A game in which nobody had a choice is started again, and stops at its first
-                    # forced move, so that its result is reported like any other.
-                    choiceless = fresh
-                    if not fresh:
-                        assign(results[row], state.result)
-                        assign(finals[row], state)
-                        meta[row].episode += 1
-                    fresh = True
-                    state.words[:] = 0
-                    state.chance.seed = mix(meta[row].seed, meta[row].episode)
-                    start(state, rules[0], log)
-                seat = first_pending(state)
-                if seat != NOBODY:
-                    if legal(state, rules[0], seat, mask) > 1 or choiceless:
-                        break
-                    action = first_legal(mask)
-            if not fresh:
-                assign(results[row], state.result)
-            seats[row] = seat
-            if index + 1 < len(rows):
-                warm(states[rows[index + 1]], rules[0])
-            observe(state, rules[0], scratch[0], seat, observations[row])
-            shown = masks[row]
-            for action in range(len(mask)):
-                shown[action] = mask[action]
-        return NOBODY
-
-    @named
     def observe_rows(
         states: Array,
         rules: Array,
@@ -198,4 +129,4 @@ def build_kernels(game: str, engine: Engine) -> Kernels:
             observe(state, rules[0], scratch[0], seats[index], observations[index])
             legal(state, rules[0], seats[index], masks[index])
 
-    return Kernels(start_one, act, observe_one, step_rows, observe_rows)
+    return Kernels(start_one, act, observe_one, observe_rows)

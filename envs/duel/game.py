@@ -1,11 +1,15 @@
 """The duel behind the `Game` interface."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from salle.envs.core.footprint import Footprint
 from salle.envs.core.kernels import Engine, build_kernels
+from salle.envs.core.layout import Layout
+from salle.envs.core.row_kernels import build_row_kernels
 from salle.envs.duel.config.building import build_rules
 from salle.envs.duel.config.deck import COLUMNS
 from salle.envs.duel.config.loading import load
@@ -14,7 +18,8 @@ from salle.envs.duel.display import event_text
 from salle.envs.duel.display.named_view import Card, DuelView, readable
 from salle.envs.duel.engine import flow, legal_actions
 from salle.envs.duel.engine.symmetry import pile_sorter
-from salle.envs.duel.observation import determinize, encoding
+from salle.envs.duel.footprint import footprint_of
+from salle.envs.duel.observation import determinize, encoding, true_state
 from salle.envs.duel.observation.view import View
 from salle.envs.duel.state import State
 from salle.envs.duel.terms import FIRST_CARD, SEATS, Ending, Move, spelled
@@ -24,7 +29,7 @@ from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.files.spreadsheet import write_table
 from salle.envs.game import Game, Observation
-from salle.envs.records import Array, Floats, Shorts, zeros
+from salle.envs.records import Array, Floats, Ints, Shorts, zeros
 
 ENGINE = Engine(flow.start, legal_actions.legal_actions, flow.apply, encoding.observe)
 
@@ -32,6 +37,7 @@ ENGINE = Engine(flow.start, legal_actions.legal_actions, flow.apply, encoding.ob
 class Duel(Game):
     family = "duel"
     kernels = build_kernels(family, ENGINE)
+    row_kernels = build_row_kernels(family, ENGINE)
     state_type = State
     scratch_type = View
     endings = tuple(map(spelled, Ending))
@@ -106,6 +112,26 @@ class Duel(Game):
 
     def decisions_of(self, observations: Floats) -> Shorts:
         return encoding.decisions_of(observations)
+
+    @cached_property
+    def state_layout(self) -> Layout:
+        return true_state.layout_of(self.rules[0])
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        return footprint_of(self.rules[0])
+
+    def compact(self, states: Array) -> Floats:
+        rows = np.zeros((len(states), self.state_layout.size), np.float32)
+        true_state.write_rows(states, self.rules, zeros(true_state.TrueFacts), rows)
+        return rows
+
+    def standing_in(self, states: Array) -> Ints:
+        return true_state.standing_in(states, self.rules)
+
+    def potential_of(self, states: Array) -> Floats:
+        health = true_state.health_in(states, self.rules)
+        return np.asarray(health[:, 0] - health[:, 1])
 
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
         return event_text.describe(event, witnesses, self.action_names[FIRST_CARD:])

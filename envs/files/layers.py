@@ -49,7 +49,7 @@ def read_layers(
             layer = Layer(source, Path(), {"format": FORMAT, **_as_toml(data)})
         else:
             path, label = _locate(source, built_in, layers[0] if layers else None)
-            data = _as_toml(_read_own(path)) if label in built_in else _parse(path, read_text(path))
+            data = _as_toml(_read_own(path)) if label in built_in else read_toml(path)
             layer = Layer(label, path.parent, data)
             if path.resolve() in seen:
                 raise InputError(f"{layers[0].label}: extends: '{source}' leads round in a circle.")
@@ -135,6 +135,10 @@ def _read_own(path: Path) -> dict[str, Any]:
     return _parse(path, path.read_text("utf-8"))
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    return _parse(path, read_text(path))
+
+
 def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
@@ -168,7 +172,7 @@ def override_layer(overrides: Overrides) -> Layer:
         pairs = [(_split(f"{key}=")[0], _as_toml(value)) for key, value in overrides.items()]
     else:
         texts = [overrides] if isinstance(overrides, str) else overrides
-        pairs = [(keys, _value(text)) for keys, text in map(_split, texts)]
+        pairs = [(keys, typed_value(text)) for keys, text in map(_split, texts)]
     for keys, value in pairs:
         if keys[0] in ("format", "extends"):
             raise InputError(f"--set: {keys[0]}: can only be given in a file.")
@@ -188,7 +192,7 @@ def _split(text: str) -> tuple[list[str], str]:
     raise InputError(f"--set: expected KEY=VALUE, such as fighter.hit_points=20, not '{text}'.")
 
 
-def _value(text: str) -> Any:
+def typed_value(text: str) -> Any:
     """A TOML value. Shells eat quotes, so a bare word, or a list of them, is taken as text."""
     try:
         [value] = tomllib.loads(f"value = {text}").values()

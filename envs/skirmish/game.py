@@ -2,17 +2,21 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from salle.envs.core.footprint import Footprint
 from salle.envs.core.kernels import Engine, build_kernels, first_pending
+from salle.envs.core.layout import Layout
+from salle.envs.core.row_kernels import build_row_kernels
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.events import EVERYONE, Event, Log
 from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.game import Game, Observation
-from salle.envs.records import Array, Floats, Shorts, zeros
+from salle.envs.records import Array, Floats, Ints, Shorts, zeros
 from salle.envs.skirmish.config.building import build
 from salle.envs.skirmish.config.loading import Source
 from salle.envs.skirmish.config.schema import ScenarioSchema
@@ -20,17 +24,19 @@ from salle.envs.skirmish.display import event_text
 from salle.envs.skirmish.display.named_view import SkirmishView, readable
 from salle.envs.skirmish.engine import flow
 from salle.envs.skirmish.engine.actions import legal_actions
-from salle.envs.skirmish.observation import decoding, determinize, encoding
+from salle.envs.skirmish.footprint import footprint_of
+from salle.envs.skirmish.observation import decoding, determinize, encoding, potential, true_state
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import SIDES, Decision, Ending, spelled
 
-ENGINE = Engine(flow.start, legal_actions.legal_actions, flow.apply, encoding.observe, flow.warm)
+ENGINE = Engine(flow.start, legal_actions.legal_actions, flow.apply, encoding.observe)
 
 
 class Skirmish(Game):
     family = "skirmish"
     kernels = build_kernels(family, ENGINE)
+    row_kernels = build_row_kernels(family, ENGINE)
     state_type = State
     scratch_type = View
     endings = tuple(map(spelled, Ending))
@@ -111,7 +117,28 @@ class Skirmish(Game):
         return observations[:, encoding.DECISION_COLUMN].astype(np.int16)
 
     def fortune_of(self, states: Array) -> Floats:
-        return states["board"]["fortune"]  # type: ignore[no-any-return]
+        return states["board"]["fortune"]
+
+    @cached_property
+    def state_layout(self) -> Layout:
+        return true_state.layout_of(self.rules[0])
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        return footprint_of(self.rules[0])
+
+    def compact(self, states: Array) -> Floats:
+        rows = np.zeros((len(states), self.state_layout.size), np.float32)
+        true_state.write_rows(states, self.rules, rows)
+        return rows
+
+    def standing_in(self, states: Array) -> Ints:
+        return states["board"]["standing"]
+
+    def potential_of(self, states: Array) -> Floats:
+        leads = np.empty(len(states), np.float32)
+        potential.write_leads(states, self.rules, leads)
+        return leads
 
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
         audience = getattr(event, "audience", EVERYONE)

@@ -8,28 +8,28 @@ from statistics import median
 from salle.agents.registry import BASELINE_BOT
 from salle.envs.adapters.pettingzoo_env import TurnEnv
 from salle.envs.game import Game
-from salle.eval.benchmarks import levels, workloads
+from salle.eval.benchmarks import levels, peers, workloads
 from salle.eval.benchmarks.commands import cost_of, growth, study_cost
 from salle.eval.benchmarks.results import Figure
-from salle.eval.benchmarks.timing import Measure, figure, race, score_of, threads
+from salle.eval.benchmarks.timing import Measure, figure, large_batch, race, score_of, threads
 from salle.eval.matches.match import match
 
 _TRAINING_TURN = 10  # a trainer's turn is this many times longer, as it has costs of starting up
 
 
 def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
-    pair = workloads.batch_engine(game), workloads.open_spiel("leduc_poker")
+    pair = workloads.batch_engine(game), peers.open_spiel("leduc_poker")
     return race("Batch engine / OpenSpiel leduc_poker", *pair, seconds, rounds)
 
 
 def _pgx(game: Game, seconds: float, rounds: int) -> list[Figure]:
-    pair = workloads.batch_engine(game), workloads.pgx_batch("leduc_holdem")
+    pair = workloads.batch_engine(game), peers.pgx_batch("leduc_holdem")
     ours, peer = map(workloads.on_one_core, pair)
     return race("Batch engine / Pgx leduc_holdem", ours, peer, seconds, rounds)
 
 
 def _rlcard(game: Game, seconds: float, rounds: int) -> list[Figure]:
-    pair = workloads.batch_engine(game), workloads.rlcard_loop("leduc-holdem")
+    pair = workloads.batch_engine(game), peers.rlcard_loop("leduc-holdem")
     return race("Batch engine / RLCard leduc-holdem", *pair, seconds, rounds)
 
 
@@ -42,7 +42,7 @@ def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
 
 def _training(trainer: str, what: str) -> Measure:
     def measure(game: Game, seconds: float, rounds: int) -> list[Figure]:
-        train, peer = workloads.trainer(game, trainer), workloads.tutorial_ppo(game)
+        train, peer = workloads.trainer(game, trainer), peers.tutorial_ppo(game)
         label = f"{what} / tutorial MaskablePPO"
         return race(label, lambda turn: train(turn * _TRAINING_TURN), peer, seconds, rounds)
 
@@ -83,6 +83,7 @@ MEASURES: dict[str, Measure] = {
     "study": lambda game, *_: study_cost(game),
     "growth": _growth,
     "batch": _batch,
+    "large-batch": large_batch,
     "pgx": _pgx,
     "rlcard": _rlcard,
     "threads": partial(threads, workloads.BATCH_SIZE),

@@ -14,6 +14,7 @@ from salle.version import VERSION
 
 QUICK = (
     *("start", "batch", "pgx", "rlcard", "threads", "pettingzoo", "self-play", "sb3"),
+    *("large-batch", "smax", "magent", "vector", "float16", "skirmish-large-batch"),
     *("skirmish-batch", "skirmish-threads", "skirmish-pettingzoo", "skirmish-scale", "heist-batch"),
 )
 _MEASURES = {
@@ -24,6 +25,8 @@ _MEASURES = {
 _PEER_MODULES = {
     "batch": "pyspiel",
     "pettingzoo": "rlcard",
+    "magent": "magent2",
+    "smax": "jaxmarl",
     "pgx": "pgx",
     "rlcard": "rlcard",
     "skirmish-batch": "pyspiel",

@@ -15,6 +15,7 @@ class Figure(TypedDict):
     ratios: NotRequired[list[float]]  # one for each round; `value` is their median
     steps_per_second: NotRequired[float]
     games_per_second: NotRequired[float | None]  # None if games were not counted
+    orders_per_second: NotRequired[float]  # whole orders, where a peer's step is one
     peer_steps_per_second: NotRequired[float]
     peer_games_per_second: NotRequired[float | None]
     # Only for a score.

@@ -2,25 +2,63 @@
 
 import importlib
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from statistics import median
 
+import numpy as np
+
+from salle.agents.agent import RandomAgent
 from salle.agents.loading import bot_names
 from salle.envs.adapters.pettingzoo_env import TurnEnv
+from salle.envs.batching import Batch
 from salle.envs.game import Game
 from salle.envs.registry import load_game
-from salle.eval.benchmarks import levels, workloads
+from salle.eval.benchmarks import levels, peers, workloads
 from salle.eval.benchmarks.commands import cost_of, study_cost
 from salle.eval.benchmarks.results import Figure
-from salle.eval.benchmarks.timing import Measure, figure, race, score_of, threads
+from salle.eval.benchmarks.timing import Measure, figure, large_batch, race, score_of, threads
 from salle.eval.matches.match import match
 
 _ROWS = 256  # more of these states and observations than this spill out of a processor's cache
+_COUNTED_STEPS = 500  # about a whole game
 
 
 def _batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
-    pair = workloads.batch_engine(game, _ROWS), workloads.open_spiel("hanabi")
+    pair = workloads.batch_engine(game), peers.open_spiel("hanabi")
     return race("tavern batch engine / OpenSpiel hanabi", *pair, seconds, rounds)
+
+
+def _whole_orders(
+    name: str, peer: Callable[[], workloads.Workload], game: Game, seconds: float, rounds: int
+) -> list[Figure]:
+    """A step of these peers is a whole order, where one of ours is a part."""
+    ours, theirs = map(workloads.on_one_core, (workloads.batch_engine(game, _ROWS), peer()))
+    [measured] = race(f"tavern batch engine / {name}", ours, theirs, seconds, rounds)
+    measured["orders_per_second"] = measured["steps_per_second"] * _orders_a_step(game)
+    return [measured]
+
+
+def _orders_a_step(game: Game) -> float:
+    """In random play. An order has one first choice, not counting the free drops before it."""
+    games, agent = Batch(game, _ROWS, 0), RandomAgent("random", game, seed=0)
+    is_free, orders = np.isin(game.action_names, ("drop", "release", "yell")), 0
+    for _ in range(_COUNTED_STEPS):
+        actions = agent.act_batch(games.observation, games.action_mask)
+        is_verb = game.decisions_of(games.observation) == list(game.decisions).index("verb")
+        orders += int(np.count_nonzero(is_verb & ~is_free[actions]))
+        games.step(actions)
+    return float(orders / (_COUNTED_STEPS * _ROWS))
+
+
+def _vector(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    pair = workloads.vector_engine(game, _ROWS), workloads.batch_engine(game, _ROWS)
+    return race("tavern decisions through vector / through the batch", *pair, seconds, rounds)
+
+
+def _float16(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    pair = workloads.batch_engine(game, dtype=np.float16), workloads.batch_engine(game)
+    return race("tavern batch engine, float16 / float32", *pair, seconds, rounds)
 
 
 def _pettingzoo(game: Game, seconds: float, rounds: int) -> list[Figure]:
@@ -73,6 +111,11 @@ MEASURES: dict[str, Measure] = {
     "skirmish-start": _start,
     "skirmish-study": lambda game, *_: study_cost(game),
     "skirmish-batch": _batch,
+    "smax": partial(_whole_orders, "SMAX 3m", lambda: peers.smax_batch("3m", _ROWS)),
+    "magent": partial(_whole_orders, "MAgent2 battle", peers.magent_battle),
+    "vector": _vector,
+    "float16": _float16,
+    "skirmish-large-batch": large_batch,
     "skirmish-threads": partial(threads, _ROWS),
     "skirmish-pettingzoo": _pettingzoo,
     "skirmish-scale": _scale,

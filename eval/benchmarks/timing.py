@@ -35,6 +35,11 @@ def race(what: str, ours: Workload, peer: Workload, seconds: float, rounds: int)
     return [measured]
 
 
+def large_batch(game: Game, seconds: float, rounds: int) -> list[Figure]:
+    pair = batch_engine(game, 4096), batch_engine(game, 256)
+    return race(f"{game.name} batch engine, 4,096 games / 256", *pair, seconds, rounds)
+
+
 def threads(rows: int, game: Game, seconds: float, rounds: int) -> list[Figure]:
     """The same rows, and so the same games, in two threads and in one."""
     halves = [batch_engine(game, rows, first_row) for first_row in (0, rows)]

@@ -14,13 +14,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import gymnasium
 import numpy as np
+from numpy.typing import DTypeLike
 
-from salle.agents.agent import RandomAgent
-from salle.envs.adapters.pettingzoo_env import TurnEnv
+from salle.agents.agent import sample_evenly
 from salle.envs.batching import Batch
 from salle.envs.game import Game
+from salle.envs.vectors import Vector
 
 BATCH_SIZE = 1024
 
@@ -34,7 +34,7 @@ Workload = Callable[[float], Rate]
 Work = tuple[int, int]  # steps made, and games finished
 
 
-def _repeat(play: Callable[[], Work]) -> Workload:
+def repeat(play: Callable[[], Work]) -> Workload:
     """`play` does a little work. It runs once untimed, to warm up."""
     play()
 
@@ -79,80 +79,33 @@ def side_by_side(workloads: Sequence[Workload]) -> Workload:
     return timed
 
 
-def batch_engine(game: Game, size: int = BATCH_SIZE, first_row: int = 0) -> Workload:
-    games, agent = Batch(game, size, 0, first_row), RandomAgent("random", game, seed=first_row)
+def batch_engine(
+    game: Game, size: int = BATCH_SIZE, first_row: int = 0, dtype: DTypeLike = np.float32
+) -> Workload:
+    games, rng = Batch(game, size, 0, first_row, dtype=dtype), np.random.default_rng(first_row)
     endings = games.results["ending"]
 
     def play() -> Work:
-        games.step(agent.act_batch(games.observation, games.action_mask))
+        games.step(sample_evenly(games.action_mask, rng.random(size)))
         return size, int(np.count_nonzero(endings))
 
-    return _repeat(play)
+    return repeat(play)
 
 
-def pgx_batch(name: str, size: int = BATCH_SIZE) -> Workload:
-    """As Pgx recommends: choosing, stepping and resetting are one compiled, vectorised call."""
-    import jax
-    import pgx
-    from pgx.experimental import act_randomly, auto_reset
-
-    env = pgx.make(name)
-    step = jax.vmap(auto_reset(env.step, env.init))
-
-    def turn(state: Any, key: Any) -> Any:
-        key, choosing, dealing = jax.random.split(key, 3)
-        actions = act_randomly(choosing, state.legal_action_mask)
-        state = step(state, actions, jax.random.split(dealing, size))
-        return state, key, state.terminated.sum()
-
-    advance = jax.jit(turn)
-    key = jax.device_put(jax.random.PRNGKey(0), jax.devices("cpu")[0])
-    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, size))
+def vector_engine(game: Game, size: int) -> Workload:
+    """Only an agent that has a choice makes a step."""
+    games, rng = Vector(game, size, 0), np.random.default_rng(0)
+    endings, acting = games.results["ending"], games.acting
+    actions = np.zeros(acting.shape, np.int64)
 
     def play() -> Work:
-        nonlocal state, key
-        state, key, finished = advance(state, key)
-        return size, int(finished)
+        masks = games.action_mask[acting]
+        actions.fill(0)
+        actions[acting] = sample_evenly(masks, rng.random(len(masks)))
+        games.step(actions)
+        return len(masks), int(np.count_nonzero(endings))
 
-    play()  # the first step changes the state's types, so the second compiles again
-    return _repeat(play)
-
-
-def rlcard_loop(name: str) -> Workload:
-    import rlcard
-
-    env, rng = rlcard.make(name, {"seed": 0}), random.Random(0)
-
-    def play() -> Work:
-        (state, _), steps = env.reset(), 0
-        while not env.is_over():
-            state, _ = env.step(rng.choice(list(state["legal_actions"])))
-            steps += 1
-        return steps, 1
-
-    return _repeat(play)
-
-
-def open_spiel(name: str) -> Workload:
-    import pyspiel
-
-    game, rng = pyspiel.load_game(name), random.Random(0)
-    has_history = game.get_type().provides_information_state_tensor  # hanabi has none
-    tensor = (
-        pyspiel.State.information_state_tensor if has_history else pyspiel.State.observation_tensor
-    )
-
-    def play() -> Work:
-        state, steps = game.new_initial_state(), 0
-        while not state.is_terminal():
-            if not state.is_chance_node():
-                np.asarray(tensor(state), np.float32)
-                np.asarray(state.legal_actions_mask(), np.int8)
-                steps += 1
-            state.apply_action(rng.choice(state.legal_actions()))
-        return steps, 1
-
-    return _repeat(play)
+    return repeat(play)
 
 
 def pettingzoo_loop(env: Any) -> Workload:
@@ -172,7 +125,7 @@ def pettingzoo_loop(env: Any) -> Workload:
                 steps += 1
         return steps, 1
 
-    return _repeat(play)
+    return repeat(play)
 
 
 def trainer(game: Game, name: str) -> Workload:
@@ -186,40 +139,3 @@ def trainer(game: Game, name: str) -> Workload:
 
     timed(0.01)
     return timed
-
-
-class _WhoeverIsNext(gymnasium.Env[Any, Any]):
-    """One learner in every seat of an AEC environment, as in PettingZoo's SB3 tutorial."""
-
-    def __init__(self, game: Game):
-        self._env = TurnEnv(game)
-        self.observation_space = game.observation_space(flat=True)
-        self.action_space = game.action_space()
-
-    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
-        self._env.reset(seed)
-        return self._env.observe(self._env.agent_selection)["observation"], {}
-
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        env, mover = self._env, self._env.agent_selection
-        env.step(action)
-        seen = env.observe(env.agent_selection)["observation"]
-        return seen, env.rewards[mover], env.terminations[mover], env.truncations[mover], {}
-
-    def action_masks(self) -> Any:
-        return self._env.observe(self._env.agent_selection)["action_mask"]
-
-
-def tutorial_ppo(game: Game) -> Workload:
-    """MaskablePPO with its default network and settings, on the same game."""
-    from sb3_contrib import MaskablePPO
-    from stable_baselines3.common.logger import Logger
-
-    model = MaskablePPO("MlpPolicy", _WhoeverIsNext(game), seed=0, device="cpu")
-    model.set_logger(Logger(None, []))
-
-    def play() -> Work:
-        model.learn(model.n_steps, reset_num_timesteps=False)
-        return model.n_steps, 0
-
-    return _repeat(play)

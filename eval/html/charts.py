@@ -2,38 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from salle.envs.display.axis import Axis
 from salle.training.results import CurvePoint
 
 WIDTH, HEIGHT = 440, 230
 LEFT, RIGHT, TOP, BOTTOM = 42, WIDTH - 16, 10, HEIGHT - 42
 _MOST_BARS = 50
 _CELL_WIDTH, _CELL_HEIGHT, _LARGEST_DISC = 130, 100, 30
-
-
-class Axis(NamedTuple):
-    """From 0 to `end` in data, and from `start` to `stop` on the page."""
-
-    end: float
-    step: float
-    start: float
-    stop: float
-
-    @classmethod
-    def covering(cls, largest: float, start: float, stop: float, least_step: float = 0) -> "Axis":
-        rough = (largest or 1) / 5
-        power = 10 ** math.floor(math.log10(rough))
-        step = max(least_step, next(n * power for n in (1, 2, 5, 10) if n * power >= rough))
-        return cls(largest or 1, step, start, stop)
-
-    def at(self, value: float) -> float:
-        return round(self.start + (self.stop - self.start) * value / self.end, 1)
-
-    @property
-    def ticks(self) -> list[tuple[float, str]]:
-        values = [self.step * index for index in range(int(self.end / self.step + 1e-9) + 1)]
-        return [(self.at(value), f"{value:g}") for value in values]
 
 
 def learning_curve(curve: Sequence[CurvePoint]) -> dict[str, Any] | None:

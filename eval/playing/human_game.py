@@ -11,6 +11,7 @@ from salle.agents.agent import Agent, MixedAgent
 from salle.envs.display.playthrough import Playthrough
 from salle.envs.display.presenter import YOU, Json
 from salle.envs.errors import IllegalActionError, InputError, RunError
+from salle.envs.memories import Memories
 from salle.eval.playing.hints import Leanings
 from salle.eval.playing.review import costliest_moves
 from salle.eval.replays.recording import record_replay
@@ -61,6 +62,7 @@ class HumanGame:
         self._rng = np.random.default_rng([seed, row])
         self._story, self._first_new, self._rounds_told = self.played.prologue(side), 0, 0
         self._undo: list[tuple[int, int]] = []  # decisions made, and the seat that was being asked
+        self._memories = Memories()
         self._seat, self._waiting = 0, list[int]()
         self._command(lambda: None)
         self._first_new, self.has_moved = 0, False
@@ -228,12 +230,14 @@ class HumanGame:
     def _command(self, deed: Callable[[], None]) -> None:
         """Do it, and let the opponent reply. If anything fails, the game is as it was."""
         played, before, rounds = self.played, self.played.decisions, len(self.played.rounds)
+        memories = self._memories.copy()
         try:
             deed()
             while not self.over and played.waiting(1 - self.side):
                 self._let_choose(self.opponent, 1 - self.side)
         except BaseException:
             played.rewind(before)
+            self._memories = memories
             raise
         is_same_round = len(played.rounds) == rounds and bool(self._waiting)
         self._undo = [*self._undo, (before, self._seat)] if is_same_round else []
@@ -247,7 +251,8 @@ class HumanGame:
         """One choice for each waiting seat of a side, all asked at once."""
         seats = self.played.waiting(side)
         seen = stacked([self.played.position.observe(seat) for seat in seats])
-        actions, errors = agent.try_batch(*seen, self._rng.random(len(seats)))
+        player = self._memories.of(agent, [0] * len(seats), seats)
+        actions, errors = player.try_batch(*seen, self._rng.random(len(seats)))
         for error in errors.values():
             # Its message may list the legal actions, which would show a hidden hand.
             reason = f"{agent.name} failed to choose ({type(error).__name__}). Nothing was played."

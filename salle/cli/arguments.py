@@ -15,9 +15,9 @@ AGENT is one of:
   search         a bot that looks ahead; search:BUDGET sets its games per decision
   a level        novice, adept or master: trained players that come with Salle;
                  master:0.3 lies between novice (0) and master (1)
-  a policy       its file, or its run folder
+  a policy       its file, or its run folder; FOLDER@module:Class for your own network
   module:object  your own: a function strategy(view), an object with
-                 act(observation), or a MaskablePPO model"""
+                 act(observation) or act_batch, or a MaskablePPO model"""
 
 
 def build_parser() -> ArgumentParser:
@@ -60,6 +60,25 @@ def build_parser() -> ArgumentParser:
     train = command("train", "train one policy on one or more rule sets")
     train.add_argument("games", metavar="GAME", nargs="+")
     _add_training_options(train, "how long to train (3)")
+    train.add_argument("--settings", metavar="FILE", help="hyperparameters, in TOML")
+    train.add_argument(
+        "--setting",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change one, such as learning_rate=1e-3; may be repeated",
+    )
+    train.add_argument("--seeds", type=int, metavar="N", help="make N runs, and plot them together")
+    train.add_argument("--network", metavar="module:Class", help="train a torch module of your own")
+
+    suite = command("suite", "score an agent on 30 rule sets that no level trained on", False)
+    suite.add_argument("game", metavar="GAME", help="duel or skirmish")
+    suite.add_argument("agent", metavar="AGENT")
+    suite.add_argument(
+        "--games", type=int, metavar="N", help="for each rule set (400 duels, 80 skirmishes)"
+    )
+    suite.add_argument("--seed", type=int, default=0)
+    suite.add_argument("--out", metavar="DIR", help="also write suite.json and suite.csv")
 
     match = command("match", "score one agent against another")
     match.add_argument("game", metavar="GAME")
@@ -122,7 +141,7 @@ def build_parser() -> ArgumentParser:
     rules.add_argument("game", metavar="GAME", nargs="?")
     rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
 
-    for writer in (match, tournament, exploit, export, levels, rules):
+    for writer in (match, tournament, suite, exploit, export, levels, rules):
         writer.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
     bench = command("bench", "measure speed beside other libraries", takes_rules=False)
@@ -130,7 +149,8 @@ def build_parser() -> ArgumentParser:
         "figures",
         metavar="FIGURE",
         nargs="*",
-        help="start, batch, pgx, rlcard, threads, pettingzoo, self-play, sb3, skirmish-batch, "
+        help="start, batch, pgx, rlcard, threads, pettingzoo, self-play, sb3, large-batch, "
+        "skirmish-batch, smax, magent, vector, float16, skirmish-large-batch, "
         "skirmish-threads, skirmish-pettingzoo, skirmish-scale, heist-batch (the default); growth, "
         "study, strength, skirmish-start, skirmish-study, skirmish-strength, heist-strength, "
         "ballroom-strength, held-out-strength, master, master-held-out, skirmish-master, "

@@ -15,7 +15,7 @@ from salle.envs.errors import RunError
 from salle.envs.files.output import Outputs, next_free_folder
 from salle.envs.generation.names import generated_name
 from salle.envs.registry import FAMILIES
-from salle.eval import MatchResult, TournamentResult
+from salle.eval import MatchResult, SuiteResult, TournamentResult
 from salle.play.commands import play as play
 from salle.play.commands import replay as replay
 
@@ -83,10 +83,25 @@ def train(arguments: Namespace) -> Answer:
 
     games = [load_game(game, arguments.set) for game in arguments.games]
     is_shared = is_under_torchrun()
-    run = salle.training.train(games, distributed=is_shared, **_training_options(arguments))
+    options: dict[str, Any] = _training_options(arguments) | {
+        "settings": salle.training.Settings.read(arguments.settings, arguments.setting),
+        "network": arguments.network,
+    }
+    if arguments.seeds is not None:
+        if is_shared:
+            raise InputError("--seeds cannot go with torchrun. Start a run for each --seed.")
+        runs = salle.training.train_seeds(games, arguments.seeds, **options)
+        return runs, result_text.seeds(runs)
+    run = salle.training.train(games, distributed=is_shared, **options)
     if is_shared and int(os.environ["RANK"]):
         raise SystemExit  # the first process answers for all
-    return run, f"Trained for {run['steps']:,} steps in {run['seconds']:.0f} s: {run['policy']}"
+    return run, result_text.run(run)
+
+
+def suite(arguments: Namespace) -> Answer:
+    options = {name: getattr(arguments, name) for name in ("games", "seed", "out", "overwrite")}
+    result = salle.eval.suite(arguments.game, arguments.agent, **options)
+    return _unless_faulty(result, result_text.suite(result))
 
 
 def match(arguments: Namespace) -> Answer:
@@ -200,6 +215,8 @@ def bench(arguments: Namespace) -> Answer:
             detail = f"{rates[0]:,.0f} and {rates[1]:,.0f} steps/s"
             if all(games := (figure["games_per_second"], figure["peer_games_per_second"])):
                 detail += f"; {games[0]:,.0f} and {games[1]:,.0f} games/s"
+            if "orders_per_second" in figure:
+                detail += f"; {figure['orders_per_second']:,.0f} whole orders/s"
         rows.append((figure["what"], f"{figure['value']:.3g} {figure['unit']}", detail))
     return result, result_text.columns(rows)
 
@@ -227,7 +244,7 @@ def _unless_unmeasured(result: Any, text: str) -> Answer:
     return result, text
 
 
-def _unless_faulty(result: MatchResult | TournamentResult, text: str) -> Answer:
+def _unless_faulty(result: MatchResult | TournamentResult | SuiteResult, text: str) -> Answer:
     """An illegal move is bad input, and an agent's own error is a failure."""
     if not (faults := result["faults"]):
         return result, text

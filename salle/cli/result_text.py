@@ -1,13 +1,16 @@
 """Results in words and columns, for the terminal."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from salle.agents import ExportResult
+from salle.agents.registry import BASELINE_BOT
 from salle.envs import Game
-from salle.eval import MatchResult, TournamentResult
+from salle.eval import MatchResult, SuiteResult, TournamentResult
 from salle.eval.intervals import Estimate
 from salle.eval.matches.sprt import BETTER, NOT_BETTER
 from salle.eval.results import ExactFigures, ExactResult, ExploitResult
+from salle.training import SeedsResult, TrainingResult
 
 _WIDEST = 100  # characters; a wider cross-table puts its intervals on lines of their own
 _MOST_CYCLES = 10
@@ -46,6 +49,34 @@ def tournament(game: Game, result: TournamentResult) -> str:
             f"The row as {first} against the column as {second}\n{_cross_table(result, first)}"
         )
     return "\n\n".join([*parts, "\n".join([*_nash(result), *_cycles(result), *_forfeits(result)])])
+
+
+def suite(result: SuiteResult) -> str:
+    rows = [["Rules", "Agents", *(f"Against {name}" for name in result["opponents"])]]
+    rows += [
+        [each["game"], str(each["agents"]), *map(score, each["opponents"].values())]
+        for each in result["rule_sets"]
+    ]
+    rows.append(["Mean", "", *map(score, result["opponents"].values())])
+    headline = (
+        f"{result['agent']} scores {score(result)} on {result['suite']}, with "
+        f"{result['games']:,} games in each rule set"
+    )
+    return "\n".join([columns(rows), "", headline, *_forfeits(result)])
+
+
+def run(result: TrainingResult) -> str:
+    return f"Trained for {result['steps']:,} steps in {result['seconds']:.0f} s: {result['policy']}"
+
+
+def seeds(result: SeedsResult) -> str:
+    lines = [run(each) for each in result["runs"]]
+    if scores := result["scores"]:
+        lines.append(
+            f"Against {BASELINE_BOT} they score {fmean(scores):.3f} on average, from "
+            f"{min(scores):.3f} to {max(scores):.3f}"
+        )
+    return "\n".join([*lines, f"Curves: {result['curves']} and {result['plot']}"])
 
 
 def exploit(game: Game, result: ExploitResult | ExactResult) -> str:
@@ -89,7 +120,7 @@ def _verdict(result: MatchResult) -> list[str]:
     ]
 
 
-def _forfeits(result: MatchResult | TournamentResult) -> list[str]:
+def _forfeits(result: MatchResult | TournamentResult | SuiteResult) -> list[str]:
     return [
         f"Counted as losses: {fault['games']:,} forfeited by {fault['agent']} ({fault['error']})"
         for fault in result["faults"]

@@ -11,7 +11,13 @@ from tianshou.env import PettingZooEnv
 from salle.envs import duel_v0, skirmish_v0
 
 EXAMPLES = Path(__file__).parents[2] / "examples/trainers"
-AMOUNTS = {"pettingzoo_loop": 3, "maskable_ppo": 512, "torchrl_ppo": 512, "tianshou_dqn": 256}
+AMOUNTS = {
+    "mappo": 512,
+    "pettingzoo_loop": 3,
+    "maskable_ppo": 512,
+    "torchrl_ppo": 512,
+    "tianshou_dqn": 256,
+}
 
 
 @pytest.mark.parametrize("game", ["duel", "skirmish:alley"])

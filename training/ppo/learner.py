@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from salle.agents.loading import bot_names, load
-from salle.agents.neural.features import FeatureExtractor, feature_extractor_for
-from salle.agents.neural.network import Unfolded
+from salle.agents.neural.features import FeatureExtractor
+from salle.agents.neural.network import Forward, Network
 from salle.agents.threads import cores, thread_pool
 from salle.envs.batching import Batch
 from salle.envs.core.chance import derive
@@ -43,7 +43,9 @@ class PPO(Learner):
         self._is_on_cpu = self.device.type == "cpu"
         self._rule_sets = RuleSets(self.games, settings, self._rollouts, self.seed_for("games"))
         self._trailing = copy.deepcopy(self.network).requires_grad_(False)
-        self._weights = list(self.network.parameters())
+        self._weights = [each for each in self.network.parameters() if each.requires_grad]
+        # A user's network may not be safe to share. It gets torch's own threads instead.
+        self._is_shared = isinstance(self.network, Network)
 
     def _rollouts(self, game: Game, own: int | None, seed: int) -> list[Rollout]:
         """One rule set's games, in a part for each core that they can keep busy."""
@@ -54,7 +56,8 @@ class PPO(Learner):
             size *= 2  # they make half of the decisions
         elif settings.sparring:
             opponents, share = [load(name, game) for name in bot_names(game)], settings.sparring
-        parts = max(1, min(cores() // at_once, size // 2, size * game.layout.size // _FEWEST_CELLS))
+        threads = cores() if self._is_shared else 1
+        parts = max(1, min(threads // at_once, size // 2, size * game.layout.size // _FEWEST_CELLS))
         rollouts = []
         for part, rows in enumerate(np.array_split(range(size), parts)):
             deals, choices, bots = (int(derive(seed, part, key)) for key in range(3))
@@ -68,12 +71,14 @@ class PPO(Learner):
         self, game: Game, own: int | None, size: int, seed: int
     ) -> tuple[Batch, FeatureExtractor]:
         """The games of one rule set, and what the network is shown of them."""
-        return Batch(game, size, seed), feature_extractor_for(game)
+        return Batch(game, size, seed), self.network.extractor_for(game)
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with super().running(), thread_pool(torch.get_num_threads()) as self._on_threads:
-            yield
+        with super().running():
+            threads = torch.get_num_threads() if self._is_shared else 1
+            with thread_pool(threads) as self._on_threads:
+                yield
 
     def improve(self, seconds_left: float) -> tuple[int, dict[str, float]]:
         run, rollouts = self.run, self._rule_sets.next_round()
@@ -110,7 +115,7 @@ class PPO(Learner):
         self._on_threads(play, rollouts)
 
     def _update(
-        self, rollouts: list[Rollout], anchors: list[Unfolded | None], shares: tuple[Ints, ...]
+        self, rollouts: list[Rollout], anchors: list[Forward | None], shares: tuple[Ints, ...]
     ) -> Tensor:
         """One step of the optimiser. Returns the metrics."""
         jobs = [job for job in zip(rollouts, anchors, shares, strict=True) if len(job[-1]) > 1]
@@ -127,7 +132,7 @@ class PPO(Learner):
         return sum((metrics.cpu() for _, metrics in parts), torch.zeros(len(METRICS)))
 
     def _gradients(
-        self, total: int, rollout: Rollout, anchor: Unfolded | None, decisions: Ints
+        self, total: int, rollout: Rollout, anchor: Forward | None, decisions: Ints
     ) -> tuple[tuple[Tensor, ...], Tensor]:
         """Some decisions' share of the gradients and of the metrics of a minibatch."""
         network = self.network.unfold(rollout.extractor, self._low_precision)
@@ -136,13 +141,14 @@ class PPO(Learner):
         gradients = torch.autograd.grad(loss * share, self._weights, materialize_grads=True)
         return gradients, metrics * share
 
-    def _anchors(self, rollouts: list[Rollout]) -> list[Unfolded | None]:
+    def _anchors(self, rollouts: list[Rollout]) -> list[Forward | None]:
         """Without a pull towards its own recent past, self-play circles round an equilibrium."""
         is_in_use = self.settings.anchor_after(self.run.episodes) > 0
         rate = self.settings.anchor_rate if is_in_use else 1.0
         current = self.network.state_dict()
         for name, weights in self._trailing.state_dict().items():
-            weights.lerp_(current[name], rate)
+            if weights.is_floating_point():
+                weights.lerp_(current[name], rate)
         if not is_in_use:
             return [None] * len(rollouts)
         return [self._trailing.unfold(each.extractor, self._low_precision) for each in rollouts]

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from salle.agents.advisor import FIRST_WEIGHTS
-from salle.agents.neural.network import Unfolded, masked_log_probabilities
+from salle.agents.neural.network import Forward, masked_log_probabilities
 from salle.training.ppo.rollout import Samples
 from salle.training.runs.run import Run
 
@@ -13,7 +13,7 @@ _LEAST_SPREAD = 0.1  # of advantages; in games that are as good as decided, they
 
 
 def loss_of(
-    run: Run, network: Unfolded, anchor: Unfolded | None, samples: Samples
+    run: Run, network: Forward, anchor: Forward | None, samples: Samples
 ) -> tuple[Tensor, Tensor]:
     """The loss, and the `METRICS`."""
     settings = run.settings

@@ -7,6 +7,7 @@ import numpy as np
 from salle.agents.agent import Agent
 from salle.envs.batching import Batch
 from salle.envs.core.kernels import NOBODY
+from salle.envs.memories import Memories
 from salle.envs.records import Ints
 
 _MEMORY = 0.995  # of a bot's running score, for each game
@@ -25,6 +26,7 @@ class OpponentPool:
         rows = np.arange(len(games))
         self._side = np.where(rows < share * len(games), rows % 2, NOBODY)
         self._bot = rows // 2 % len(bots)
+        self._memories = Memories()
         self.scores = np.full(len(bots), 0.5)
 
     def play(self, actions: Ints) -> Ints:
@@ -36,12 +38,14 @@ class OpponentPool:
             rows = np.flatnonzero(is_bots_turn & (self._bot == index))
             if len(rows):
                 seen = games.observation[rows], games.action_mask[rows]
-                actions[rows] = bot.act_batch(*seen, self._rng.random(len(rows)))
+                player = self._memories.of(bot, rows, games.seat[rows])
+                actions[rows] = player.act_batch(*seen, self._rng.random(len(rows)))
         return np.flatnonzero(~is_bots_turn)
 
     def _replace_bots(self, finished: Ints) -> None:
         if not len(finished):
             return
+        self._memories.forget(finished)
         rewards = self._games.reward[finished, self._side[finished]]
         for bot, reward in zip(self._bot[finished], rewards, strict=True):
             self.scores[bot] += (1 - _MEMORY) * ((reward + 1) / 2 - self.scores[bot])

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from salle.agents.advisor import Advisor
 from salle.agents.neural.features import FeatureExtractor, Features
-from salle.agents.neural.network import Unfolded
+from salle.agents.neural.network import Forward
 from salle.envs.batching import Batch
 from salle.envs.jit.decorators import kernel, working_time
 from salle.envs.records import Doubles, Floats, Ints, Mask
@@ -71,7 +71,7 @@ class Rollout:
         self._log_probabilities, self._values = np.zeros((2, capacity), np.float32)
 
     @torch.no_grad()
-    def collect(self, network: Unfolded, gae_lambda: float, deadline: float = math.inf) -> None:
+    def collect(self, network: Forward, gae_lambda: float, deadline: float = math.inf) -> None:
         """Play `num_steps` steps, or as many as there is time for, and judge the decisions."""
         self._keep_open_decisions()
         self.decisions = self.episodes = 0
@@ -101,7 +101,7 @@ class Rollout:
         """Without advice in some games, the network tries what the bot thinks worthless."""
         return (self._rng.random(games) >= self._unadvised).astype(np.float32)
 
-    def _step(self, network: Unfolded) -> None:
+    def _step(self, network: Forward) -> None:
         games = self.games
         actions = np.empty(len(games), np.int64)
         rows = self.opponent_pool.play(actions) if self.opponent_pool else slice(None)
@@ -113,7 +113,7 @@ class Rollout:
             self.episodes += finished
             self._strengths[done] = self._draw_strengths(finished)
 
-    def _decide(self, network: Unfolded, rows: Ints | slice) -> Ints:
+    def _decide(self, network: Forward, rows: Ints | slice) -> Ints:
         observations, masks = self.games.observation[rows], self.games.action_mask[rows]
         new = slice(self._size, self._size + len(masks))
         *parts, advice, kept_masks = (part[new] for part in self._shown)

@@ -42,7 +42,7 @@ class SeatCredit(Credit):
 
     def keep_open_decisions(self, most: int) -> Ints:
         is_open = self._latest != OPEN
-        kept = self._latest[is_open]
+        kept: Ints = self._latest[is_open]
         self._size = len(kept)
         self._successors[: self._size], self._values[: self._size] = OPEN, self._values[kept]
         self._latest[is_open] = np.arange(self._size)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from salle.agents.agent import Agent
 from salle.agents.neural.features import FeatureExtractor
@@ -16,6 +17,11 @@ from salle.training.recipes.bans import Handicap, with_flags
 from salle.training.runs.run import Budget, Run
 
 
+class Adapted(NamedTuple):
+    network: Network
+    steps: int
+
+
 def adapt(
     network: Network,
     handicaps: Sequence[Handicap],
@@ -24,7 +30,7 @@ def adapt(
     *,
     opponent: Agent | None = None,
     device: str = "auto",
-) -> Run:
+) -> Adapted:
     """One copy of the network plays both sides under all the handicaps, so both sides adapt.
 
     Whatever it gains or loses in general skill, it does so for both, and that cancels in a score.
@@ -32,19 +38,19 @@ def adapt(
     warm = Hyperparameters.for_game(handicaps[0].game, is_warm=True)
     settings = replace(warm, anchor=0.0)
     flags = dict.fromkeys(each.flag for each in handicaps if each.flag)
+    adapted = with_flags(network, list(flags))
     run = Run(
         games=[each.game for each in handicaps],
         trainer="ppo",
         settings=replace(settings, last_temperature=COLDEST) if opponent else settings,
         budget=budget,
         seed=seed,
-        network=with_flags(network, list(flags)).to(device_named(device)),
+        network=adapted.to(device_named(device)),
         opponents=[opponent] if opponent else [],
     )
     drive_in_memory(_HandicappedPPO(run, handicaps))
     run.network.temperature.fill_(run.settings.last_temperature)  # a short run may stop above it
-    run.network.cpu()
-    return run
+    return Adapted(adapted.cpu(), run.steps)
 
 
 class _HandicappedPPO(PPO):
@@ -56,4 +62,5 @@ class _HandicappedPPO(PPO):
         self, game: Game, own: int | None, size: int, seed: int
     ) -> tuple[Batch, FeatureExtractor]:
         handicap = Handicap(game) if own is None else self._handicaps[own]
+        assert isinstance(self.network, Network)
         return handicap.batch(size, seed), handicap.extractor(self.network)

@@ -13,7 +13,16 @@ from torch import Tensor
 
 from salle.agents.agent import Agent
 from salle.agents.loading import load
-from salle.agents.neural.policy import Policy, align_rows, describe, restore_network, stored_shape
+from salle.agents.neural.network import Network
+from salle.agents.neural.own_network import NetworkSource
+from salle.agents.neural.policy import (
+    Policy,
+    align_rows,
+    describe,
+    restore_network,
+    restore_own_network,
+    stored_shape,
+)
 from salle.agents.neural.tensor_files import read_tensors, write_tensors
 from salle.envs.errors import InputError, RulesWarning
 from salle.envs.game import Game
@@ -84,9 +93,16 @@ def save_checkpoint(path: Path, run: Run) -> None:
 
 
 def load_checkpoint(
-    path: Path, games: list[Game], device: torch.device, at_hand: Sequence[Agent] = ()
+    path: Path,
+    games: list[Game],
+    device: torch.device,
+    at_hand: Sequence[Agent] = (),
+    source: NetworkSource | None = None,
 ) -> Run:
-    """`at_hand` supplies, by name, opponents that were Python objects and so were not stored."""
+    """`at_hand` supplies, by name, opponents that were Python objects and so were not stored.
+
+    `source` makes the network, if that is a user's.
+    """
     tensors, about = read_tensors(path, "checkpoint", FORMAT)
     if about["format"] == 1 and isinstance(settings := about.get("settings"), dict):
         kept = [key for key in settings if key not in _DROPPED_SINCE_FORMAT_1]
@@ -109,13 +125,15 @@ def load_checkpoint(
         ]
 
     games = _rules_to_resume(path, about, games)
+    stored = path, _under("network", tensors), about, games[0]
+    network = restore_network(*stored) if source is None else restore_own_network(*stored, source)
     run = Run(
         games=games,
         trainer=about["trainer"],
         settings=Hyperparameters().changed(about["settings"]),
         budget=Budget(**about["budget"]),
         seed=about["seed"],
-        network=restore_network(path, _under("network", tensors), about, games[0]).to(device),
+        network=network.to(device),
         opponents=agents("opponents"),
         snapshots=agents("snapshots"),
         steps=about["steps"],
@@ -123,13 +141,11 @@ def load_checkpoint(
         curve=about["curve"],
         episodes=about.get("episodes", 0),
     )
-    stored = stored_shape(about)
-    for name, parameter in run.network.named_parameters():
+    for name, parameter in network.named_parameters():
         for key, value in _under(f"optimiser/{name}", tensors).items():
-            aligned = (
-                align_rows(path, name, value, stored, run.network.shape) if value.ndim else value
-            )
-            run.optimiser.state[parameter][key] = aligned.to(device)
+            if value.ndim and isinstance(network, Network):
+                value = align_rows(path, name, value, stored_shape(about), network.shape)
+            run.optimiser.state[parameter][key] = value.to(device)
     return run
 
 

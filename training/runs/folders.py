@@ -22,27 +22,28 @@ from salle.envs.files.output import (
 from salle.envs.game import Game
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
+CURVE_FILE, PLOT_FILE = "learning-curve.csv", "learning-curve.svg"
 LOG_FOLDER = "tensorboard"
 REPORT_FILES = ("report.html", "report.json", "tactics.csv")
 EXAMPLE_FILES = tuple(f"example-{number}.json" for number in range(1, 10))
 JOURNAL_FILE = "journal.json"  # the finished stages of a study
 EXPLOIT_FILE = "exploit.json"
 _STUDY_FILES = (*REPORT_FILES, *EXAMPLE_FILES, JOURNAL_FILE)
-_RUN_FILES = (*_STUDY_FILES, EXPLOIT_FILE, POLICY_FILE, CHECKPOINT_FILE)
+_RUN_FILES = (*_STUDY_FILES, EXPLOIT_FILE, CURVE_FILE, PLOT_FILE, POLICY_FILE, CHECKPOINT_FILE)
 _LOGS = f"{LOG_FOLDER}/events.out.tfevents.*"
 _REPLACEMENT = ".replacement"  # a new run grows here until it can take the old one's place
 _NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 _logger = logging.getLogger("salle")
 
 
-def default_folder(games: Sequence[Game], resume: bool) -> Path:
-    """The first unused of runs/NAME, runs/NAME-2 and so on; to resume, the last with a run."""
+def default_folder(games: Sequence[Game], resume: bool, part: str = "") -> Path:
+    """The first unused of runs/NAME, runs/NAME-2 and so on, or the last with a run in `part`."""
     first = Path("runs", "+".join(map(file_stem, games))[:100])
     free = next_free_folder(first)
     if not resume:
         return free
     used = takewhile(lambda folder: folder != free, numbered_folders(first))
-    return [first, *(folder for folder in used if checkpoint_in(folder).is_file())][-1]
+    return [first, *(folder for folder in used if checkpoint_in(folder / part).is_file())][-1]
 
 
 def file_stem(game: Game) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from salle.agents.agent import Agent
 from salle.agents.neural.network import Network
-from salle.agents.neural.policy import Policy
+from salle.agents.neural.own_network import OwnNetwork
+from salle.agents.neural.policy import OwnPolicy, Policy
 from salle.envs.errors import InputError
 from salle.envs.game import Game
 from salle.training.hyperparameters import Hyperparameters
@@ -41,7 +42,7 @@ class Run:
     settings: Hyperparameters
     budget: Budget
     seed: int
-    network: Network
+    network: Network | OwnNetwork
     opponents: list[Agent]
     snapshots: list[Agent] = field(default_factory=list)  # past selves, played as opponents too
     steps: int = 0
@@ -59,7 +60,9 @@ class Run:
             return min(1.0, self.steps / self.budget.steps)
         return min(1.0, self.seconds / 60 / (self.budget.minutes or 1))
 
-    def policy(self, name: str = "policy") -> Policy:
+    def policy(self, name: str = "policy") -> Policy | OwnPolicy:
+        if isinstance(self.network, OwnNetwork):
+            return OwnPolicy(name, self.games[0], self.network)
         return Policy(name, self.games[0], self.network)
 
     def summary(self) -> RunSummary:

@@ -84,6 +84,7 @@ class StockMaskablePPO(Learner):
             opponents = self.opponents_for(game)
             games, steps = self.share_of(game, len(self.games), _MOST_CELLS)
             env = VersusVecEnv(game, games, opponents)
+            assert isinstance(self.network, Network)
             model = MaskablePPO(
                 NetworkPolicy,
                 env,

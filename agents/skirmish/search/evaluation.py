@@ -6,6 +6,7 @@ from salle.envs.core.kernels import RUNNING
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import within
 from salle.envs.skirmish.engine.derived_stats import injuries_left
+from salle.envs.skirmish.observation.potential import steps_to, steps_to_deliver
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import NONE
@@ -15,7 +16,6 @@ _ON_ITS_FEET, _SHIRT, _ARMED, _HAMPERED = 1.5, 0.7, 0.8, 0.5
 _LEAD = 2.5  # multiplies a side's share of all that
 _QUARRY = 0.25  # an injury to someone who must be brought down
 _STEP = 0.2  # towards an objective
-_TOO_FAR = 8  # steps
 
 
 @rule
@@ -46,27 +46,12 @@ def _headway(state: State, rules: Rules, side: int) -> float:
     aims, standing, headway = rules.sides[side], state.board.standing, 0.0
     runners = state.board.members[side] & standing
     if aims.reach != NONE:
-        headway -= _STEP * _steps_to(state, rules, runners, aims.reach)
+        headway -= _STEP * steps_to(state, rules, runners, aims.reach)
     if aims.prize != NONE:
-        prize = state.items[aims.prize]
-        zone = prize.zone if prize.holder == NONE else state.characters[prize.holder].status.zone
-        steps = min(_TOO_FAR, rules.zones[zone].steps[aims.carry_to])
-        if prize.holder == NONE or not within(runners, prize.holder):
-            steps += 1 + _steps_to(state, rules, runners, zone)
-        headway -= _STEP * steps
+        headway -= _STEP * steps_to_deliver(state, rules, side)
     for quarry in range(rules.count.characters):
         if within((aims.to_defeat | aims.to_kill) & standing, quarry):
             headway += _QUARRY * state.characters[quarry].status.injuries
             zone = state.characters[quarry].status.zone
-            headway -= _STEP / 2 * _steps_to(state, rules, runners, zone)
+            headway -= _STEP / 2 * steps_to(state, rules, runners, zone)
     return headway
-
-
-@rule
-def _steps_to(state: State, rules: Rules, seats: int, zone: int) -> int:
-    """For the nearest of them."""
-    fewest = _TOO_FAR
-    for seat in range(rules.count.characters):
-        if within(seats, seat):
-            fewest = min(fewest, rules.zones[state.characters[seat].status.zone].steps[zone])
-    return fewest

@@ -74,8 +74,8 @@ def see(state: State, rules: Rules, seat: int, view: View) -> None:
     assign(facts.board, state.board)
     facts.board.stage = stage_seen(state, seat)
     assign(facts.rulings, rules.rulings)
-    _see_seat(state, rules, seat, facts.me)
-    _see_seat(state, rules, other(seat), facts.foe)
+    see_seat(state, rules, seat, facts.me)
+    see_seat(state, rules, other(seat), facts.foe)
     if foe.status.face_down:
         facts.foe.table = NO_CARD
 
@@ -95,7 +95,7 @@ def see(state: State, rules: Rules, seat: int, view: View) -> None:
 
 
 @rule
-def _see_seat(state: State, rules: Rules, seat: int, seen: SeatView) -> None:
+def see_seat(state: State, rules: Rules, seat: int, seen: SeatView) -> None:
     fighter = state.fighters[seat]
     assign(seen.status, fighter.status)
     assign(seen.sheet, sheet_of(state, rules, seat))

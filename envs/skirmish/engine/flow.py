@@ -3,7 +3,7 @@
 from salle.envs.core.kernels import NOBODY, RUNNING
 from salle.envs.events import Log, emit
 from salle.envs.jit.decorators import rule
-from salle.envs.records import assign, prefetch
+from salle.envs.records import assign
 from salle.envs.skirmish.bitsets import lowest, within
 from salle.envs.skirmish.engine import phases
 from salle.envs.skirmish.engine.actions.legal_items import first_start_decision
@@ -24,8 +24,6 @@ from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import NONE, Decision, Happening, Move, Stage
 from salle.envs.skirmish.verbs import is_moving
-
-_ITEMS_A_LINE = 4  # of the processor's cache
 
 
 @rule
@@ -49,25 +47,6 @@ def set_up(state: State, rules: Rules) -> None:
             known.zone, known.injuries, known.side = start.zone, start.injuries, start.side
             known.alarm_until = rules.rulings.alert_turns * within(character.memory.alarmed, other)
     survey(state, rules)
-
-
-@rule
-def warm(state: State, rules: Rules) -> None:
-    """A batch of states is larger than the processor's cache, and each is used only in patches."""
-    prefetch(state.result)
-    prefetch(state.board)
-    for seat in range(rules.count.characters):
-        character = state.characters[seat]
-        prefetch(character.status)
-        prefetch(character.moment)
-        prefetch(character.bearing)
-        prefetch(character.shown)
-        prefetch(character.order)
-        prefetch(character.readiest)
-        prefetch(character.form)
-        prefetch(character.memory.of[0])
-    for item in range(0, rules.count.items, _ITEMS_A_LINE):
-        prefetch(state.items[item])
 
 
 @rule

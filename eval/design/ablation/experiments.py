@@ -73,7 +73,7 @@ class Experiments:
         start, rules = experiments.policy.network, [Handicap(game)]
         run = adapt(start, rules, budget.for_training(), experiments.seed_for("fit"), device=device)
         budget.charge(steps=run.steps)
-        experiments.policy = run.policy("player")
+        experiments.policy = Policy("player", game, run.network)
         return experiments
 
     def seed_for(self, purpose: str, index: int = 0) -> int:

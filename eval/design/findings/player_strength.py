@@ -6,7 +6,7 @@ from salle.agents.agent import Agent
 from salle.agents.arena import play_pairs, scores_of
 from salle.agents.levels import LEVELS
 from salle.agents.loading import bot_names, load
-from salle.agents.neural.policy import load_level
+from salle.agents.neural.policy import Policy, load_level
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.effect_intervals import screened
 from salle.eval.design.ablation.experiments import Experiments
@@ -66,7 +66,8 @@ def exploitability(experiments: Experiments, budget: WorkBudget) -> CounterScore
         device=experiments.device,
     )
     training.charge(steps=run.steps)
-    [score] = scores_in(experiments, [(run.policy(), experiments.policy)], budget.part(1))
+    counter = Policy("counter", experiments.game, run.network)
+    [score] = scores_in(experiments, [(counter, experiments.policy)], budget.part(1))
     return {**score, "steps": run.steps}
 
 

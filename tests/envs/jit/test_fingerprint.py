@@ -126,7 +126,7 @@ from salle.envs import load_game
 from salle.envs.jit.fingerprint import fingerprint
 
 for game, bots in (("duel", duel_bots), ("skirmish", skirmish_bots)):
-    for kernel in (load_game(game).kernels.step_rows, bots._weigh):
+    for kernel in (load_game(game).row_kernels.step_rows, bots._weigh):
         print(fingerprint(kernel.py_func, (), None))
 """
 

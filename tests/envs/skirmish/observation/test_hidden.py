@@ -113,7 +113,7 @@ def test_nor_does_it_in_generated_scenarios():
     assert np.sum(redealt, axis=0).min() > 20
 
 
-def what_the_guard_gets(plan_of_thief):
+def what_the_guard_gets(plan_of_thief, padding=True):
     """The guard waits for five turns, in sight of every zone, and the thief cannot fail a roll."""
     rules = {
         "extends": "skirmish:library",
@@ -130,13 +130,14 @@ def what_the_guard_gets(plan_of_thief):
             },
         },
     }
-    env = skirmish_v0.parallel_env(rules, render_mode="ansi")
+    env = skirmish_v0.parallel_env(rules, render_mode="ansi", padding=padding)
     (seen, infos), got = env.reset(seed=0), []
     while env.agents:
         mine, mask = seen["red_0"], seen["blue_0"]["action_mask"]
-        got.append((mine["observation"].tobytes(), mine["action_mask"].tobytes(), infos["red_0"]))
+        if padding or mine["action_mask"].sum() > 1:
+            got.append((*(each.tobytes() for each in mine.values()), infos["red_0"]))
         if mask[Move.HIDE]:
-            verbs = [Move.HIDE] if len(got) == 1 else FURTIVE[:3]
+            verbs = [Move.HIDE] if env.position.state["board"]["turn"] == 1 else FURTIVE[:3]
             mask = mask * np.isin(np.arange(len(mask)), verbs)
         seen, *_, infos = env.step({"red_0": 0, "blue_0": plan_of_thief(mask)})
     return got, env.position.transcript([0])
@@ -147,3 +148,11 @@ def test_in_parallel_nothing_that_a_hidden_sneak_does_shows_in_the_run_of_steps(
     still = what_the_guard_gets(lambda mask: int(mask.argmax()))
     for _ in range(10):
         assert what_the_guard_gets(lambda mask: random_action(mask, luck)) == still
+
+
+def test_nor_does_it_show_without_padding_in_the_steps_in_which_an_agent_acts():
+    luck = np.random.default_rng(0)
+    still = what_the_guard_gets(lambda mask: int(mask.argmax()), padding=False)
+    assert len(still[0]) == 5
+    for _ in range(10):
+        assert what_the_guard_gets(lambda mask: random_action(mask, luck), False) == still
