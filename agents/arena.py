@@ -1,7 +1,7 @@
 """Playing two agents against each other, in pairs of games on one seed."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,13 +66,15 @@ def play_pairs(
     pairs_at_once: int = _PAIRS_AT_ONCE,
     *,
     first_pair: int = 0,
+    sides: Sequence[int] = (0, 1),
     record: Callable[[Moves], None] | None = None,
     on_fault: Callable[[Fault], None] | None = None,
 ) -> Array:
     """A `Result` for each pair and side: in column `s`, the first agent is on side `s`.
 
-    Pairs are numbered from `first_pair`, so a long match can be played in parts. `record` is shown
-    the moves of both agents. With `on_fault`, an agent's error forfeits that game instead.
+    Pairs are numbered from `first_pair`, so a long match can be played in parts. Only the columns
+    of `sides` are played. `record` is shown the moves of both agents. With `on_fault`, an agent's
+    error forfeits that game instead.
     """
     compiled_matches = AGENT_FAMILIES[game.family].compiled_matches
     play_bots = compiled_matches() if compiled_matches and not (watch or record) else None
@@ -107,7 +109,7 @@ def play_pairs(
     for start in range(first_pair, first_pair + pairs, stride):
         numbers = np.arange(start, min(start + stride, first_pair + pairs))
         parts = np.split(numbers, range(pairs_at_once, len(numbers), pairs_at_once))
-        jobs = [(part, side) for part in parts for side in range(2)]
+        jobs = [(part, side) for part in parts for side in sides]
         jobs = [job for job in jobs if not play_compiled(*job)]
         for faults in each(lambda job: play(*job), jobs):
             for fault in faults if on_fault else ():

@@ -47,10 +47,16 @@ class EntityRows:
             raise InputError("A duel and a skirmish cannot share shapes.")
         layout, self._counts = game.layout, _counts(game)
         self._room = {name: max(_counts(each)[name] for each in games) for name in self._counts}
+        # Abilities add scalars and planes after the usual ones.
+        planes = max((each.layout.planes for each in games), key=len)
+        annexes = max((each.layout.annexes for each in games), key=len)
         self.columns = {
-            "scalars": layout.scalars,
-            _CHOICES: ("present", *layout.planes, *layout.action_features),
-            **{name: ("present", *rows.columns) for name, rows in layout.tables.items()},
+            "scalars": max((each.layout.scalars for each in games), key=len),
+            _CHOICES: ("present", *planes, *layout.action_features),
+            **{
+                name: ("present", *rows.columns, *annexes.get(name, ()))
+                for name, rows in layout.tables.items()
+            },
         }
         *starts, actions = np.cumsum([0, *self._room.values()]).tolist()
         self.first_action = dict(zip(self._room, starts, strict=True))
@@ -62,7 +68,7 @@ class EntityRows:
         shapes = {name: (room, len(self.columns[name])) for name, room in self._room.items()}
         boxes: dict[str, spaces.Space[Any]] = {
             name: spaces.Box(-BOUND, BOUND, shape, np.float32)
-            for name, shape in {"scalars": (len(layout.scalars),), **shapes}.items()
+            for name, shape in {"scalars": (len(self.columns["scalars"]),), **shapes}.items()
         }
         boxes["action_mask"] = spaces.Box(0, 1, (actions,), np.int8)
         self.observation_space, self.action_space = spaces.Dict(boxes), spaces.Discrete(actions)
@@ -76,7 +82,8 @@ class EntityRows:
                 f"In {self.game.name}, an observation has {layout.size} numbers and a mask has "
                 f"{len(self._shared)}, but their shapes are {rows.shape} and {masks.shape}."
             )
-        shown = {"scalars": rows[..., : len(layout.scalars)].copy()}
+        shown = {"scalars": np.zeros((*leading, len(self.columns["scalars"])), rows.dtype)}
+        shown["scalars"][..., : len(layout.scalars)] = rows[..., : len(layout.scalars)]
         for name, count in self._counts.items():
             shown[name] = np.zeros(
                 (*leading, self._room[name], len(self.columns[name])), rows.dtype
@@ -86,9 +93,13 @@ class EntityRows:
             if name == _CHOICES:
                 for column, (plane, first) in enumerate(layout.planes.items(), 1):
                     real[..., first:, column] = rows[..., layout.slices[plane]]
-                real[..., 1 + len(layout.planes) :] = layout.catalogue
+                real[..., -len(layout.action_features) :] = layout.catalogue
             else:
-                real[..., 1:] = rows[..., layout.slices[name]].reshape(real[..., 1:].shape)
+                end = 1 + len(layout.tables[name].columns)
+                real[..., 1:end] = rows[..., layout.slices[name]].reshape(*leading, count, end - 1)
+                if name in layout.annexes:
+                    more = rows[..., layout.slices[f"{name} annex"]]
+                    real[..., end:] = more.reshape(real[..., end:].shape)
         shown["action_mask"] = np.zeros((*leading, len(self._own)), np.int8)
         shown["action_mask"][..., self._shared] = masks
         return shown

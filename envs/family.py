@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from salle.envs.display.presenter import Presenter
     from salle.envs.game import Game
     from salle.envs.playbook import Playbook
+    from salle.envs.roster import Roster
 
 
 class Generated(NamedTuple):
@@ -29,4 +30,5 @@ class Family(NamedTuple):
     game: Callable[[], type["Game"]]
     presenter: Callable[[], type["Presenter"]]
     playbook: Callable[[], type["Playbook"]]
+    roster: Callable[[], type["Roster"]]
     generated: Callable[[], Generated]

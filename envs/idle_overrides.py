@@ -45,7 +45,14 @@ def is_about(note: str, key: Key) -> bool:
 class Overridden:
     """A game, with its overrides and the means to build it with others."""
 
-    def __init__(self, game: Game, values: Values, build: Callable[[Layer], Game]):
+    def __init__(
+        self,
+        game: Game,
+        values: Values,
+        build: Callable[[Layer], Game],
+        are_alike: Callable[[Game, Game], bool],
+    ):
+        self._are_alike = are_alike
         self._game, self._values, self._build = game, values, build
 
     def idle(self) -> dict[Key, str]:
@@ -60,7 +67,7 @@ class Overridden:
 
     def _dispensable(self) -> Iterator[tuple[Key, Game]]:
         """The keys or tables without which the engine's record is the same, and those rules."""
-        keys = [key for key in self._values if key[0] != "goals"]
+        keys = [key for key in self._values if key[0] not in ("goals", "costs")]
         keys = [key for key in keys if key[-1] not in self._game.shown_keys]
         while len(keys) > _MOST_REBUILDS and (depth := max(map(len, keys)) - 1):
             keys = list(dict.fromkeys(key[:depth] for key in keys))
@@ -72,7 +79,7 @@ class Overridden:
                     break
                 if without := self._rebuilt(self._outside(table)):
                     tried.add(table)
-                    if without.plays_like(self._game):
+                    if self._are_alike(without, self._game):
                         yield table, without
                     break
 
@@ -100,7 +107,7 @@ class Overridden:
             return False
         others = [not value] if isinstance(value, bool) else [value + 1, value - 1]
         games = (self._rebuilt({**self._values, key: other}) for other in others)
-        return any(game and not game.plays_like(self._game) for game in games)
+        return any(game and not self._are_alike(game, self._game) for game in games)
 
     def _may_be_inherited(self, key: Key, before: Values) -> bool:
         """Whether a word or a list, where the rules gave none, is that of another table."""

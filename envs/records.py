@@ -16,6 +16,7 @@ from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
@@ -26,7 +27,7 @@ Bits = Annotated[int, "a set of numbers below 64"]
 
 CACHE_LINE = 64  # bytes
 _SCALARS = {int: np.int16, bool: np.int16, float: np.float32}
-_ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8, Ints: np.int64}
+_ELEMENTS = {Shorts: np.int16, Floats: np.float32, Mask: np.int8, Bytes: np.uint8, Ints: np.int64}
 
 
 class Record:

@@ -1,7 +1,7 @@
 """Finding a game by name or by file."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -63,7 +63,7 @@ def load_and_find_idle(source: GameSource, overrides: Overrides) -> tuple[Game, 
             given = {str(each.message) for each in own}
             caught = [each for each in caught if str(each.message) not in given]
         notes = [str(each.message) for each in caught]
-        for key, message in Overridden(game, values, build).idle().items():
+        for key, message in Overridden(game, values, build, plays_alike).idle().items():
             idle[key] = next((note for note in notes if is_about(note, key)), message)
     finally:
         for each in caught:
@@ -79,6 +79,20 @@ def variant(source: GameSource, overrides: Overrides) -> Game:
         return load_game(source)
     with warnings.catch_warnings(action="ignore", category=RulesWarning):
         return _builder(source)(override_layer(overrides))
+
+
+def plays_alike(one: Game, other: Game) -> bool:
+    """As `Game.plays_like`, and so does each of their builds."""
+
+    def mirrors(game: Game) -> Iterator[bytes]:
+        roster = FAMILIES[game.family].roster()(game)
+        for build in roster.builds.values():
+            try:
+                yield roster.meeting(build, build).rules.tobytes()
+            except InputError as error:
+                yield str(error).encode()
+
+    return one.plays_like(other) and list(mirrors(one)) == list(mirrors(other))
 
 
 def _builder(source: GameSource) -> Callable[..., Game]:

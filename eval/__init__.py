@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from salle.eval.benchmarks.registry import bench
 from salle.eval.benchmarks.results import BenchResult
+from salle.eval.builds.matchups import matchups
+from salle.eval.builds.results import MatchupsResult
 from salle.eval.design.results import StudyResult
 from salle.eval.design.studies import study
 from salle.eval.exploits import exploit
@@ -40,6 +42,7 @@ __all__ = [
     "ExactResult",
     "ExploitResult",
     "MatchResult",
+    "MatchupsResult",
     "ReplayResult",
     "Sprt",
     "StudyResult",
@@ -52,6 +55,7 @@ __all__ = [
     "compare",
     "exploit",
     "match",
+    "matchups",
     "position_of",
     "replay",
     "study",

@@ -122,4 +122,5 @@ def _fits(rules: Rules, seen: SeatView) -> bool:
         and min(armour.lower, armour.middle, armour.upper, seen.hit_points_left) >= 0
         and max(armour.lower, armour.middle, armour.upper) <= MAX_VALUE
         and 1 <= seen.sheet.members <= MAX_MEMBERS
+        and 0 <= seen.status.fallen < MAX_MEMBERS
     )

@@ -14,6 +14,7 @@ from salle.agents.duel.features_compiled import Deck, FeatureColumns, count_card
 from salle.agents.duel.simd import LANES, blocks_for
 from salle.agents.neural.features import FeatureExtractor, Features
 from salle.envs.duel.engine import card_outcomes
+from salle.envs.duel.observation import ability_columns
 from salle.envs.duel.observation.encoding import CODES, SCALAR_NAMES, always_zero, usual_and_unit
 from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Effect, Line, spelled
 from salle.envs.game import Game
@@ -75,18 +76,19 @@ _HELD_AGAINST = Clash.TURNS + 1  # the first three are the ones that a striker f
 def _tabulate(rules: Array, table: Floats) -> None:
     for blow in range(rules[0].kinds):
         for guard in range(rules[0].kinds):
-            rating = card_outcomes.damage_rating(rules[0], blow, guard, False)
-            disarmed = card_outcomes.blow_disarms(rules[0], blow, guard, False)
-            dodges = card_outcomes.has_effect(rules[0], guard, Effect.DODGE)
+            cards = card_outcomes.as_printed(rules[0], blow, guard, False)
+            rating = card_outcomes.damage_rating(rules[0], cards)
+            disarmed = card_outcomes.blow_disarms(rules[0], cards)
             results = table[blow, guard]
             results[Clash.FOILS.value] = rating == 0 and not disarmed
-            results[Clash.MEETS.value] = dodges or card_outcomes.in_line(rules[0], blow, guard)
-            results[Clash.TURNS.value] = card_outcomes.guard_wins_initiative(rules[0], blow, guard)
+            results[Clash.MEETS.value] = cards.dodges or card_outcomes.in_line(
+                rules[0], blow, guard
+            )
+            results[Clash.TURNS.value] = card_outcomes.guard_wins_initiative(rules[0], cards)
             results[Clash.DAMAGE.value] = rating / 4
             results[Clash.SUIT_MATCHES.value] = card_outcomes.suits_match(rules[0], blow, guard)
-            results[Clash.DISARMS.value] = int(
-                card_outcomes.guard_disarms(rules[0], blow, guard)
-            ) - int(disarmed)
+            disarms = card_outcomes.guard_disarms(rules[0], cards)
+            results[Clash.DISARMS.value] = int(disarms) - int(disarmed)
 
 
 def _scale(name: str) -> tuple[float, float]:
@@ -99,8 +101,9 @@ class DuelFeatureExtractor(FeatureExtractor):
         *_SUMMARIES,
         *(f"best.{name}" for name in _PROSPECTS),
         *(name for name in SCALAR_NAMES if name not in CODES),
+        *ability_columns.FEATURES,
     )
-    all_planes = ("hand", "me.banned", "foe.banned")
+    all_planes = ("hand", "me.banned", "foe.banned", *ability_columns.PLANES)
     prospects = _PROSPECTS
 
     def __init__(self, game: Game):
@@ -110,9 +113,13 @@ class DuelFeatureExtractor(FeatureExtractor):
             return torch.as_tensor(np.asarray(values, np.float32))
 
         rules, slices = game.rules[0], game.layout.slices
-        blank = always_zero(rules)
+        blank = always_zero(rules) | ({*ability_columns.FEATURES} - {*slices})
         self.scalars = [name for name in self.all_scalars if name not in blank]
-        self.planes = list(self.all_planes if rules.banned.any() else self.all_planes[:1])
+        self.planes = [
+            name
+            for name in self.all_planes
+            if name in slices and (rules.banned.any() or not name.endswith("banned"))
+        ]
         copied = [slices[name] for name in (*self.scalars, *self.planes) if name in slices]
         columns = np.r_[tuple(copied)].astype(np.int64)
         self._copied = tensor(columns).long()

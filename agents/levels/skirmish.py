@@ -3,6 +3,7 @@
 from salle.agents.levels import Recipe, Stage
 
 _SCENARIOS = ("alley", "gatehouse", "docks", "rooftops", "heist", "ballroom", "bathhouse", "siege")
+_SCENARIOS += ("mill",)
 _GAMES = (*["skirmish"] * 8, *(f"skirmish:{name}" for name in _SCENARIOS))
 _MIXED = {"generated": 0.55}
 # It has much left to learn, so it is not as gentle as a start from trained weights usually is.
@@ -25,6 +26,14 @@ _STEADIER = {
     "unadvised": 0.1,
     "weight_decay": 0.05,
 }
+_FINER = _STEADIER | {
+    "generated": 0.4,
+    "learning_rate": 1e-3,
+    "ent_coef": 0.02,
+    "advice_prior": 0.4,
+}
+# Self-play alone never learns to punish what only a bot would do.
+_SPARRING = _FINER | {"generated": 0.5, "sparring": 0.35}
 
 RECIPE = Recipe(
     stages={
@@ -34,6 +43,8 @@ RECIPE = Recipe(
             Stage(_GAMES, 16_000_000, _MIXED | {"width": 128}),
             Stage((*["skirmish"] * 12, *_GAMES), 15_000_000, _BOLDER),
             Stage(_GAMES, 22_000_000, _STEADIER),
+            Stage((*["skirmish"] * 12, *_GAMES), 26_000_000, _FINER),
+            Stage((*["skirmish"] * 12, *_GAMES), 22_000_000, _SPARRING),
         ),
     },
     own_master_steps=5_000_000,

@@ -25,7 +25,10 @@ def describe_columns(game: Game) -> list[Column]:
             {"name": f"{plane}[{action}]", "of": game.action_names[action], **_scaled(0, 1)}
             for action in range(first_action, len(layout.catalogue))
         ]
-    for table, rows in layout.tables.items():
+    annexes = {
+        name: layout.tables[name]._replace(columns=more) for name, more in layout.annexes.items()
+    }
+    for table, rows in (*layout.tables.items(), *annexes.items()):
         columns += [
             {
                 "name": f"{table}[{row}].{name}",
@@ -43,9 +46,12 @@ def _scaled(offset: float, unit: float) -> Column:
 
 
 def _duel() -> Callable[[str, str], Column]:
+    from salle.envs.duel.observation.ability_columns import AMOUNT_UNIT
     from salle.envs.duel.observation.encoding import FACT_NAMES, usual_and_unit
 
     def scaling(table: str, name: str) -> Column:
+        if ".ready." in name:
+            return _scaled(0, AMOUNT_UNIT)
         if name in _DUEL_FORMULAS:
             return _scaled(0, 1) | {"formula": _DUEL_FORMULAS[name]}
         return _scaled(
@@ -56,12 +62,12 @@ def _duel() -> Callable[[str, str], Column]:
 
 
 def _skirmish() -> Callable[[str, str], Column]:
-    from salle.envs.skirmish.observation.encoding import TABLES, columns_of, scales_of
+    from salle.envs.skirmish.observation.encoding import ANNEXES, TABLES, columns_of, scales_of
     from salle.envs.skirmish.observation.view import Facts
 
     units = {
         (table, name): round(1 / float(scale))
-        for table, row in {"": Facts, **TABLES}.items()
+        for table, row in (("", Facts), *TABLES.items(), *ANNEXES.items())
         for name, scale in zip(columns_of(row), scales_of(row), strict=True)
     }
     return lambda table, name: _scaled(0, units[table, name])

@@ -19,7 +19,7 @@ class Rows(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """An observation is its scalars, then its planes, then its tables row by row."""
+    """An observation is its scalars, then its planes, then its tables and their annexes by row."""
 
     scalars: tuple[str, ...]
     # A plane has a column for each action from the given one on, such as a count for each card.
@@ -27,6 +27,8 @@ class Layout:
     action_features: tuple[str, ...]
     catalogue: Floats  # a row of `action_features` for each action that picks no table's row
     tables: dict[str, Rows] = field(default_factory=dict)
+    # More columns for the rows of some tables, which only some rules have.
+    annexes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
     def slices(self) -> dict[str, slice]:
@@ -39,6 +41,9 @@ class Layout:
         for name, rows in self.tables.items():
             stop = start + rows.count * len(rows.columns)
             slices[name], start = slice(start, stop), stop
+        for name, columns in self.annexes.items():
+            stop = start + self.tables[name].count * len(columns)
+            slices[f"{name} annex"], start = slice(start, stop), stop
         return slices
 
     @cached_property

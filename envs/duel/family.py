@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from salle.envs.display.presenter import Presenter
     from salle.envs.game import Game
     from salle.envs.playbook import Playbook
+    from salle.envs.roster import Roster
 
 
 def _game() -> type["Game"]:
@@ -29,10 +30,18 @@ def _playbook() -> type["Playbook"]:
     return DuelPlaybook
 
 
+def _roster() -> type["Roster"]:
+    from salle.envs.duel.balance.roster import DuelRoster
+
+    return DuelRoster
+
+
 def _generated() -> Generated:
     from salle.envs.duel.generated import held_out, rules
 
     return Generated(rules.generate, held_out.NUMBERS, held_out.QUOTAS)
 
 
-DUEL = Family(Path(__file__).parent / "rules", "duel", _game, _presenter, _playbook, _generated)
+DUEL = Family(
+    Path(__file__).parent / "rules", "duel", _game, _presenter, _playbook, _roster, _generated
+)

@@ -15,4 +15,7 @@ def footprint_of(rules: Rules) -> Footprint:
         fighter = states["fighters"][:, seat]
         busy += [fighter["status"], fighter["known"], fighter["known_discards"]]
         busy += [fighter[name]["cards"][0, :_USUAL_PILE] for name in ("hand", "played")]
-    return Footprint.of(states, (), busy)
+    usages = [states["usages"]]
+    return Footprint.of(
+        states, usages * (not rules.tracks_usage), busy + usages * bool(rules.tracks_usage)
+    )

@@ -11,7 +11,7 @@ from salle.envs.core.kernels import Engine, build_kernels
 from salle.envs.core.layout import Layout
 from salle.envs.core.row_kernels import build_row_kernels
 from salle.envs.duel.config.building import build_rules
-from salle.envs.duel.config.deck import COLUMNS
+from salle.envs.duel.config.deck import ABILITY_COLUMNS, COLUMNS
 from salle.envs.duel.config.loading import load
 from salle.envs.duel.config.schema import NOTHING, DuelSchema
 from salle.envs.duel.display import event_text
@@ -44,7 +44,7 @@ class Duel(Game):
     decisions = event_text.DECISIONS
     turns = "passes"
     first_mover = "first attacker"
-    shown_keys = ("description", "suits")
+    shown_keys = ("description", "suits", "cost")
     seats = sides = SEATS
     side_of_seat = (0, 1)
     parsed: DuelSchema
@@ -52,8 +52,10 @@ class Duel(Game):
     def __init__(self, name: str, layers: list[Layer]):
         layers, self.goals = take_goals(layers)
         self.name = name
-        self.settings, self.parsed, self.deck = load(layers)
-        self.rules = build_rules(self.parsed, self.deck)
+        self.settings, self.parsed, self.deck, in_play = load(layers)
+        self.rules = build_rules(self.parsed, self.deck, in_play)
+        self.abilities = {name: in_play.known[name] for name in in_play.names(self.parsed)}
+        self.abilities_of = in_play.of_member
         self.layout = encoding.layout_of(self.rules[0])
         self.cards = tuple(
             Card(
@@ -64,6 +66,7 @@ class Duel(Game):
                 value=card.value,
                 effect=None if card.effect == "none" else card.effect,
                 amount=card.amount,
+                abilities=tuple(self.abilities[name].in_words() for name in in_play.of_cards[kind]),
             )
             for kind, card in enumerate(self.deck)
         )
@@ -92,12 +95,16 @@ class Duel(Game):
             "missile_weapons": [each.missile_weapon for each in members],
             "armours": [piece for each in members for piece in each.armour],
         }
+        used["abilities"] = list(self.abilities)
+        used["builds"] = [seat.build for seat in self.parsed.seats if seat.build]
         return {table: tuple(sorted({*names} - {NOTHING})) for table, names in used.items()}
 
     def view(self, observation: Observation) -> DuelView:
         rows, masks = self.split(observation)
         view = self._decode(rows[0])[0]
-        return readable(view, self.rules[0], masks[0], self.cards, self.action_names)
+        return readable(
+            view, self.rules[0], masks[0], self.cards, self.action_names, self.abilities
+        )
 
     def sample_state(self, observation: Floats, states: Array) -> None:
         views = self._decode(observation)
@@ -134,7 +141,7 @@ class Duel(Game):
         return np.asarray(health[:, 0] - health[:, 1])
 
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
-        return event_text.describe(event, witnesses, self.action_names[FIRST_CARD:])
+        return event_text.describe(event, witnesses, self.action_names[FIRST_CARD:], self.abilities)
 
     def draw(self, observation: Observation) -> Array:
         from salle.envs.duel.display.view_image import draw  # Pillow is slow to import
@@ -146,9 +153,14 @@ class Duel(Game):
 
         if not separate_tables:
             return {"rules.toml": to_toml(self.in_full, DuelSchema)}
+        cards = [
+            {key: "; ".join(each) if isinstance(each, list) else each for key, each in card.items()}
+            for card in self.settings["deck"]
+        ]
+        has_abilities = any(key in card for card in cards for key in ABILITY_COLUMNS)
         return {
             "rules.toml": to_toml(self.in_full | {"deck": "cards.csv"}, DuelSchema),
-            "cards.csv": write_table(self.settings["deck"], COLUMNS),
+            "cards.csv": write_table(cards, COLUMNS + ABILITY_COLUMNS * has_abilities),
         }
 
     def _decode(self, row: Floats) -> Array:

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
+from salle.envs.abilities.schema import MAX_ABILITIES, MAX_PHRASES
 from salle.envs.core.kernels import GameState
-from salle.envs.duel.terms import MAX_ACTIONS, MAX_CARDS, MAX_MEMBERS, Line, Range
+from salle.envs.duel.terms import MAX_ACTIONS, MAX_CARDS, MAX_MEMBERS, Deed, Line, Range, Trigger
 from salle.envs.jit.decorators import rule
-from salle.envs.records import Record, Shorts
+from salle.envs.records import Bits, Bytes, Ints, Mask, Record, Shorts
 
 
 class Card(Record):
@@ -24,7 +25,7 @@ class Pile(Record):
     """Cards in no meaningful order: shuffling is done by drawing at random."""
 
     count: int
-    cards: Annotated[Shorts, MAX_CARDS]
+    cards: Annotated[Mask, MAX_CARDS]
 
 
 class Protection(Record):
@@ -70,6 +71,36 @@ class Rulings(Record):
     round_passes: int
 
 
+class Condition(Record):
+    check: int
+    negated: bool
+    amount: int
+    cards: Annotated[Mask, MAX_CARDS]  # the kinds that it names
+
+
+class AbilityEffect(Record):
+    deed: int
+    amount: int
+
+
+class Ability(Record):
+    trigger: int
+    uses: int  # 0 for no limit
+    condition_count: int
+    effect_count: int
+    totals: Annotated[Shorts, len(Deed)]  # of its effects' numbers; 1 for an effect with none
+    effects: Annotated[list[AbilityEffect], MAX_PHRASES]
+    conditions: Annotated[list[Condition], MAX_PHRASES]
+
+
+class Gear(Record):
+    """What goes with a sheet, but has no column of its own in an observation."""
+
+    abilities: Bits
+    missile_damage: int
+    reload: int  # rounds
+
+
 class Rules(Record):
     flee_reward: float
     max_passes: int
@@ -82,6 +113,14 @@ class Rules(Record):
     sheets: Annotated[list[Sheet], 2 * MAX_MEMBERS]
     banned: Annotated[Shorts, 2, MAX_ACTIONS]
     gifts: Annotated[list[Pile], 2]
+    free_flight: bool  # an attacker may run without a Disengage
+    tracks_usage: bool  # there are abilities, or weapons that take several rounds to load
+    ability_count: int
+    triggered_by: Annotated[Ints, len(Trigger)]  # each of these is a set of abilities
+    banned_abilities: Annotated[Ints, 2]
+    abilities_of_card: Annotated[Ints, MAX_CARDS]
+    gear: Annotated[list[Gear], 2 * MAX_MEMBERS]
+    abilities: Annotated[list[Ability], MAX_ABILITIES]
 
 
 class Status(Record):
@@ -112,8 +151,8 @@ class Fighter(Record):
     played: Pile  # the fatigue pile
     # Memory: how many of each kind are surely with the opponent (in hand or face down),
     # and how many are surely in the discards.
-    known: Annotated[Shorts, MAX_CARDS]
-    known_discards: Annotated[Shorts, MAX_CARDS]
+    known: Annotated[Bytes, MAX_CARDS]
+    known_discards: Annotated[Bytes, MAX_CARDS]
 
 
 class Board(Record):
@@ -127,6 +166,17 @@ class Board(Record):
     just_passed: bool
 
 
+class Usage(Record):
+    """What everybody knows about a seat, where the rules track it."""
+
+    last_card: int  # one more than the kind that it played last, or 0
+    reloading: int  # rounds spent so far
+    spent: Annotated[Bytes, MAX_ABILITIES]  # uses
+    # Firings with effects that wait for the end of the pass; or for an ability that fires then,
+    # whether a card with it has been played.
+    due: Annotated[Bytes, MAX_ABILITIES]
+
+
 class State(GameState):
     cards_drawn: np.int32  # the key of the deck's stream
     pending: Annotated[Shorts, 2]
@@ -134,6 +184,7 @@ class State(GameState):
     fighters: Annotated[list[Fighter], 2]
     deck: Pile
     discards: Pile
+    usages: Annotated[list[Usage], 2]
 
 
 @rule
@@ -149,6 +200,11 @@ def attacker_of(state: State) -> int:
 @rule
 def sheet_of(state: State, rules: Rules, seat: int) -> Sheet:
     return rules.sheets[seat * MAX_MEMBERS + state.fighters[seat].status.fallen]
+
+
+@rule
+def gear_of(state: State, rules: Rules, seat: int) -> Gear:
+    return rules.gear[seat * MAX_MEMBERS + state.fighters[seat].status.fallen]
 
 
 @rule

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 MAX_CARDS = 128
+MAX_CARD_VALUE = 99
 MAX_SUITS = 4
 MAX_MEMBERS = 8
 SEATS = ("player_0", "player_1")
@@ -100,6 +101,50 @@ class Ending(IntEnum):
     CUT_OFF = 5
 
 
+class Trigger(IntEnum):
+    """When an ability fires. Those of an exchange come first."""
+
+    ATTACKS = 0
+    DEFENDS = 1
+    HITS = 2
+    PARRIES = 3
+    IS_PARRIED = 4
+    IS_WOUNDED = 5
+    PASS_ENDS = 6
+    DUEL_STARTS = 7
+
+
+class Check(IntEnum):
+    """What a condition of an ability asks about."""
+
+    AFTER = 0
+    CARD = 1
+    FOES_CARD = 2
+    SUITS_MATCH = 3
+    HIT_POINTS = 4
+    HAND = 5
+    FOE_DISARMED = 6
+
+
+class Deed(IntEnum):
+    """An effect of an ability. Four alter the blow, four act at once, and the rest wait."""
+
+    VALUE = 0
+    DAMAGE = 1
+    IGNORE_DODGE = 2
+    IGNORE_ARMOUR = 3
+    HEAL = 4
+    WOUND_FOE = 5
+    WOUND_SELF = 6
+    DISARM = 7
+    DRAW = 8
+    RIP_OFF = 9
+    FOE_DISCARDS = 10
+    TIRE_FOE = 11
+    TAKE_INITIATIVE = 12
+    SEE_HAND = 13
+
+
 class Stream(IntEnum):
     """The purposes of chance."""
 
@@ -109,6 +154,7 @@ class Stream(IntEnum):
     CONTEST = 3
     SHOT = 4
     BELIEF = 5
+    DISCARD = 6
 
 
 class Happened(IntEnum):
@@ -150,10 +196,12 @@ class Happened(IntEnum):
     MISSILE_ROUND = 33  # range, number
     SHOT = 34  # -, total, difficulty
     SHOT_CARD = 35  # card
-    RELOAD = 36
+    RELOAD = 36  # -, rounds still to go
     CLOSE = 37
     GIFT = 38  # card (private), card given up (private)
     END = 39  # ending; the seat is the winner, or NOBODY
+    ABILITY = 40  # ability
+    HEAL = 41  # hit points left, amount
 
 
 def spelled(member: IntEnum) -> str:

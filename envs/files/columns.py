@@ -17,6 +17,9 @@ class Column(NamedTuple):
     words: Sequence[str] = ()  # what its cells may hold, if that is a list
     # Whether a column with this title and these cells might be it, if leaving it out does harm.
     might_be: Callable[[str, list[str]], bool] | None = None
+    # A newer column. Older tables may have its title for notes, so it counts only beside this one,
+    # and no title is taken for a slip for it.
+    beside: str | None = None
 
 
 class Columns:
@@ -37,7 +40,10 @@ class Columns:
     def places(self, where: str, header: list[str]) -> dict[str, int]:
         """The index of each column that the header has."""
         places = {}
-        for name in self.by_name:
+        named = {*map(self.name_of, header)}
+        for name, column in self.by_name.items():
+            if column.beside not in (None, *named):
+                continue
             found = [index for index, title in enumerate(header) if self.name_of(title) == name]
             found = [index for index in found if plain(header[index]) == name] or found
             if len({plain(header[index]) for index in found}) > 1:
@@ -64,13 +70,12 @@ class Columns:
                     + (f"Did you mean '{guess}'? " if guess else "")
                     + f"The titles are {listed}."
                 )
-        absent = [name for name in self._open if name not in places]
+        usual = [name for name in self._open if self.by_name[name].beside is None]
+        absent = [name for name in usual if name not in places]
         for title in header:
             if self.name_of(title) or plain(title) in self.by_name:
                 continue
-            if guess := nearest(plain(title), absent, 0.75) or nearest(
-                plain(title), self._open, 0.85
-            ):
+            if guess := nearest(plain(title), absent, 0.75) or nearest(plain(title), usual, 0.85):
                 raise InputError(
                     f"{where}: unknown column '{title}'. Did you mean '{guess}'? "
                     f"Allowed: {', '.join(self.by_name)}."

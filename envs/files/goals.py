@@ -40,6 +40,7 @@ class Goals(TomlTable):
     max_worth: Share | None = Field(
         default=None, description="the most that any tactic may be worth"
     )
+    matchups: Shares | None = Field(default=None, description="any build's score against another")
     worth: dict[Name, Range] = Field(default_factory=dict)
     use: dict[Name, Shares] = Field(default_factory=dict)
 

@@ -18,6 +18,8 @@ def to_toml(data: Mapping[str, Any], model: type[BaseModel]) -> str:
 def _model_of(key: str, field: Any, parent: Any) -> Any:
     if field:
         return field.annotation
+    if parent is None or not (get_args(parent) or key == "goals"):
+        return None
     return Goals if key == "goals" and not get_args(parent) else get_args(parent)[-1]
 
 

@@ -143,3 +143,9 @@ def _shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "a table" if isinstance(value, Mapping) else repr(value)[:MAX_NAME]
+
+
+def limits_of(model: type[BaseModel], key: str) -> tuple[int, int]:
+    """The least and the most of a key that was declared by `whole`."""
+    least, most = model.model_fields[key].metadata
+    return least.ge, most.le

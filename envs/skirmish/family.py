@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from salle.envs.display.presenter import Presenter
     from salle.envs.game import Game
     from salle.envs.playbook import Playbook
+    from salle.envs.roster import Roster
 
 
 def _game() -> type["Game"]:
@@ -29,6 +30,12 @@ def _playbook() -> type["Playbook"]:
     return SkirmishPlaybook
 
 
+def _roster() -> type["Roster"]:
+    from salle.envs.skirmish.balance.roster import SkirmishRoster
+
+    return SkirmishRoster
+
+
 def _generated() -> Generated:
     from salle.envs.skirmish.generated import held_out, rules
 
@@ -36,5 +43,5 @@ def _generated() -> Generated:
 
 
 SKIRMISH = Family(
-    Path(__file__).parent / "rules", "tavern", _game, _presenter, _playbook, _generated
+    Path(__file__).parent / "rules", "tavern", _game, _presenter, _playbook, _roster, _generated
 )

@@ -11,6 +11,8 @@ def footprint_of(rules: Rules) -> Footprint:
     seats, zones, items = count.characters, count.zones, count.items
     unused = [states[name][0, items:] for name in ("items", "reckoned", "tugs")]
     unused.append(states["characters"][0, seats:])
+    for name, used in (("effects", seats), ("charges", items), ("lighting", zones)):
+        unused.append(states[name][0, used * rules.has_effects :])
     busy = [states["result"], states["board"], states["pending"][0, :seats]]
     busy += [states[name][0, :zones] for name in ("occupants", "in_sight", "sight")]
     busy.append(states["items"][0, :items])

@@ -44,7 +44,7 @@ class Skirmish(Game):
     turns = "turns"
     first_mover = "first mover"
     has_first_mover = False  # all declare at once
-    shown_keys = ("description", "at")
+    shown_keys = ("description", "at", "cost")
     sides = SIDES
     parsed: ScenarioSchema
 
@@ -84,6 +84,8 @@ class Skirmish(Game):
             "traits": names.traits,
             "hazards": names.hazards,
             "attacks": names.attacks,
+            "abilities": tuple(names.abilities),
+            "builds": tuple(side.build for side in self.parsed.sides if side.build),
         }
 
     def view(self, observation: Observation) -> SkirmishView:
@@ -133,7 +135,7 @@ class Skirmish(Game):
         return rows
 
     def standing_in(self, states: Array) -> Ints:
-        return states["board"]["standing"]
+        return np.asarray(states["board"]["standing"] | states["board"]["expected"])
 
     def potential_of(self, states: Array) -> Floats:
         leads = np.empty(len(states), np.float32)

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from salle.envs.records import Bits, FlatRecord, Mask, Record, Shorts
+from salle.envs.abilities.schema import MAX_ABILITIES, MAX_PHRASES
+from salle.envs.records import Bits, FlatRecord, Ints, Mask, Record, Shorts
 from salle.envs.skirmish.bitsets import KeywordField
 from salle.envs.skirmish.state import Item, Order, Status
 from salle.envs.skirmish.terms import (
@@ -13,12 +14,14 @@ from salle.envs.skirmish.terms import (
     MAX_HAZARDS,
     MAX_ITEMS,
     MAX_KINDS,
+    MAX_LASTING,
     MAX_MATCHUPS,
     MAX_SLOTS,
     MAX_TRAITS,
     MAX_ZONES,
-    Move,
+    USE,
     Stage,
+    Trigger,
 )
 
 
@@ -51,6 +54,36 @@ class Attack(Record):
     boost: Boost
 
 
+class Condition(Record):
+    keyword: KeywordField
+    check: int
+    amount: int  # or a zone
+    negated: bool
+
+
+class Effect(Record):
+    deed: int
+    amount: int
+    keyword: int  # among `Rules.lasting`
+    on_other: bool
+    this_turn: bool
+    next_turn: bool
+
+
+class Ability(Record):
+    trigger: int
+    aim: int
+    range: int
+    uses: int  # or 0 for no limit
+    energy: int
+    subtle: bool  # it asks about social attacks, so they can set it off
+    might: int  # a rough size
+    condition_count: int
+    effect_count: int
+    conditions: Annotated[list[Condition], MAX_PHRASES]
+    effects: Annotated[list[Effect], MAX_PHRASES]
+
+
 class Kind(Record):
     """A kind of item, or a trait."""
 
@@ -59,6 +92,9 @@ class Kind(Record):
     needs: KeywordField  # one of these must be on an attack for it to be enhanced
     teaches: Bits  # attacks
     active_slots: Bits
+    abilities: Bits
+    reach: int  # 1 more than a weapon's range, or 0 for no limit
+    uses: int  # a weapon's, or 0 for no limit
     weapon: bool
     covers: bool  # clothing or armour
     mount: bool
@@ -88,6 +124,8 @@ class Sheet(Record):
     counts_as: KeywordField  # against Seductive attacks, in place of the next
     gender: KeywordField
     attacks: Bits
+    abilities: Bits  # with its traits'
+    arrives: int  # the turn
     beat: Bits  # the zones that it keeps to while off guard, or none
     side: int
     pattern: int  # equal for characters whose sheets are the same
@@ -140,6 +178,8 @@ class Barrier(Record):
     defence: int
     max_injuries: int
     bell: int
+    unlocked: bool
+    key: int  # a kind, or 0 for none
 
 
 class Hazard(Record):
@@ -153,6 +193,7 @@ class Side(Record):
     to_kill: Bits
     banned_moves: Bits
     banned_attacks: Bits
+    banned_abilities: Bits
     banned_zones: Bits
     off_limits: Bits  # zones
     goals: Bits  # the zones of its objectives
@@ -162,6 +203,9 @@ class Side(Record):
     carry: int  # a kind
     carry_to: int
     hold_out: int
+    hold: int  # a zone, or NONE
+    hold_turns: int
+    needs_all: bool
     full_health: int  # the sum of its Max Injuries
     banned_kinds: Annotated[Mask, MAX_KINDS]
 
@@ -195,6 +239,7 @@ class Rulings(Record):
     suspicion_penalty: int
     calm_turns: int
     most_disguise: int
+    sight_range: int  # MAX_ZONES for no limit
 
 
 class ItemRow(FlatRecord):
@@ -216,6 +261,8 @@ class ItemRow(FlatRecord):
     disguise: int
     odds: int  # of the viewer's best attack with it, or of concealing or stealing it
     harm: int  # those odds times its injuries and targets
+    might: int  # of its abilities
+    uses_left: int  # of a weapon that has a limit
 
 
 class Counts(Record):
@@ -226,11 +273,14 @@ class Counts(Record):
     attacks: int
     hazards: int
     defence_names: int
+    abilities: int
+    lasting: int
 
 
 class Offsets(Record):
     """The action that picks the first thing of each kind."""
 
+    abilities: int
     characters: int
     zones: int
     items: int
@@ -245,11 +295,19 @@ class Rules(Record):
     persuasion: int  # the basic social attack
     social_attacks: Bits
     bells: Bits  # barriers
+    doors: Bits  # those that can be opened or shut
+    open_doors: Bits  # at the start
+    latecomers: Bits
+    lurkers: Bits  # those who start hidden
+    has_effects: bool  # abilities, or weapons with limited uses
+    has_lingering: bool  # hazards that strike those who stay
+    tie_break: bool
+    staying: KeywordField
     rulings: Rulings
     blank_order: Order
     most_steps: Annotated[Shorts, len(Stage)]  # that anyone can need in each stage
     sides: Annotated[list[Side], 2]
-    verbs: Annotated[list[KeywordField], len(Move)]
+    verbs: Annotated[list[KeywordField], USE + 1]
     falling: Boost
     drowning: Boost
     attacks: Annotated[list[Attack], MAX_ATTACKS]
@@ -261,3 +319,6 @@ class Rules(Record):
     zones: Annotated[list[Zone], MAX_ZONES]
     barriers: Annotated[list[Barrier], MAX_BARRIERS]
     hazards: Annotated[list[Hazard], MAX_HAZARDS]
+    triggered_by: Annotated[Ints, len(Trigger)]  # abilities
+    lasting: Annotated[list[KeywordField], MAX_LASTING]
+    abilities: Annotated[list[Ability], MAX_ABILITIES]

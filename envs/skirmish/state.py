@@ -10,7 +10,10 @@ from salle.envs.skirmish.terms import (
     MAX_CARRIED,
     MAX_CHARACTERS,
     MAX_DEFENCE_NAMES,
+    MAX_INNATE,
     MAX_ITEMS,
+    MAX_LASTING,
+    MAX_ON_AN_ITEM,
     MAX_REPEATS,
     MAX_TRAITS,
     MAX_ZONES,
@@ -111,6 +114,7 @@ class Order(FlatRecord):
     challenge: int  # the attack made on a guard in the way
     challenge_weapon: int
     block: int
+    ability: int
 
 
 class Form(Record):
@@ -121,6 +125,7 @@ class Form(Record):
     gear_keywords: KeywordField  # the same two, before its states are added
     gear_cover: KeywordField
     attacks: Bits  # that it knows
+    abilities: Bits  # of its sheet and of all that it carries, working or not
     boosted: Bits  # the core keywords that any of its boosts may add
     grabbers: Bits
     fellows: Bits  # the identical troopers, or itself alone
@@ -183,6 +188,47 @@ class Bearing(FlatRecord):
     flies: bool
     glides: bool
     equipped: bool
+    on_hit: int  # these three are the might of its abilities, by when they fire
+    when_hit: int
+    other_might: int
+    blocks: int
+    afflicted: int
+
+
+class Boon(FlatRecord):
+    """What abilities add for one turn."""
+
+    bonus: int
+    devastating: int
+    block: int
+
+
+class Effects(FlatRecord):
+    """What abilities have done to a character, and what they may yet ask about it."""
+
+    now: Boon
+    soon: Boon  # in the next turn
+    afflicted: int  # injuries that have yet to land
+    assailant: int  # 1 more than the seat that has hit it hardest in this turn, or 0
+    heaviest: int  # that hit's injuries
+    verb: int  # of its action in this turn
+    attack: int  # 1 more than that action's attack, or 0
+    used: Annotated[Shorts, MAX_INNATE]  # how often, for each of its own that has a limit
+    lasting: Annotated[Shorts, MAX_LASTING]  # turns left of each keyword, this one included
+
+
+class Charges(FlatRecord):
+    """How often an item has been used."""
+
+    attacks: int
+    used: Annotated[Shorts, MAX_ON_AN_ITEM]
+
+
+class Lighting(FlatRecord):
+    """What abilities have added to a zone's light."""
+
+    lasting: int
+    passing: int  # for this turn
 
 
 class Acquaintance(Record):
@@ -295,7 +341,9 @@ class Board(Record):
     stage: int
     refund: bool
     steps: int  # of the parallel form, in this stage
-    broken: Bits  # barriers
+    broken: Bits  # barriers, and doors that stand open
+    expected: Bits  # those who have yet to arrive
+    held: Annotated[Shorts, 2]  # turns in a row for which each side has held its zone
     members: Annotated[Ints, 2]  # of each side
     reckoned: Bits  # those whose forms still fit their gear and side
     standing: Bits
@@ -328,3 +376,7 @@ class State(GameState):
     concealment: Annotated[Mask, MAX_ITEMS]  # the number that each has beaten, or 0
     tugs: Annotated[list[Tug], MAX_ITEMS]
     rumours: Annotated[list[Rumour], MAX_ZONES]
+    # These are touched only if the rules have effects.
+    effects: Annotated[list[Effects], MAX_CHARACTERS]
+    charges: Annotated[list[Charges], MAX_ITEMS]
+    lighting: Annotated[list[Lighting], MAX_ZONES]

@@ -16,6 +16,11 @@ MAX_DEFENCE_NAMES = 16
 MAX_HAZARDS = 32
 MAX_REPEATS = 4  # of a Multi-Attack
 MAX_MATCHED = 63  # keywords without a rule of their own that something is matched against
+MAX_INNATE = 8  # abilities of a character and its traits
+MAX_ON_AN_ITEM = 3  # abilities
+MAX_LASTING = 12  # keywords that abilities give
+MOST_BOON = 20  # that abilities can add up to, in one way on one character
+BRIGHTEST = 4
 
 NONE = -1
 SIDES = ("red", "blue")
@@ -31,6 +36,7 @@ BARE_HANDS = 0  # among the kinds
 NO_KIND = MAX_KINDS  # a blank one, which is what a voice adds to an attack
 UNARMED = -2  # in place of a weapon
 VOICE = -3  # in place of a weapon, in a social attack
+INNATE = -2  # in place of the item that gives an ability
 ALL_IN_RANGE = MAX_ZONES  # in place of a zone, as an audience
 
 
@@ -73,6 +79,7 @@ class Move(IntEnum):
 
 
 FIRST_ATTACK = int(Move.ATTACK)
+USE = len(Move)  # the verb of an order to use an ability, or to open or shut a door
 VERBS = (*range(Move.MOVE, Move.RELEASE + 1), *range(Move.HIDE, Move.ATTACK))
 MANNERS = (Move.FRIENDLY, Move.SCARY, Move.SEDUCTIVE, Move.DECEPTIVE)
 
@@ -246,6 +253,48 @@ class Fate(IntEnum):
     DYING = auto()
     DEAD = auto()
     SWAYED = auto()  # by a social defeat
+    EXPECTED = auto()  # it has yet to arrive
+
+
+class Trigger(IntEnum):
+    USED = 0
+    HITS = auto()
+    IS_HIT = auto()
+    DEFEATS = auto()
+    IS_DEFEATED = auto()
+    TURN_STARTS = auto()
+    TURN_ENDS = auto()
+
+
+class Check(IntEnum):
+    """What an ability's condition asks about."""
+
+    SELF = 0
+    TARGET = auto()
+    ACTION = auto()
+    INJURIES = auto()
+    ZONE = auto()
+
+
+class Deed(IntEnum):
+    """What an ability's effect does."""
+
+    HEAL = 0
+    INJURE = auto()
+    BLOCK = auto()
+    ENERGY = auto()
+    BONUS = auto()
+    DEVASTATING = auto()
+    KEYWORD = auto()
+    LIGHT = auto()
+
+
+class Aim(IntEnum):
+    """Whom an ability is used on."""
+
+    SELF = 0
+    ALLY = auto()
+    FOE = auto()
 
 
 class Stream(IntEnum):
@@ -283,6 +332,9 @@ class Ending(IntEnum):
     HELD_OUT = auto()
     BOTH_AT_ONCE = auto()
     CUT_OFF = auto()
+    ZONE_HELD = auto()
+    ALL_OBJECTIVES = auto()
+    TIE_BREAK = auto()
 
 
 class Happening(IntEnum):
@@ -355,6 +407,15 @@ class Happening(IntEnum):
     UNMASKED = auto()
     JUMP = auto()
     LOOKED_OVER = auto()
+    ABILITY = auto()
+    HEAL = auto()
+    ENERGY = auto()
+    WARD = auto()
+    WORN_OFF = auto()
+    LIGHT = auto()
+    DOOR = auto()
+    ARRIVE = auto()
+    HOLD = auto()
 
 
 class Relief(IntEnum):

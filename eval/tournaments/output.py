@@ -19,7 +19,7 @@ _ESTIMATE = ("score", "low", "high")
 def contents(game: Game, result: TournamentResult) -> list[str]:
     """Those of `FILES`, in order."""
     stamp = {"game": result["game"], "seed": result["seed"], "format": result["format"]}
-    tables = [[row | stamp for row in rows(result)] for rows in (_pairing_rows, _rating_rows)]
+    tables = [[row | stamp for row in rows(result)] for rows in (pairing_rows, rating_rows)]
     sheets = [write_table(rows, list(rows[0])) for rows in tables]
     return [json.dumps(result, indent=1), *sheets, render(game, result)]
 
@@ -41,7 +41,7 @@ def render(game: Game, result: TournamentResult) -> str:
     return render_page("tournament.html", game, result)
 
 
-def _pairing_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
+def pairing_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
     """Each pairing both ways round, so that a spreadsheet can pivot it into the cross-table."""
     counts = {}
     for each in result["pairings"]:
@@ -58,7 +58,7 @@ def _pairing_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
             }
 
 
-def _rating_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
+def rating_rows(result: TournamentResult) -> Iterator[dict[str, Any]]:
     for rank, rating in enumerate(result["ratings"], 1):
         agent = rating["agent"]
         yield {

@@ -109,6 +109,19 @@ def build_parser() -> ArgumentParser:
     tournament.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
     _add_scheduler(tournament)
 
+    matchups = command("matchups", "play every build against every other, or search for the best")
+    matchups.add_argument("game", metavar="GAME")
+    matchups.add_argument("--player", metavar="AGENT", help="who plays both sides (tactician)")
+    matchups.add_argument(
+        "--games", type=int, metavar="N", help="for each pairing (4000 duels, fewer skirmishes)"
+    )
+    matchups.add_argument(
+        "--budget", type=float, metavar="N", help="search for builds of this cost, and judge prices"
+    )
+    _add_budget(matchups, "first fit master, or --player, to all the pairings for this long")
+    matchups.add_argument("--seed", type=int, default=0)
+    matchups.add_argument("--out", metavar="DIR", help="also write JSON, CSV and an HTML page")
+
     add_play_and_replay(command)
 
     exploit = command("exploit", "train a counter to an agent, to see how exploitable it is")
@@ -141,7 +154,7 @@ def build_parser() -> ArgumentParser:
     rules.add_argument("game", metavar="GAME", nargs="?")
     rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
 
-    for writer in (match, tournament, suite, exploit, export, levels, rules):
+    for writer in (match, tournament, matchups, suite, exploit, export, levels, rules):
         writer.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
     bench = command("bench", "measure speed beside other libraries", takes_rules=False)

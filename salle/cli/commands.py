@@ -26,6 +26,7 @@ Answer = tuple[Any, str]
 
 _TRAINING_OPTIONS = "minutes steps seed out trainer opponent init device resume overwrite"
 _DESIGN_OPTIONS = "minutes steps seed out overwrite device scheduler"
+_MATCHUPS_OPTIONS = "player games seed budget minutes steps device overwrite"
 _EXPLOIT_OPTIONS = "minutes steps games seed exact out overwrite device"
 
 
@@ -154,6 +155,14 @@ def tournament(arguments: Namespace) -> Answer:
         raise PartialAnswerError((kept, result_text.tournament(game, kept)), stop) from None
     page = f"\nPage: {Path(out, 'tournament.html')}" if out else ""
     return _unless_faulty(result, result_text.tournament(game, result) + page)
+
+
+def matchups(arguments: Namespace) -> Answer:
+    game, out = load_game(arguments.game, arguments.set), arguments.out or None
+    options = {name: getattr(arguments, name) for name in _MATCHUPS_OPTIONS.split()}
+    result = salle.eval.matchups(game, out=out, **options)
+    page = f"\nPage: {Path(out, 'matchups.html')}" if out else ""
+    return result, result_text.matchups(game, result) + page
 
 
 def exploit(arguments: Namespace) -> Answer:

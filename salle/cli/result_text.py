@@ -7,6 +7,7 @@ from salle.agents import ExportResult
 from salle.agents.registry import BASELINE_BOT
 from salle.envs import Game
 from salle.eval import MatchResult, SuiteResult, TournamentResult
+from salle.eval.builds.results import BuildSearch, MatchupsResult
 from salle.eval.intervals import Estimate
 from salle.eval.matches.sprt import BETTER, NOT_BETTER
 from salle.eval.results import ExactFigures, ExactResult, ExploitResult
@@ -35,11 +36,11 @@ def match(game: Game, result: MatchResult) -> str:
     return "\n".join([*lines, *_verdict(result), *_forfeits(result)])
 
 
-def tournament(game: Game, result: TournamentResult) -> str:
+def tournament(game: Game, result: TournamentResult, noun: str = "Agent") -> str:
     heading = f"{game.name}: {result['games']:,} games a pairing, with 95% intervals"
     parts = [
         heading + ("" if result["complete"] else " (unfinished)"),
-        _ratings(game, result),
+        _ratings(game, result, noun),
         f"The row's score against the column\n{_cross_table(result, None)}",
     ]
     if result["sides_differ"]:
@@ -49,6 +50,29 @@ def tournament(game: Game, result: TournamentResult) -> str:
             f"The row as {first} against the column as {second}\n{_cross_table(result, first)}"
         )
     return "\n\n".join([*parts, "\n".join([*_nash(result), *_cycles(result), *_forfeits(result)])])
+
+
+def matchups(game: Game, result: MatchupsResult) -> str:
+    rows = [["Build", "Cost", f"What it has ({result['player']} plays both sides)"]]
+    rows += [[name, f"{b['cost']:g}", b["description"]] for name, b in result["builds"].items()]
+    parts = [columns(rows), tournament(game, result, "Build")]
+    return "\n\n".join(parts + (_search(result["search"]) if result["search"] else []))
+
+
+def _search(search: BuildSearch) -> list[str]:
+    lines = [
+        f"Worth playing at a cost of {search['budget']:g}: {', '.join(search['worth_playing'])}",
+        f"Of {search['tried']:,} builds tried, no other is clearly better."
+        if search["settled"]
+        else f"After {search['tried']:,} builds, the search was still finding better ones.",
+    ]
+    lines += [f"Over the budget: {', '.join(search['over_budget'])}"] * bool(search["over_budget"])
+    rows = [["Option", "Cost", "Fair cost", "Score that it adds", ""]]
+    for each in search["prices"]:
+        fair = "-" if each["fair_cost"] is None else f"{each['fair_cost']:.1f}"
+        worth = "{worth:+.3f} ({low:+.3f} to {high:+.3f})".format(**each)
+        rows.append([each["option"], f"{each['cost']:g}", fair, worth, each["verdict"]])
+    return ["\n".join(lines), columns(rows)]
 
 
 def suite(result: SuiteResult) -> str:
@@ -127,9 +151,9 @@ def _forfeits(result: MatchResult | TournamentResult | SuiteResult) -> list[str]
     ]
 
 
-def _ratings(game: Game, result: TournamentResult) -> str:
+def _ratings(game: Game, result: TournamentResult, noun: str) -> str:
     sides = game.sides if result["sides_differ"] else ()
-    rows = [["", "Agent", "Elo", "Mean score", *(f"As {side}" for side in sides)]]
+    rows = [["", noun, "Elo", "Mean score", *(f"As {side}" for side in sides)]]
     for rank, rating in enumerate(result["ratings"], 1):
         elo, low, high = map(round, (rating["elo"], rating["low"], rating["high"]))
         scores = rating["overall"], *(rating["overall"]["sides"][side] for side in sides)

@@ -7,14 +7,19 @@ import pytest
 
 from salle.envs import Position, batch, load_game
 from salle.envs.core.layout import BOUND
+from salle.envs.duel.config.abilities import Ability, triggers_for_card
 from salle.envs.duel.terms import NO_CARD, Ending, Happened
+from tests.envs.random_abilities import random_ability
 from tests.helpers import DUELS, check_mask, random_actions, random_positions, same
 
 EFFECTS = ["stop-hit", "feint", "riposte", "disarm", "draw", "rip-off", "lock-hilts", "none"]
 
 
 def generated_rules(seed):
-    """Valid rules that lean on the edges: tiny decks, big draws, groups, bans and gifts."""
+    """Valid rules that lean on the edges: tiny decks, big draws, groups, bans and gifts.
+
+    Those of an odd seed have abilities.
+    """
     luck = np.random.default_rng(seed)
 
     def pick(*options):
@@ -29,8 +34,20 @@ def generated_rules(seed):
     for effect in ("dodge", "intuition", "disengage"):
         deck.append({"effect": effect, "count": pick(0, 1, 4)})
 
+    names = {"X": ("card 0", "feint", "Roses", "upper"), "EFFECT": ("dodge", "lower", "card 1")}
+    abilities = {}
+
+    def some_abilities(most, triggers=None):
+        chosen = [f"trick {len(abilities) + at}" for at in range(seed % 2 * pick(0, 1, most))]
+        abilities.update({name: random_ability(Ability, pick, names, triggers) for name in chosen})
+        return chosen
+
+    for card in deck[:5] + deck[-3:]:
+        card["abilities"] = some_abilities(3, triggers_for_card(card["effect"], "line" in card))
+
     def seat():
         return {
+            "abilities": some_abilities(8),
             "hit_points": pick(1, 9, 40),
             "max_hand": pick(1, 2),
             "count": pick(1, 1, 2),
@@ -51,7 +68,10 @@ def generated_rules(seed):
         "deck": [card | {"suit": pick("Rapiers", "Roses")} for card in deck],
         "player_0": seat(),
         "player_1": seat(),
+        "abilities": abilities,
+        "missile_weapons": {"pistol": {"damage": pick(0, -20, 99), "reload": pick(0, 1, 3)}},
         "rulings": {
+            "flight": pick("disengage", "disengage", "any"),
             "desperate_defence": pick("per_pass", "per_initiative", "never"),
             "disarm_needs_line": pick(True, False),
         },

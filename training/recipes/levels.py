@@ -77,7 +77,7 @@ def make_levels(
         # The rule sets would take up more of the file than the weights do.
         record: LevelRecord = {
             "trainer": runs[0]["trainer"],
-            "sparring": runs[0]["sparring"],
+            "sparring": max(run["sparring"] for run in runs),
             "seed": runs[0]["seed"],
             "steps": sum(run["steps"] for run in runs),
         }

@@ -83,7 +83,7 @@ def _greedy_score(rules: Rules, scratch: Scratch, action: int) -> float:
     if action == Move.FIRE or action == Move.RELOAD or action == Move.RE_ENGAGE:
         return 1.0
     if action < FIRST_CARD:
-        return -2.0 if action == Move.PASS_INITIATIVE else 0.0
+        return -2.0 if action == Move.PASS_INITIATIVE else -3.0 * (action == Move.FLEE)
     decision, called = scratch.seen.facts.decision, scratch.seen.facts.foe.status.called_line
     card = rules.cards[action - FIRST_CARD]
     strength = np.inf if card.effect == Effect.DODGE else 1.0 + card.value

@@ -7,10 +7,11 @@ from salle.agents.duel.scripted.scratch import Scratch, consider, outcomes_of
 from salle.agents.duel.simd import LANES, add_scaled, dot
 from salle.envs.duel.observation.determinize import could_be_face_down
 from salle.envs.duel.observation.view import SeatView, View
-from salle.envs.duel.state import Rules
+from salle.envs.duel.state import Rules, other
 from salle.envs.duel.terms import (
     FIRST_CARD,
     MAX_CARDS,
+    MAX_MEMBERS,
     NO_CARD,
     Decision,
     Desperation,
@@ -69,7 +70,8 @@ def _clear(row: Floats, blocks: int) -> None:
 
 
 @rule
-def _should_flee(view: View, rules: Rules, pair_table: PairTable) -> bool:
+def _should_flee(view: View, rules: Rules, pair_table: PairTable, escapes: float = 1.0) -> bool:
+    """`escapes` is the chance of getting away alive."""
     me, foe = view.facts.me, view.facts.foe
     health = np.sqrt(me.hit_points_left + me.sheet.reserve) - np.sqrt(
         foe.hit_points_left + foe.sheet.reserve
@@ -79,7 +81,7 @@ def _should_flee(view: View, rules: Rules, pair_table: PairTable) -> bool:
         + pair_table.per_health * health
         + 0.5 * (me.sheet.skill - foe.sheet.skill)
     )
-    return bool(np.tanh(logit / 2) < rules.flee_reward)
+    return bool(np.tanh(logit / 2) < escapes * rules.flee_reward - (1 - escapes))
 
 
 @rule
@@ -88,7 +90,14 @@ def _score_attacks(rules: Rules, pair_table: PairTable, scratch: Scratch) -> Non
     for option in range(scratch.options):
         action = scratch.actions[option]
         kind = action - FIRST_CARD
-        if action < FIRST_CARD:
+        if action == Move.FLEE:
+            left, top = view.facts.me.hit_points_left, max(1, pair_table.top_value)
+            escapes = (
+                1.0 if view.facts.foe.status.disarmed else min(1.0, max(0.0, left / top - 0.75))
+            )
+            wanted = _should_flee(view, rules, pair_table, escapes)
+            scratch.scores[option] = ALWAYS / 2 if wanted else NEVER  # a Disengage is safer
+        elif action < FIRST_CARD:
             scratch.scores[option] = -pair_table.initiative if action == Move.PASS_INITIATIVE else 0
         elif rules.cards[kind].line != Line.NONE:
             lines |= 1 << rules.cards[kind].line
@@ -114,7 +123,7 @@ def _foresee_guard(
 ) -> float:
     """Fill `odds` with the guard that the foe will put up in a line. Returns that card's worth."""
     me, foe = scratch.seen.facts.me, scratch.seen.facts.foe
-    consider(pair_table, scratch, rules.kinds, True, line, stop_hit)
+    consider(rules, pair_table, scratch, True, line, stop_hit)
     _clear(scratch.odds, pair_table.blocks)
     unknown = int(scratch.unknown)
     if foe.hand_size == 0:
@@ -211,7 +220,7 @@ def _value_guards(rules: Rules, pair_table: PairTable, scratch: Scratch) -> None
     """Fill `values` with the worth of each guard against the cards that the blow could be."""
     view, foe, blocks = scratch.seen, scratch.seen.facts.foe, pair_table.blocks
     line = foe.status.called_line
-    consider(pair_table, scratch, rules.kinds, False, line, view.facts.decision == Decision.ANSWER)
+    consider(rules, pair_table, scratch, False, line, view.facts.decision == Decision.ANSWER)
     losses, total = scratch.odds, 1e-12
     _clear(losses, blocks)
     if foe.table != NO_CARD:
@@ -305,24 +314,29 @@ def _should_close(view: View, rules: Rules) -> bool:
     """Try every plan of rounds in which to close, against a foe who shoots as often as they can."""
     me, foe, board = view.facts.me, view.facts.foe, view.facts.board
     mine, theirs = _odds_by_range(rules, me), _odds_by_range(rules, foe)
+    seat = view.facts.seat
+    reload = rules.gear[seat * MAX_MEMBERS + me.status.fallen].reload + 0
+    foes_reload = rules.gear[other(seat) * MAX_MEMBERS + foe.status.fallen].reload + 0
+    reload = reload if me.sheet.has_missile else 1
     drifts = 0  # a bit for each round ahead in which the range shortens by itself
     for ahead in range(_LONGEST_PLAN):
         drifts |= ((board.missile_rounds + ahead + 1) % rules.rulings.closing_rounds == 0) << ahead
     best, closes_now = NEVER, False
     for plan in range(1 << _LONGEST_PLAN):
         distance = min(int(board.distance), Range.LONG.value)
-        loaded, foe_loaded = me.status.loaded != 0, foe.status.loaded != 0
+        wait = 0 if me.status.loaded else reload - view.usages[0].reloading
+        foes_wait = 0 if foe.status.loaded else foes_reload - view.usages[1].reloading
         lead = 0.0
         for ahead in range(_LONGEST_PLAN):
             if distance <= Range.MELEE:
                 break
             closes = (plan >> ahead) & 1
             if not closes:
-                lead += loaded * mine[distance]
-                loaded = not loaded
+                lead += (wait == 0) * mine[distance]
+                wait = wait - 1 if wait else reload
             if foe.sheet.has_missile:
-                lead -= foe_loaded * theirs[distance]
-                foe_loaded = not foe_loaded
+                lead -= (foes_wait == 0) * theirs[distance]
+                foes_wait = foes_wait - 1 if foes_wait else foes_reload
             distance -= closes + (drifts >> ahead & 1) + (not foe.sheet.has_missile)
         if lead > best:
             best, closes_now = lead, plan & 1 == 1

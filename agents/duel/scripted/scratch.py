@@ -2,14 +2,21 @@
 
 from typing import Annotated
 
+from salle.agents.duel.scripted.ability_value import (
+    Prospects,
+    gain_with_abilities,
+    is_in_play,
+    size_up,
+)
 from salle.agents.duel.scripted.pair_table import GUARDS, HARMS, PairTable, pairs_index, weigh_harms
 from salle.envs.duel.observation.view import View
 from salle.envs.duel.state import Rules, other, protection_at
-from salle.envs.duel.terms import MAX_ACTIONS
+from salle.envs.duel.terms import MAX_ACTIONS, MAX_CARDS, NO_CARD
 from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.records import Bits, Floats, Mask, Record, Shorts
 
-_REMEMBERED = 4096  # rows of outcomes: room for all that the default duel needs
+# Rows of outcomes: room for all that the default duel needs, and for much that abilities add.
+_USUAL_ROWS, _REMEMBERED = 4096, 32_768
 
 
 class Exchange(Record):
@@ -18,6 +25,9 @@ class Exchange(Record):
     striking: bool  # the blows are this fencer's own
     line: int
     pairs: int
+    stop_hit: bool
+    striker: Prospects  # these two are filled in only where there are abilities
+    target: Prospects
     first_row: int
     key: Bits  # all that the outcomes depend on, but for the blow
 
@@ -51,7 +61,7 @@ class Scratch(Record):
 
 @inline_rule
 def consider(
-    pair_table: PairTable, scratch: Scratch, kinds: int, striking: bool, line: int, stop_hit: bool
+    rules: Rules, pair_table: PairTable, scratch: Scratch, striking: bool, line: int, stop_hit: bool
 ) -> None:
     """Say which blows `outcomes_of` will be asked about."""
     facts, exchange = scratch.seen.facts, scratch.exchange
@@ -60,15 +70,21 @@ def consider(
     exchange.striking, exchange.line, exchange.pairs = striking, line, pairs_index(seat, stop_hit)
     health = min(int(target.hit_points_left), 2 * int(pair_table.top_value) + 1)  # past one blow
     key = (health * 4 + int(exchange.pairs)) * 2 + striking
-    exchange.first_row = key * int(kinds) % _REMEMBERED
+    exchange.first_row = key * int(rules.kinds) % _USUAL_ROWS
     key = key << 8 | int(protection_at(target.sheet.armour, line))
     key = key << 8 | int(target.sheet.members)
     exchange.key = key << 2 | int(striker.sheet.strength < target.sheet.strength) << 1 | 1
+    if rules.ability_count:
+        exchange.stop_hit = stop_hit
+        own = size_up(scratch.seen, rules, pair_table, 1 - striking, True, exchange.striker)
+        theirs = size_up(scratch.seen, rules, pair_table, int(striking), False, exchange.target)
+        exchange.key = (exchange.key ^ own ^ theirs >> 1) | 1
+        exchange.first_row = (exchange.key >> 1) % (_REMEMBERED - MAX_CARDS)
 
 
 @inline_rule
 def outcomes_of(rules: Rules, pair_table: PairTable, scratch: Scratch, blow: int) -> Outcomes:
-    outcomes = scratch.outcomes[(scratch.exchange.first_row + blow) % _REMEMBERED]
+    outcomes = scratch.outcomes[scratch.exchange.first_row + blow]
     key = scratch.exchange.key << 8 | int(blow)
     if outcomes.key != key:
         outcomes.key = key
@@ -92,3 +108,22 @@ def _work_out(
     pairs = pair_table.pairs[exchange.pairs]
     for guard in range(rules.kinds + 1):
         gains[guard] = scratch.harms[pairs.harm[blow, guard]] + pairs.position[blow, guard]
+    for column in range((rules.kinds + 1) * (rules.ability_count > 0)):
+        guard, sides = (
+            column if column < rules.kinds else NO_CARD,
+            (exchange.striker, exchange.target),
+        )
+        if is_in_play(rules, pair_table, sides[0], blow) or is_in_play(
+            rules, pair_table, sides[1], guard
+        ):
+            gains[column] = gain_with_abilities(
+                rules,
+                pair_table,
+                scratch.seen,
+                sides[0],
+                sides[1],
+                blow,
+                guard,
+                exchange.stop_hit != 0,
+                float(gains[column]),
+            )

@@ -1,5 +1,6 @@
 """What an attack is worth to a bot."""
 
+from salle.agents.skirmish.scripted.ability_value import worth_of_hitting
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import has, plus, size_of, within
@@ -50,6 +51,7 @@ _DROWNING = 3.0
 _IF_APPROACHED = 0.4  # the odds that the foe whom an Immobile bot aims at obliges it
 _IF_STILL_THERE = 0.9
 _IF_THEY_JOIN_IN = 0.5  # the odds that a trooper's fellows pick the same target
+_AT_ANY_COST = 0.3
 _NEVER_SURE = 0.05  # so that a foe whom an ally cannot miss is still better to attack than nobody
 
 
@@ -236,6 +238,12 @@ def worth_of(
         return _worth_of_finishing(state, rules, bot_weights, blow, foe)
     worth = _harm(view, bot_weights, plan, blow, foe)
     worth += _effects(state, rules, view, bot_weights, plan, blow, foe)
+    if rules.count.abilities and not has(blow.keywords, Keyword.PARRY):
+        # Thorns make a hit dearer, but never hitting would lose the fight.
+        worth = max(
+            worth * _AT_ANY_COST,
+            worth + worth_of_hitting(state, rules, view, bot_weights, blow, foe),
+        )
     worth *= _chance_to_hit(state, rules, view, blow, foe)
     if worth <= 0:
         return WORTHLESS

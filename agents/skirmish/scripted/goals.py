@@ -36,6 +36,9 @@ def way_home(state: State, rules: Rules, view: View, seat: int) -> int:
 @rule
 def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
     side = rules.sides[side_of(state, seat)]
+    rivals = rules.sides[1 - side_of(state, seat)]
+    if view.facts.theirs.held and rivals.hold != side.hold:
+        return int(bit(rivals.hold))
     if side.prize != NONE:
         bearer = state.items[side.prize].holder
         if view.characters[seat].bears_prize:
@@ -44,7 +47,10 @@ def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
             return int(bit(_whereabouts(state, side.prize)))
         if view.characters[seat].status.sneaking and view.facts.theirs.peaceful:
             return int(bit(side.carry_to))  # a fight would only raise the alarm on the bearer
-    zones = 0 if side.reach == NONE else bit(side.reach)
+    places = (0 if side.reach == NONE else bit(side.reach)) | (
+        0 if side.hold == NONE else bit(side.hold)
+    )
+    zones = 0 if side.needs_all else places  # which then come after the quarry
     at_large = enemies_of(state, seat) & state.board.standing
     for foe in range(rules.count.characters):
         status = state.characters[foe].status
@@ -52,7 +58,10 @@ def mission_of(state: State, rules: Rules, view: View, seat: int) -> Bits:
         if is_left or within(side.to_defeat & at_large, foe):
             row = view.characters[foe]
             zones |= bit(row.status.zone if _may_be_lying_low(rules, view, foe) else status.zone)
-    return int(zones)
+    if side.needs_all and side.reach != NONE and side.hold != NONE:
+        is_runner = seat == lowest(allies_of(state, seat) & state.board.standing)
+        places = bit(side.reach if is_runner else side.hold)
+    return int(zones or places)
 
 
 @rule
@@ -97,6 +106,8 @@ def _station(state: State, rules: Rules, view: View, seat: int) -> Bits:
         return int(rules.zones[theirs.carry_to].neighbours if is_barred else bit(theirs.carry_to))
     if theirs.reach != NONE:
         return int(bit(theirs.reach) | rules.zones[theirs.reach].neighbours)
+    if theirs.hold != NONE:
+        return int(bit(theirs.hold))
     for ward in range(rules.count.characters):
         is_called = me.status.alert and rules.sides[me.status.side].peaceful
         if is_called and view.characters[ward].prize and view.characters[ward].ally:

@@ -8,6 +8,7 @@ from salle.envs.skirmish.bitsets import has, lowest, within
 from salle.envs.skirmish.engine.actions.legal_attacks import foes_in_sight
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
 from salle.envs.skirmish.engine.sides import side_of
+from salle.envs.skirmish.engine.world.doors import can_open
 from salle.envs.skirmish.engine.world.equipping import can_place, can_place_as_well, is_at_hand
 from salle.envs.skirmish.engine.world.inventory import is_shield, kind_of
 from salle.envs.skirmish.observation.view import View
@@ -17,6 +18,7 @@ from salle.envs.skirmish.terms import BASIC_ATTACK, DIE, Keyword, Move, Slot
 
 _TURNS_OF_USE = 4  # over which a better weapon pays
 _SHIELD = 0.5
+_FIND = 0.6
 
 
 @rule
@@ -54,6 +56,8 @@ def _score_fetching(
     row, me = view.items[item], view.characters[seat]
     holder = row.placed.holder
     is_free = row.seen and (row.loose or not view.characters[holder].injuries_left)
+    if is_free and _is_a_find(state, rules, seat, item) and is_at_hand(state, rules, seat, item):
+        return _FIND if can_place(state, rules, seat, item, Move.TO_POCKET) else WORTHLESS
     if not (is_free and (row.prize or row.weapon) and is_at_hand(state, rules, seat, item)):
         return WORTHLESS
     fits_hand = can_place(state, rules, seat, item, Move.TO_HAND)
@@ -75,3 +79,20 @@ def _score_fetching(
     gain = odds_of(state, rules, blow, lowest(foes)) * blow.injuries - view.facts.unarmed_odds
     shoots = has(blow.keywords, Keyword.LONG_RANGE)
     return _TURNS_OF_USE * gain / DIE + 0.5 * bot_weights.shooting * shoots or WORTHLESS
+
+
+@rule
+def _is_a_find(state: State, rules: Rules, seat: int, item: int) -> bool:
+    """The key to a door that is in its way, or something unused that works from a pocket."""
+    kind, is_fresh = kind_of(rules, item), not state.items[item].expended
+    if rules.kind_of[item] == rules.sides[side_of(state, seat)].carry:
+        return False
+    for door in range(rules.count.barriers * (rules.doors != 0)):
+        is_barred = not (within(state.board.broken, door) or can_open(state, rules, seat, door))
+        if is_barred and rules.barriers[door].key == rules.kind_of[item]:
+            return True
+    if not (kind.abilities and within(kind.active_slots, Slot.POCKET)):
+        return False
+    for uses in state.charges[item].used:
+        is_fresh &= uses == 0
+    return is_fresh

@@ -4,13 +4,14 @@ from salle.agents.skirmish.scripted.goals import hunting_grounds, mission_of, po
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
-from salle.envs.skirmish.bitsets import has, within
+from salle.envs.skirmish.bitsets import has, plus, within
 from salle.envs.skirmish.engine.actions.legal_attacks import best_in_hand
 from salle.envs.skirmish.engine.actions.legal_moves import can_step, check_on, move_keywords
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of, odds_of
 from salle.envs.skirmish.engine.derived_stats import is_wet
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.engine.sides import side_of
+from salle.envs.skirmish.engine.world.doors import can_open
 from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds, stays_aloft
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
@@ -55,6 +56,7 @@ def plan_route(state: State, rules: Rules, view: View, bot_weights: BotWeights, 
         pace = _HURRY if spare < _SLACK or view.characters[plan.seat].bears_prize else _STROLL
         is_last_lap = turns <= 2 and way_home(state, rules, view, plan.seat) == 0
         is_hunt = rules.sides[side].reach == NONE and rules.sides[side].carry == NONE
+        is_hunt |= rules.sides[side].needs_all != 0  # so getting there does not win by itself
         if is_hunt:
             pace = _HURRY / 2 if spare < _SLACK + _TURNS_TO_FELL else _STROLL
         plan.drive = bot_weights.duty * (_FINISH if is_last_lap and not is_hunt else pace)
@@ -166,7 +168,8 @@ def delay(
 ) -> float:
     """What crossing an edge costs beyond its turn: a barrier, a check, a hazard or a fall."""
     passage, turns = rules.zones[origin].passages[zone], 0.0
-    if passage.barrier != NONE and not within(state.board.broken, passage.barrier):
+    is_shut = passage.barrier != NONE and not within(state.board.broken, passage.barrier)
+    if is_shut and not can_open(state, rules, seat, passage.barrier):
         barrier = rules.barriers[passage.barrier]
         blows = barrier.max_injuries - state.damage[passage.barrier]
         odds = chances(0, barrier.defence) or _odds_of_smashing(state, rules, seat, passage.barrier)
@@ -181,6 +184,20 @@ def delay(
     if passage.way == Way.LEAP_DOWN and not stays_aloft(state, seat, AIRBORNE):
         turns += _fear_of_falling(state, bot_weights, seat, passage.height)
     return turns + bot_weights.caution * rules.zones[zone].airless
+
+
+@rule
+def relief_from_hazards(
+    state: State, rules: Rules, bot_weights: BotWeights, plan: Plan, zone: int
+) -> float:
+    """What a move gains by leaving hazards that strike those who stay, or loses by meeting them."""
+    if not rules.has_lingering:
+        return 0.0
+    seat, staying = plan.seat, plus(rules.staying, 0)
+    odds = hazard_odds(state, rules, seat, state.characters[seat].status.zone, staying, False)
+    if plan.turns_to_goal[zone] == 0 and not plan.is_on_mission:
+        odds -= hazard_odds(state, rules, seat, zone, staying, False) // 2
+    return bot_weights.caution * odds / DIE
 
 
 @rule

@@ -1,5 +1,6 @@
 """A bot's score for each legal action, as the best whole order that the action leads to."""
 
+from salle.agents.skirmish.scripted.ability_value import best_use, worth_of_firing
 from salle.agents.skirmish.scripted.attack_value import (
     IDLE,
     URGENT,
@@ -17,7 +18,13 @@ from salle.agents.skirmish.scripted.item_value import (
     score_second_item,
 )
 from salle.agents.skirmish.scripted.plan import BotWeights, Plan
-from salle.agents.skirmish.scripted.routes import delay, is_pinned, plan_route, progress
+from salle.agents.skirmish.scripted.routes import (
+    delay,
+    is_pinned,
+    plan_route,
+    progress,
+    relief_from_hazards,
+)
 from salle.agents.skirmish.scripted.social_value import best_appeal, best_audience, score_audience
 from salle.agents.skirmish.scripted.stealth_value import (
     alarm_worth,
@@ -28,7 +35,7 @@ from salle.agents.skirmish.scripted.stealth_value import (
 )
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Floats, Mask
-from salle.envs.skirmish.bitsets import has, within
+from salle.envs.skirmish.bitsets import bit, has, lowest, within
 from salle.envs.skirmish.engine.actions.legal_attacks import attacks_open_to, is_of
 from salle.envs.skirmish.engine.actions.legal_moves import can_step, ends_of_run
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of
@@ -101,6 +108,9 @@ def score_actions(
             scores[action] = _score_item(state, rules, view, bot_weights, plan, item)
         elif action < FIRST_ATTACK:
             scores[action] = _score_move(state, rules, view, bot_weights, plan, action)
+        elif offset.abilities <= action < offset.characters:
+            worth = best_use(state, rules, view, bot_weights, plan, action - offset.abilities)
+            scores[action] = worth if worth > 0 else WORTHLESS
         elif action < offset.characters:
             scores[action] = _score_attack(
                 state, rules, view, bot_weights, plan, action - FIRST_ATTACK
@@ -113,8 +123,23 @@ def score_actions(
             scores[action] = _score_zone(
                 state, rules, view, bot_weights, plan, action - offset.zones
             )
+        elif decision == Decision.VERB and _bars_the_way(rules, view, action - offset.barriers):
+            scores[action] = bot_weights.duty * _STAND
         else:
-            scores[action] = 2 * WORTHLESS  # moving through a barrier attacks it for free
+            scores[action] = 2 * WORTHLESS  # moving through a barrier opens or attacks it for free
+
+
+@rule
+def _bars_the_way(rules: Rules, view: View, door: int) -> bool:
+    """Whether shutting a door would lock the foes out, and no ally, for a side that holds out."""
+    me, barrier = view.characters[view.facts.seat].status, rules.barriers[door]
+    beyond = lowest(barrier.ends & ~bit(me.zone))
+    camp = rules.sheets[lowest(rules.sides[1 - me.side].members)].start.zone
+    is_outer = rules.zones[camp].steps[beyond] < rules.zones[camp].steps[me.zone]
+    is_in_time = not (view.zones[me.zone].foes or view.zones[beyond].allies or barrier.unlocked)
+    return bool(
+        view.barriers[door].broken and view.facts.mine.holds_out and is_outer and is_in_time
+    )
 
 
 @rule
@@ -235,17 +260,19 @@ def _score_way(
     gain = progress(state, rules, bot_weights, plan, zone, NONE, verb)
     if verb == Move.SNEAK:
         return sneaking_worth(state, rules, view, bot_weights, plan, zone, gain)
+    relief = relief_from_hazards(state, rules, bot_weights, plan, zone)
     if verb == Move.MOVE:
         slips_away = me.bearing.shoots and me.enemies_near > 0 and not view.zones[zone].foes
         if slips_away and gain > -2:
             return max(bot_weights.distance, plan.drive * gain)
-        return plan.drive * gain * (0.3 if me.bearing.immobile else 1.0)
+        return plan.drive * gain * (0.3 if me.bearing.immobile else 1.0) + relief
     attacks = attacks_open_to(state, rules, seat) if view.zones[zone].foes else 0
     for attack in range(rules.count.attacks):
         if within(attacks, attack):
             best = max(best, best_attack(state, rules, view, bot_weights, plan, attack, zone))
     if best == WORTHLESS:
         return best
+    best += relief
     risk = delay(state, rules, bot_weights, seat, me.status.zone, zone, verb)
     if plan.is_on_mission or gain < -2:
         return best / (1 + risk) + plan.drive * gain * (_BACKTRACKING if gain < 0 else 1.0)
@@ -307,6 +334,8 @@ def _score_target(
 ) -> float:
     seat, decision, row = plan.seat, view.facts.decision, view.characters[other]
     order = state.characters[seat].order
+    if decision == Decision.TARGET and order.ability != NONE:
+        return worth_of_firing(state, rules, view, bot_weights, seat, order.ability, other)
     if decision == Decision.BODY:
         return _score_body(state, rules, view, bot_weights, seat, other)
     if decision == Decision.SHIELD:

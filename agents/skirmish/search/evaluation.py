@@ -15,6 +15,7 @@ from salle.envs.skirmish.terms import NONE
 _ON_ITS_FEET, _SHIRT, _ARMED, _HAMPERED = 1.5, 0.7, 0.8, 0.5
 _LEAD = 2.5  # multiplies a side's share of all that
 _QUARRY = 0.25  # an injury to someone who must be brought down
+_HOLDING = 1.5  # for all the turns that a zone must be held
 _STEP = 0.2  # towards an objective
 
 
@@ -32,7 +33,7 @@ def evaluate(state: State, rules: Rules, side: int) -> float:
 def _strength(state: State, rules: Rules, side: int) -> float:
     strength = 0.0
     for seat in range(rules.count.characters):
-        if within(state.board.members[side] & state.board.standing, seat):
+        if within(state.board.members[side] & (state.board.standing | state.board.expected), seat):
             bearing = state.characters[seat].bearing
             strength += _ON_ITS_FEET + injuries_left(state, rules, seat)
             strength += _SHIRT * bearing.shirt + _ARMED * bearing.armed
@@ -49,6 +50,9 @@ def _headway(state: State, rules: Rules, side: int) -> float:
         headway -= _STEP * steps_to(state, rules, runners, aims.reach)
     if aims.prize != NONE:
         headway -= _STEP * steps_to_deliver(state, rules, side)
+    if aims.hold != NONE:
+        headway += _HOLDING * state.board.held[side] / aims.hold_turns
+        headway -= _STEP * steps_to(state, rules, runners, aims.hold)
     for quarry in range(rules.count.characters):
         if within((aims.to_defeat | aims.to_kill) & standing, quarry):
             headway += _QUARRY * state.characters[quarry].status.injuries

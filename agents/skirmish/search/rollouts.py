@@ -13,13 +13,11 @@ from salle.envs.records import Floats, Mask, Record
 from salle.envs.skirmish.engine.actions.legal_actions import legal_actions
 from salle.envs.skirmish.engine.flow import apply
 from salle.envs.skirmish.observation.features import add_features
-from salle.envs.skirmish.observation.view import View
+from salle.envs.skirmish.observation.view import MAX_MOVES, View
 from salle.envs.skirmish.observation.visible_facts import look
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
-    FIRST_ATTACK,
-    MAX_ATTACKS,
     MAX_BARRIERS,
     MAX_CHARACTERS,
     MAX_ITEMS,
@@ -27,7 +25,7 @@ from salle.envs.skirmish.terms import (
     Stream,
 )
 
-_MOST_ACTIONS = FIRST_ATTACK + MAX_ATTACKS + MAX_CHARACTERS + MAX_ZONES + MAX_ITEMS + MAX_BARRIERS
+_MOST_ACTIONS = MAX_MOVES + MAX_CHARACTERS + MAX_ZONES + MAX_ITEMS + MAX_BARRIERS
 _TIES = len(Stream)  # a stream of chance that the rules do not use
 
 

@@ -36,7 +36,7 @@ class DuelPlaybook(Playbook):
     @property
     def is_mirrored(self) -> bool:
         first, second = self.game.parsed.seats
-        return first == second
+        return first.model_dump(exclude={"build"}) == second.model_dump(exclude={"build"})
 
     @cached_property
     def _cards(self) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from salle.envs.abilities.adjusting import adjusted
 from salle.envs.duel.config.deck import CardRow
 from salle.envs.duel.config.loading import ban_subjects
 from salle.envs.duel.game import Duel
@@ -55,6 +56,41 @@ def options_of(game: Duel) -> Iterator[RuleOption]:
             strengthen=_stronger(cards[0]),
             **common,
         )
+    yield from (each for name in game.abilities if (each := _ability(game, name)).without)
+
+
+def _ability(game: Duel, name: str) -> RuleOption:
+    ability, rules = game.abilities[name], game.rules[0]
+    bit = 1 << list(game.abilities).index(name)
+    on_cards = [
+        card for card, own in zip(game.deck, rules.abilities_of_card, strict=False) if own & bit
+    ]
+    without = {
+        side: {f"{SEATS[side]}.banned": [*seat.banned, name]}
+        for side, seat in enumerate(game.parsed.seats)
+        if name not in seat.banned
+        and (on_cards or any(name in game.abilities_of(member) for member in seat.members))
+    }
+
+    def edit(step: int) -> list[str]:
+        if not (change := adjusted(ability, step)):
+            return []
+        if name in game.parsed.abilities:
+            return [setting("abilities", name, change[0], to=change[1])]
+        if change[0] == "uses":
+            return [setting("cards", on_cards[0].title, "uses", to=change[1])]
+        first = str(ability.effects[0]._replace(amount=change[1]))
+        return [setting("cards", on_cards[0].title, "do", to=[first, *ability.do[1:]])]
+
+    return RuleOption(
+        kind="ability",
+        subject=name,
+        deed=f"use {name}",
+        without=without,
+        definition=ability.model_dump(by_alias=True, exclude_defaults=True),
+        weaken=edit(-1),
+        strengthen=edit(1),
+    )
 
 
 def _move(game: Duel, move: Move, common: dict[str, Any]) -> RuleOption:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from salle.envs.duel.config import schema as files
+from salle.envs.duel.config.abilities_in_play import AbilitiesInPlay
 from salle.envs.duel.config.deck import EFFECTS, LINES, CardRow
 from salle.envs.duel.config.loading import ban_subjects
 from salle.envs.duel.engine.piles import add
@@ -13,7 +14,9 @@ from salle.envs.records import Array, zeros
 _AVERAGED = ("new_draw", "fatigue", "skill", "strength", "dexterity", "intuition", "missile_skill")
 
 
-def build_rules(settings: files.DuelSchema, deck: list[CardRow]) -> Array:
+def build_rules(
+    settings: files.DuelSchema, deck: list[CardRow], abilities: AbilitiesInPlay
+) -> Array:
     records = zeros(Rules)
     rules: Rules = records[0]
     _set_rulings(rules, settings)
@@ -29,12 +32,17 @@ def build_rules(settings: files.DuelSchema, deck: list[CardRow]) -> Array:
     names = [card.title for card in deck]
     subjects = ban_subjects(deck)
     for index, seat in enumerate(settings.seats):
-        for fallen in range(len(seat.members)):
+        for fallen, member in enumerate(seat.members):
             _pool(rules.sheets[index * MAX_MEMBERS + fallen], seat.members[fallen:], settings)
+            if missile := settings.missile_weapons.get(member.missile_weapon):
+                gear = rules.gear[index * MAX_MEMBERS + fallen]
+                gear.missile_damage, gear.reload = missile.damage, missile.reload
         for subject in seat.banned:
-            rules.banned[index, np.array(subjects[subject], int)] = True
+            rules.banned[index, np.array(subjects.get(subject, []), int)] = True
         for name in seat.starts_with:
             add(rules.gifts[index], names.index(name))
+    abilities.write(rules, settings)
+    rules.tracks_usage = rules.ability_count > 0 or records["gear"]["reload"].max() > 1
     return records
 
 
@@ -43,6 +51,7 @@ def _set_rulings(rules: Rules, settings: files.DuelSchema) -> None:
     missiles = settings.missiles.model_dump()
     rules.max_passes = settings.max_passes
     rules.flee_reward = rulings.pop("flee_reward")
+    rules.free_flight = rulings.pop("flight") == "any"
     rulings["desperate_defence"] = Desperation[rulings["desperate_defence"].upper()]
     for band in (Range.SHORT, Range.MEDIUM, Range.LONG):
         rules.difficulty[band] = missiles.pop(band.name.lower())

@@ -1,10 +1,13 @@
 """The cards of a deck as designers give them, and changes to named cards."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
+from salle.envs.abilities.schema import MAX_USES, Several
+from salle.envs.duel.config.abilities import Ability
 from salle.envs.duel.terms import MAX_CARDS, Effect, Line, Move, spelled
 from salle.envs.errors import InputError
 from salle.envs.files.layers import Layer
@@ -14,6 +17,7 @@ from salle.envs.files.validation import Name, TomlTable, dotted, find_name, loos
 LINES = {spelled(line): line for line in Line}
 EFFECTS = {spelled(effect).replace(" ", "-"): effect for effect in Effect}
 COLUMNS = ("suit", "line", "value", "effect", "amount", "count", "name")
+ABILITY_COLUMNS = ("abilities", "when", "if", "do", "uses")
 
 _UNLINED = ("dodge", "intuition", "disengage")
 _COUNTED = ("draw", "rip-off")
@@ -29,6 +33,11 @@ class CardRow(TomlTable):
     amount: int = whole(0, 20, default=0)
     count: int = whole(0, MAX_CARDS, default=1)
     name: Name | None = None
+    abilities: Several = Field(default_factory=list)
+    when: str | None = None
+    if_: Several = Field(default_factory=list, alias="if")
+    do: Several = Field(default_factory=list)
+    uses: int | None = whole(1, MAX_USES, default=None)
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -48,7 +57,18 @@ class CardRow(TomlTable):
             )
         if self.name and plain(self.name) in _MOVES:
             raise ValueError(f"name: '{self.name}' is the name of a move. Choose another")
+        _ = self.own_ability
         return self
+
+    @cached_property
+    def own_ability(self) -> Ability | None:
+        keys = self.model_dump(
+            by_alias=True, exclude_defaults=True, include={"when", "if_", "do", "uses"}
+        )
+        try:
+            return validate(Ability, keys, "") if keys else None
+        except InputError as error:
+            raise ValueError(str(error).removesuffix(".")) from None
 
     @property
     def title(self) -> str:
@@ -65,8 +85,8 @@ class CardRow(TomlTable):
 
     def as_table(self) -> dict[str, Any]:
         needed = {"value": self.value} if self.line != "none" else {}
-        table = self.model_dump(exclude_defaults=True) | needed
-        return {column: table[column] for column in COLUMNS if column in table}
+        table = self.model_dump(by_alias=True, exclude_defaults=True) | needed
+        return {column: table[column] for column in COLUMNS + ABILITY_COLUMNS if column in table}
 
 
 class PlacedCard(NamedTuple):
@@ -93,7 +113,8 @@ def tidy_deck(deck: list[PlacedCard], suits: list[str]) -> list[PlacedCard]:
                 exclude={"count", "name"}
             ):
                 raise InputError(
-                    f"{where}: name: '{card.title}' is another card's ({first_place})."
+                    f"{where}: name: '{card.title}' is another card's ({first_place}). Give "
+                    "one of them a name of its own."
                 )
             card = card.model_copy(update={"count": first.count + card.count})
         by_name[card.title] = PlacedCard(where, card)
@@ -110,7 +131,9 @@ def change_cards(deck: list[PlacedCard], layer: Layer) -> list[PlacedCard]:
     for name, change in changes.items():
         where = f"{layer.label}: {dotted(['cards', name])}"
         if not isinstance(change, Mapping):
-            raise InputError(f"{where}: must be a table with any of {', '.join(COLUMNS)}.")
+            raise InputError(
+                f"{where}: must be a table with any of {', '.join(COLUMNS + ABILITY_COLUMNS)}."
+            )
         is_whole = "suit" in change and ("line" in change or "effect" in change)
         if is_whole and plain(name) not in map(plain, names):
             deck.append(PlacedCard(where, validate(CardRow, {"name": name, **change}, where)))

@@ -1,9 +1,12 @@
 """A deck that is kept in a spreadsheet, and the keys that say how to read it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
-from salle.envs.duel.config.deck import COLUMNS, EFFECTS, LINES, PlacedCard, place_cards
+from salle.envs.abilities.phrases import read_phrase
+from salle.envs.duel.config.abilities import Ability
+from salle.envs.duel.config.deck import EFFECTS, LINES, PlacedCard, place_cards
 from salle.envs.duel.terms import MAX_CARDS
 from salle.envs.errors import InputError, suggest
 from salle.envs.files.columns import Column, Columns
@@ -27,6 +30,11 @@ _TITLES = {
     "num copies, # of copies, # copies, number of cards, no of cards, # of cards, in deck, "
     "copies in deck, frequency, freq",
     "name": "names, card name, card, title, card title",
+    "abilities": "named abilities",
+    "when": "trigger",
+    "if": "condition, conditions",
+    "do": "do",
+    "uses": "uses",
 }
 
 
@@ -50,7 +58,10 @@ def read_deck(layers: list[Layer], depth: int, suits: list[str]) -> list[PlacedC
 def _read_file(earlier: list[Layer], own: list[Layer], suits: list[str]) -> list[PlacedCard]:
     path = own[0].folder / own[0].data["deck"].replace("\\", "/")
     chosen = _chosen_titles(own)
-    columns = Columns(_columns(suits, inherited=_chosen_titles(earlier)), chosen)
+    usual = _columns(suits, inherited=_chosen_titles(earlier))
+    if not any("abilities" in layer.data for layer in (*earlier, *own)):
+        chosen = {"abilities": False} | chosen  # there are none for it to name
+    columns = Columns(usual, chosen)
     titles, rows = read_table(path, columns, _chosen_sheet(own))
     if not rows:
         raise InputError(f"{path}: no cards below the header.")
@@ -70,6 +81,11 @@ def _columns(suits: Sequence[str], inherited: Mapping[str, str | bool]) -> dict[
         "amount": Column(numeric=True),
         "count": Column(numeric=True, might_be=_are_counts),
         "name": Column(),
+        "abilities": Column(beside="abilities"),
+        "when": Column(beside="do"),
+        "if": Column(beside="do"),
+        "do": Column(beside="do", might_be=_are_deeds),
+        "uses": Column(beside="do", numeric=True),
     }
     for name, column in columns.items():
         own = [title] if isinstance(title := inherited.get(name), str) else []
@@ -91,6 +107,17 @@ def _are_effects(_: str, cells: list[str]) -> bool:
     return 2 * sum(cell.rstrip("0123456789") in effects for cell in filled) > len(filled)
 
 
+def _are_deeds(_: str, cells: list[str]) -> bool:
+    """Not if they are all printed effects too, as "Draw 2" is."""
+
+    def is_deed(cell: str) -> bool:
+        with suppress(ValueError):
+            return bool(read_phrase(cell.split(";")[0], Ability.EFFECTS))
+        return False
+
+    return all(map(is_deed, cells)) and not _are_effects("", cells)
+
+
 def _chosen_titles(layers: list[Layer]) -> dict[str, str | bool]:
     chosen: dict[str, str | bool] = {}
     for layer in layers:
@@ -109,10 +136,10 @@ def _chosen_titles(layers: list[Layer]) -> dict[str, str | bool]:
 
 
 def _check_title(where: str, name: str, title: Any) -> None:
-    if name not in COLUMNS:
-        if isinstance(title, str) and title in COLUMNS:
+    if name not in _TITLES:
+        if isinstance(title, str) and title in _TITLES:
             raise InputError(f'{where}: is the wrong way round. Write {title} = "{name}".')
-        raise InputError(f"{where}: unknown key. {suggest(str(name), COLUMNS)}")
+        raise InputError(f"{where}: unknown key. {suggest(str(name), _TITLES)}")
     is_optional = not _columns([], {})[name].required
     if not (isinstance(title, str) and plain(title)) and not (title is False and is_optional):
         or_false = ", or false if there is no such column" * is_optional

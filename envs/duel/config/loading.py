@@ -2,8 +2,12 @@
 
 import warnings
 from collections import Counter
+from functools import partial
 from typing import Any, NamedTuple
 
+from salle.envs.abilities.schema import with_amounts
+from salle.envs.duel.config.abilities import Ability
+from salle.envs.duel.config.abilities_in_play import AbilitiesInPlay
 from salle.envs.duel.config.deck import EFFECTS, CardRow, change_cards, tidy_deck
 from salle.envs.duel.config.deck_files import FILE_KEYS, read_deck
 from salle.envs.duel.config.schema import NOTHING, DuelSchema, Member, Seat
@@ -21,6 +25,7 @@ class Loaded(NamedTuple):
     in_full: dict[str, Any]  # the same rules as one file
     settings: DuelSchema  # with every name spelt as where it is defined
     deck: list[CardRow]
+    abilities: AbilitiesInPlay
 
 
 def load(layers: list[Layer]) -> Loaded:
@@ -30,7 +35,7 @@ def load(layers: list[Layer]) -> Loaded:
         own = {key: value for key, value in layer.data.items() if key not in _READ_ELSEWHERE}
         if layer.label != "--set":
             own.setdefault("description", "")
-        data = merge(data, own)
+        data = with_amounts(merge(data, own), Ability, layer.label)
         settings = validate(DuelSchema, data, layer.label, also=_READ_ELSEWHERE)
         if len({plain(suit) for suit in settings.suits}) < len(settings.suits):
             raise InputError(f"{layer.label}: suits: each suit needs a name of its own.")
@@ -45,13 +50,18 @@ def load(layers: list[Layer]) -> Loaded:
         if "cards" in layer.data:
             deck = tidy_deck(change_cards(deck, layer), settings.suits)
     cards = [card for _, card in deck if card.count]
-    seats = {name: _resolve_seat(layers, settings, cards, name) for name in SEATS}
-    settings = settings.model_copy(update=seats)
+    abilities = AbilitiesInPlay(layers, settings, [each for each in deck if each.card.count])
+    resolve = partial(_resolve_seat, layers, settings, cards, list(abilities.known))
+    builds = {name: resolve(each, f"builds.{name}") for name, each in settings.builds.items()}
+    seats = {name: resolve(each, name) for name, each in zip(SEATS, settings.seats, strict=True)}
+    settings = settings.model_copy(update={**seats, "builds": builds})
     _check_playable(layers, settings, cards)
     _warn_of_misspelt_items(layers, settings)
     _warn_of_overridden_keys(layers, data)
     in_full = {"format": FORMAT, "extends": "duel", **data}
-    return Loaded(in_full | {"deck": [card.as_table() for card in cards]}, settings, cards)
+    return Loaded(
+        in_full | {"deck": [card.as_table() for card in cards]}, settings, cards, abilities
+    )
 
 
 def ban_subjects(deck: list[CardRow]) -> dict[str, list[int]]:
@@ -67,9 +77,15 @@ def ban_subjects(deck: list[CardRow]) -> dict[str, list[int]]:
 
 
 def _resolve_seat(
-    layers: list[Layer], settings: DuelSchema, deck: list[CardRow], name: str
+    layers: list[Layer],
+    settings: DuelSchema,
+    deck: list[CardRow],
+    abilities: list[str],
+    seat: Seat,
+    name: str,
 ) -> Seat:
-    seat: Seat = getattr(settings, name)
+    if build := getattr(seat, "build", None):
+        find_name(blame(layers, f"{name}.build"), "build", build, list(settings.builds))
 
     def resolve(member: Member, key: str, what: str, known: list[str], table: str = name) -> Any:
         where = blame(layers, f"{table}.{key}", f"{name}.{key}", f"fighter.{key}")
@@ -84,11 +100,14 @@ def _resolve_seat(
         return {
             "weapon": resolve(member, "weapon", "weapon", [*settings.weapons], table),
             "missile_weapon": resolve(member, "missile_weapon", "missile weapon", missiles, table),
+            "abilities": resolve(member, "abilities", "ability", [*settings.abilities], table),
             "armour": [piece for piece in dict.fromkeys(armour) if piece != NOTHING],
         }
 
     resolved = equipment(seat, name) | {
-        "banned": resolve(seat, "banned", "card, effect or move", [*ban_subjects(deck)]),
+        "banned": resolve(
+            seat, "banned", "card, effect or move", [*ban_subjects(deck), *abilities]
+        ),
         "starts_with": resolve(seat, "starts_with", "card", [card.title for card in deck]),
         "allies": {
             ally: member.model_copy(update=equipment(member, f"{name}.allies.{ally}"))
@@ -128,12 +147,14 @@ def _check_playable(layers: list[Layer], settings: DuelSchema, deck: list[CardRo
 
 def _warn_of_misspelt_items(layers: list[Layer], settings: DuelSchema) -> None:
     """A misspelt name makes a new item that nobody uses, where an old one was to be changed."""
-    members = [member for seat in settings.seats for member in seat.members]
+    seats = (*settings.seats, *settings.builds.values())
+    members = [member for seat in seats for member in seat.members]
     used = {name for m in members for name in (m.weapon, m.missile_weapon, *m.armour)}
     for table in ("weapons", "missile_weapons", "armours"):
         built_in = layers[0].data[table]
         for name in getattr(settings, table).keys() - built_in.keys() - used:
-            if guess := nearest(name, built_in, cutoff=0.75):
+            is_for_sale = getattr(settings, table)[name].cost is not None
+            if not is_for_sale and (guess := nearest(name, built_in, cutoff=0.75)):
                 where = blame(layers, f"{table}.{name}")
                 message = f"{where}: is new, and nobody uses it. Did you mean '{guess}'?"
                 warnings.warn(message, RulesWarning, stacklevel=2)

@@ -5,7 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
+from salle.envs.abilities.schema import Cost
+from salle.envs.duel.config.abilities import Ability
 from salle.envs.duel.terms import MAX_CARDS, MAX_MEMBERS, MAX_SUITS
+from salle.envs.files.text import plain
 from salle.envs.files.validation import Name, Names, TomlTable, loosely, whole
 
 NOTHING = "none"
@@ -24,6 +27,10 @@ class Sheet(TomlTable):
     weapon: Name = Field(description="one of [weapons]")
     armour: Names = Field(description="any of [armours]")
     missile_weapon: Name = Field(description=f'one of [missile_weapons], or "{NOTHING}"')
+    abilities: Names = Field(default_factory=list, description="any of [abilities]")
+
+
+PRICED = tuple(name for name, field in Sheet.model_fields.items() if field.annotation is int)
 
 
 class Member(Sheet):
@@ -31,7 +38,7 @@ class Member(Sheet):
 
 
 class Seat(Member):
-    banned: Names = Field(description="cards, effects or moves that may not be used")
+    banned: Names = Field(description="cards, effects, abilities or moves that may not be used")
     starts_with: Names = Field(description="cards that are sure to be in the first hand")
     allies: dict[Name, Member] = Field(default_factory=dict)
 
@@ -49,17 +56,28 @@ class Seat(Member):
         return [member for member in (self, *self.allies.values()) for _ in range(member.count)]
 
 
-class Weapon(TomlTable):
+class Contender(Seat):
+    build: Name | None = Field(default=None, description="one of [builds], to start from")
+
+
+class Equipment(TomlTable):
+    abilities: Names = Field(default_factory=list)
+    cost: Cost | None = None
+
+
+class Weapon(Equipment):
     reach: int = whole(0, 99)
     weight: int = whole(0, 99)
     brawling: bool = False
 
 
-class MissileWeapon(TomlTable):
+class MissileWeapon(Equipment):
     handiness: int = whole(-20, 20)
+    damage: int = whole(-20, 99, "added to the card that a shot turns up", default=0)
+    reload: int = whole(0, 20, "rounds that loading takes", default=1)
 
 
-class Armour(TomlTable):
+class Armour(Equipment):
     upper: int = whole(0, 99, default=0)
     middle: int = whole(0, 99, default=0)
     lower: int = whole(0, 99, default=0)
@@ -81,6 +99,10 @@ class Rulings(TomlTable):
     flee_reward: float = Field(ge=-1, le=1, description="to the one who runs; a loss is -1")
     cut_bonus: int = whole(0, 99, "for each of higher intuition, longer reach, lighter weapon")
     cut_ties: int = whole(0, 10, "tied cuts before a coin decides")
+    flight: Annotated[Literal["disengage", "any"], loosely("disengage", "any")] = Field(
+        default="disengage",
+        description='"any" lets an attacker run without a Disengage, and take a blow in the back',
+    )
 
 
 class Missiles(TomlTable):
@@ -100,24 +122,34 @@ class DuelSchema(TomlTable):
         min_length=1, max_length=MAX_SUITS, description="a shot in the first suit draws again"
     )
     fighter: Seat
-    player_0: Seat
-    player_1: Seat
+    player_0: Contender
+    player_1: Contender
     rulings: Rulings
     missiles: Missiles
     weapons: dict[Name, Weapon]
     missile_weapons: dict[Name, MissileWeapon]
     armours: dict[Name, Armour]
+    abilities: dict[Name, Ability] = Field(default_factory=dict)
+    builds: dict[Name, Seat] = Field(default_factory=dict)
+    costs: dict[Annotated[Literal[PRICED], loosely(*PRICED)], Cost] = Field(default_factory=dict)  # type: ignore[valid-type]
 
     @model_validator(mode="before")
     @classmethod
     def _seats_inherit(cls, data: Any) -> Any:
-        fighter = data.get("fighter")
-        return (
-            _inherit(fighter, data, ["player_0", "player_1"]) if isinstance(fighter, dict) else data
-        )
+        """A build starts from [fighter], and a seat from its build or else from [fighter]."""
+        fighter, builds = data.get("fighter"), data.get("builds", {})
+        if not (isinstance(fighter, dict) and isinstance(builds, dict)):
+            return data
+        data = data | {"builds": (builds := _inherit(fighter, builds, list(builds)))}
+        by_plain_name = {plain(str(name)): each for name, each in builds.items()}
+        for seat in ("player_0", "player_1"):
+            named = data[seat].get("build") if isinstance(data.get(seat), dict) else None
+            base = by_plain_name.get(plain(named)) if isinstance(named, str) else None
+            data = _inherit(base if isinstance(base, dict) else fighter, data, [seat])
+        return data
 
     @property
-    def seats(self) -> tuple[Seat, Seat]:
+    def seats(self) -> tuple[Contender, Contender]:
         return self.player_0, self.player_1
 
 

@@ -1,7 +1,8 @@
 """The duel's events as sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from salle.envs.duel.config.abilities import Ability
 from salle.envs.duel.terms import NO_CARD, SEATS, Decision, Ending, Happened, Line, Range, spelled
 from salle.envs.events import Event
 
@@ -53,7 +54,11 @@ _DRAWS = {Ending.BOTH_FELL: "Both have fallen: a draw.", Ending.CUT_OFF: "Time i
 
 
 def describe(
-    event: Event, witnesses: Sequence[int], names: Sequence[str], seats: Sequence[str] = SEATS
+    event: Event,
+    witnesses: Sequence[int],
+    names: Sequence[str],
+    abilities: Mapping[str, Ability],
+    seats: Sequence[str] = SEATS,
 ) -> str:
     kind = Happened(event.kind)
     who = seats[event.seat]
@@ -78,6 +83,13 @@ def describe(
         case Happened.WOUND:
             damage = "brawling damage" if event.detail else "damage"
             return f"{who} takes {event.amount} {damage}, and has {event.subject} left."
+        case Happened.ABILITY:
+            name, ability = list(abilities.items())[event.subject]
+            return f"{who} uses {name}: {', '.join(ability.do)}."
+        case Happened.HEAL:
+            return f"{who} heals {event.amount}, and has {event.subject} left."
+        case Happened.RELOAD if event.amount > 0:
+            return f"{who} loads, with {event.amount} more to go."
         case Happened.FALL:
             fate = spelled(Ending(event.subject))
             group = f"One of {who} is {fate}, leaving {event.amount}."

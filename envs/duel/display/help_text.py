@@ -1,6 +1,8 @@
 """The duel for someone who has not read its rules."""
 
-from salle.envs.display.presenter import counted
+from collections.abc import Mapping
+
+from salle.envs.display.presenter import capital, counted
 from salle.envs.duel.display.named_view import Card
 from salle.envs.duel.state import Rules
 
@@ -13,10 +15,16 @@ def effect_of(card: Card) -> str:
 
 def effect_title(card: Card) -> str:
     effect = effect_of(card)
-    return f"{_TITLES.get(effect, effect.capitalize())} {card.amount or ''}".strip()
+    return f"{_TITLES.get(effect, effect.capitalize())} {card.amount or ''}".strip() or (
+        "Ability" * bool(card.abilities)
+    )
 
 
 def effect_in_words(card: Card, rules: Rules) -> str:
+    return " ".join([_printed_in_words(card, rules), *card.abilities]).strip()
+
+
+def _printed_in_words(card: Card, rules: Rules) -> str:
     margin, prize = rules.rulings.disarm_margin, counted(rules.rulings.lock_hilts_rip_off, "card")
     cards = counted(card.amount, "card")
     return {
@@ -35,7 +43,7 @@ def effect_in_words(card: Card, rules: Rules) -> str:
     }[effect_of(card)]
 
 
-def guide(rules: Rules, has_missiles: bool) -> list[tuple[str, str]]:
+def guide(rules: Rules, has_missiles: bool, abilities: Mapping[str, str]) -> list[tuple[str, str]]:
     missiles = (
         "Missiles",
         "The duel starts at a distance. In each round both choose in secret to fire, reload or "
@@ -67,4 +75,5 @@ def guide(rules: Rules, has_missiles: bool) -> list[tuple[str, str]]:
             "you may hold (Max Hand) falls by one.",
         ),
         ("Special cards", "Some have an effect, such as Feint. Each choice says what it does."),
+        *((capital(name), sentence) for name, sentence in abilities.items()),
     ]

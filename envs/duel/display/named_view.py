@@ -1,11 +1,12 @@
 """A view in names and plain numbers, for people and for strategies written in Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from salle.envs.duel.config.abilities import Ability
 from salle.envs.duel.observation.view import SeatView, View
 from salle.envs.duel.state import Rules
-from salle.envs.duel.terms import NO_CARD, SEATS, Decision, Line, Range, spelled
+from salle.envs.duel.terms import MAX_MEMBERS, NO_CARD, SEATS, Decision, Line, Range, spelled
 from salle.envs.records import Mask, Shorts
 
 
@@ -18,6 +19,7 @@ class Card:
     value: int
     effect: str | None
     amount: int
+    abilities: tuple[str, ...] = ()  # each as a sentence
 
     def __str__(self) -> str:
         return self.name
@@ -39,6 +41,8 @@ class Fighter:
     loaded: bool
     called_line: str | None  # of an attack or stop-hit on the table
     table: Card | None  # that card, if it can be seen
+    abilities: tuple[str, ...] = ()  # the names of its own and its equipment's, with uses left
+    last_card: Card | None = None  # the one that it played last, in a duel with abilities
 
     @property
     def conditions(self) -> list[str]:
@@ -58,6 +62,7 @@ class Fighter:
         ]
         if self.called_line:
             figures.append(f"calls {self.called_line} ({self.table or 'face down'})")
+        figures += [f"has {name}" for name in self.abilities]
         return f"{self.name}: {', '.join(figures + self.conditions)}"
 
 
@@ -98,14 +103,26 @@ class DuelView:
 
 
 def readable(
-    view: View, rules: Rules, mask: Mask, cards: Sequence[Card], action_names: Sequence[str]
+    view: View,
+    rules: Rules,
+    mask: Mask,
+    cards: Sequence[Card],
+    action_names: Sequence[str],
+    abilities: Mapping[str, Ability],
 ) -> DuelView:
     def listed(counts: Shorts) -> tuple[Card, ...]:
         kinds = counts.nonzero()[0].tolist()
         return tuple(cards[kind] for kind in kinds for _ in range(counts[kind]))
 
     def fighter(seat: int, seen: SeatView, played: Shorts) -> Fighter:
-        status = seen.status
+        status, usage = seen.status, view.usages[int(seat != facts.seat)]
+        owned = int(rules.gear[seat * MAX_MEMBERS + status.fallen].abilities)
+        owned &= ~int(rules.banned_abilities[seat])
+        usable = (
+            name
+            for index, (name, ability) in enumerate(abilities.items())
+            if owned >> index & 1 and ability.uses != usage.spent[index]
+        )
         return Fighter(
             name=SEATS[seat],
             hit_points=int(seen.hit_points_left),
@@ -121,6 +138,8 @@ def readable(
             loaded=bool(status.loaded and facts.board.distance),
             called_line=spelled(Line(status.called_line)) if status.called_line else None,
             table=None if seen.table == NO_CARD else cards[seen.table],
+            abilities=tuple(usable),
+            last_card=cards[usage.last_card - 1] if usage.last_card else None,
         )
 
     facts = view.facts

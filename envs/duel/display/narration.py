@@ -1,11 +1,12 @@
 """A duel's events as a story, with the reasons that a newcomer needs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from salle.envs.display.presenter import EVERYTHING, YOU, Json, StoryLine, Tone, capital, counted
 from salle.envs.duel import terms
+from salle.envs.duel.config.abilities import Ability
 from salle.envs.duel.display import event_text
 from salle.envs.duel.display.named_view import Card
 from salle.envs.duel.terms import NO_CARD, Happened, spelled
@@ -32,7 +33,11 @@ _VERDICTS = {
 
 
 def tell(
-    events: Sequence[Event], viewer: int, cards: Sequence[Card], players: Sequence[str]
+    events: Sequence[Event],
+    viewer: int,
+    cards: Sequence[Card],
+    abilities: Mapping[str, Ability],
+    players: Sequence[str],
 ) -> list[StoryLine]:
     witnesses = (0, 1) if viewer == EVERYTHING else (viewer,)
     seats = [_READER if name == YOU else name for name in players]
@@ -45,7 +50,9 @@ def tell(
             what = listed if is_shown else counted(len(run), "card")
             texts = [f"{seats[seat]} {_LISTS[Happened(kind)]} {what}."]
         else:
-            texts = [event_text.describe(event, witnesses, names, seats) for event in run]
+            texts = [
+                event_text.describe(event, witnesses, names, abilities, seats) for event in run
+            ]
         if kind == Happened.DEFENCE:
             guard = None if run[0].subject == NO_CARD else cards[run[0].subject]
         elif kind == Happened.HIT:
@@ -60,6 +67,8 @@ def tell(
 def _why_it_lands(hit: Event, guard: Card | None) -> str:
     if guard is None:
         return ""
+    if guard.effect == "dodge":
+        return ": it cannot be dodged"
     is_in_line = guard.line == spelled(terms.Line(hit.subject))
     return f": the defence is {'too low' if is_in_line else 'in the wrong line'}"
 

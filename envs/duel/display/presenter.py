@@ -36,7 +36,7 @@ class DuelPresenter(Presenter):
         return scenes.scene_of(self.game, position, viewer)
 
     def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
-        return narration.tell(events, viewer, self.game.cards, self.players)
+        return narration.tell(events, viewer, self.game.cards, self.game.abilities, self.players)
 
     def question(self, position: Position, seat: int) -> Question:
         return self._asker.question(position, seat)

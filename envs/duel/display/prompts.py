@@ -1,6 +1,7 @@
 """What a duellist is asked, with a line on what each choice does. It reads one seat's view."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -8,11 +9,12 @@ from salle.envs.display.presenter import Option, Question, capital, counted
 from salle.envs.duel.display.help_text import effect_in_words, effect_of
 from salle.envs.duel.display.named_view import Card, DuelView
 from salle.envs.duel.display.scenes import kind_of
-from salle.envs.duel.engine import card_outcomes
+from salle.envs.duel.engine import abilities, card_outcomes
 from salle.envs.duel.game import Duel
-from salle.envs.duel.state import sheet_of
-from salle.envs.duel.terms import FIRST_CARD, Move, spelled
+from salle.envs.duel.state import gear_of, hit_points_left, sheet_of
+from salle.envs.duel.terms import FIRST_CARD, Deed, Move, Stage, Trigger, spelled
 from salle.envs.position import Position
+from salle.envs.records import Bits
 
 _IN_ATTACK = ("feint", "draw", "rip-off")
 _IN_DEFENCE = ("draw", "rip-off")
@@ -22,11 +24,12 @@ _TO_HIT = "The odds are of a hit."
 _TO_BE_SAFE = (
     "The odds are of stopping the blow, were it any card of that line that you cannot see."
 )
+_IN_THE_BACK = "Run, and take the foe's best blow in the back. It may kill you."
 _FACES = range(1, 7)
 
 
 class _Clash(NamedTuple):
-    damage: int  # before any follow-up
+    damage: int  # at worst
     wins_initiative: bool
 
 
@@ -34,6 +37,7 @@ class Prompter:
     def __init__(self, game: Duel):
         self._game, self._rules = game, game.rules[0]
         self._clash = cache(self._work_out_clash)
+        self._top_value = max(card.value for card in game.cards)
 
     def question(self, position: Position, seat: int) -> Question:
         view = self._game.view(position.observe(seat))
@@ -41,6 +45,7 @@ class Prompter:
         cards = [self._game.cards[action - FIRST_CARD] for action in legal if action >= FIRST_CARD]
         cards.sort(key=lambda card: (_LINES.index(card.line), card.value))
         may_stop_hit = view.decision == "defend" and not position.state.board.stop_hit_spent
+        self._ready = self._at_hand(position, seat), self._at_hand(position, 1 - seat)
         options = [self._card_option(view, seat, card, may_stop_hit) for card in cards]
         options += [self._move_option(position, seat, Move(a)) for a in legal if a < FIRST_CARD]
         meaning = _TO_HIT if view.decision == "missiles" else _TO_BE_SAFE
@@ -77,8 +82,11 @@ class Prompter:
         if card.line is None or effect_of(card) == "disarm":
             return effect
         parry = f"It takes {'an' if card.line == 'upper' else 'a'} {card.line} {card.value}"
-        extra = effect if effect_of(card) in _IN_ATTACK else ""
-        return f"{parry} or more to parry; otherwise it deals up to {card.value}. {extra}"
+        extra = effect if effect_of(card) in _IN_ATTACK else " ".join(card.abilities)
+        return (
+            f"{parry} or more to parry; otherwise it deals up to {card.value}, and a "
+            "follow-up card may add to that. " + extra
+        )
 
     def _defence(
         self, view: DuelView, seat: int, card: Card, may_stop_hit: bool
@@ -89,7 +97,10 @@ class Prompter:
             return f"{blow} You must then meet the attack with another card.", None
         is_answer = view.decision == "answer"
         blows = self._possible_blows(view, seat)
-        clashes = {blow: self._clash(blow, kind_of(card), is_answer) for blow in blows}
+        (mine, theirs), guard = self._ready, kind_of(card)
+        clashes = {
+            blow: self._clash(blow, guard, is_answer, theirs(blow), mine(guard)) for blow in blows
+        }
         total = sum(blows.values())
         safe = sum(blows[blow] for blow in blows if not clashes[blow].damage) / total
         takes = sum(blows[blow] for blow in blows if clashes[blow].wins_initiative) / total
@@ -103,7 +114,7 @@ class Prompter:
             parts.append(f"{takes:.0%} to win the initiative.")
         if effect == "disarm" and is_in_line:
             parts.append(f"It disarms if {self._rules.rulings.disarm_margin} above the blow.")
-        return " ".join([*parts, text * (effect in _IN_DEFENCE)]), safe
+        return " ".join([*parts, text if effect in _IN_DEFENCE else " ".join(card.abilities)]), safe
 
     def _possible_blows(self, view: DuelView, seat: int) -> dict[int, float]:
         """The cards that the foe may have laid, each by how likely it is to have been held."""
@@ -121,12 +132,35 @@ class Prompter:
                     weights[kind_of(card)] = weights.get(kind_of(card), 0) + weight * copies
         return weights
 
-    def _work_out_clash(self, blow: int, guard: int, stop_hit: bool) -> _Clash:
+    def _work_out_clash(
+        self, blow: int, guard: int, stop_hit: bool, theirs: Bits, mine: Bits
+    ) -> _Clash:
+        """The last two are the abilities that each side has ready with these cards."""
         rules = self._rules
-        return _Clash(
-            int(card_outcomes.damage_rating(rules, blow, guard, stop_hit)),
-            bool(card_outcomes.guard_wins_initiative(rules, blow, guard)),
-        )
+        attacking = abilities.firing(rules, theirs, Trigger.ATTACKS, blow, guard)
+        defending = abilities.firing(rules, mine, Trigger.DEFENDS, guard, blow)
+        cards = card_outcomes.as_printed(rules, blow, guard, stop_hit)
+        cards = abilities.altered(rules, cards, attacking, defending)
+        rating = worst = int(card_outcomes.damage_rating(rules, cards))
+        if rating:
+            attacking |= abilities.firing(rules, theirs, Trigger.HITS, blow, guard)
+            worst += sum(
+                abilities.total(rules, each, Deed.DAMAGE) for each in (attacking, defending)
+            )
+            worst += self._top_value * card_outcomes.follows_up(rules, cards, rating)
+        return _Clash(max(0, int(worst)), bool(card_outcomes.guard_wins_initiative(rules, cards)))
+
+    def _at_hand(self, position: Position, seat: int) -> Callable[[int], Bits]:
+        """For any card, the abilities that a seat would have ready once it had played it."""
+        state, rules = position.state, self._rules
+        if not rules.ability_count:
+            return lambda _: 0
+        fighter, foe = state.fighters[seat], state.fighters[1 - seat]
+        hand = fighter.hand.count - bool(state.pending[seat])
+        facts = hit_points_left(state, rules, seat), hand, bool(foe.status.disarmed)
+        ready = abilities.ready(rules, seat, state.usages[seat], *facts)
+        owned = int(gear_of(state, rules, seat).abilities)
+        return lambda kind: ready & (owned | abilities.of_card(rules, kind))
 
     def _move_option(self, position: Position, seat: int, move: Move) -> Option:
         rules, odds = self._rules, None
@@ -147,6 +181,8 @@ class Prompter:
             Move.RELOAD: "Spend this round loading, to fire in the next.",
             Move.CLOSE: "Come one range nearer. When you meet, the fencing starts.",
         }
+        if position.state.board.stage != Stage.DISENGAGE:
+            details[Move.FLEE] = details[Move.FLEE].replace("End the duel unhurt.", _IN_THE_BACK)
         is_declining = move == Move.WAIT and position.state.board.distance == 0
         return {
             "actions": [int(move)],

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from salle.envs.display.presenter import EVERYTHING, Json, capital, counted
-from salle.envs.duel.config.schema import NOTHING, DuelSchema, Member
+from salle.envs.duel.config.schema import NOTHING, Member
 from salle.envs.duel.display.help_text import effect_in_words, effect_title, guide
 from salle.envs.duel.display.named_view import Card, DuelView, Fighter
 from salle.envs.duel.display.narration import last_exchange
@@ -19,8 +19,7 @@ def kind_of(card: Card) -> int:
 
 def setting_of(game: Duel, players: Sequence[str]) -> Json:
     rules, suits = game.rules[0], game.settings["suits"]
-    tables = {key: game.settings[key] for key in DuelSchema.model_fields}
-    members = [seat.members for seat in DuelSchema.model_validate(tables).seats]
+    members = [seat.members for seat in game.parsed.seats]
     has_missiles = any(group[0].missile_weapon != NOTHING for group in members)
     return {
         "sides": list(players),
@@ -36,13 +35,15 @@ def setting_of(game: Duel, players: Sequence[str]) -> Json:
             }
             for card in game.cards
         ],
-        "gear": [[_gear(member) for member in group] for group in members],
-        "guide": guide(rules, has_missiles),
+        "gear": [[_gear(game, member) for member in group] for group in members],
+        "guide": guide(
+            rules, has_missiles, {name: each.in_words() for name, each in game.abilities.items()}
+        ),
     }
 
 
-def _gear(member: Member) -> str:
-    parts = [member.weapon, member.missile_weapon, *member.armour]
+def _gear(game: Duel, member: Member) -> str:
+    parts = [member.weapon, member.missile_weapon, *member.armour, *game.abilities_of(member)]
     skill = [f"skill {member.skill}"] * bool(member.skill)
     return ", ".join([*(part for part in parts if part != NOTHING), *skill])
 

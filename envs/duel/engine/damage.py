@@ -1,31 +1,43 @@
 """From a blow that lands to the end of the duel: follow-up, armour, wounds and falls."""
 
 from salle.envs.core.kernels import NOBODY
+from salle.envs.duel.engine import card_outcomes
+from salle.envs.duel.engine.card_outcomes import Meeting
 from salle.envs.duel.engine.piles import discard_openly, take_from_deck, value_of
 from salle.envs.duel.state import Rules, State, hit_points_left, other, protection_at, sheet_of
 from salle.envs.duel.terms import NO_CARD, Ending, Happened
 from salle.envs.events import Log, emit
 from salle.envs.jit.decorators import rule
 
+_MOST_DAMAGE = 999  # as many hit points as anyone can have
+
 
 @rule
 def hit(
-    state: State, rules: Rules, log: Log, striker: int, line: int, rating: int, mismatched: bool
-) -> None:
-    """Land a melee blow of the given damage rating."""
-    target = other(striker)
+    state: State,
+    rules: Rules,
+    log: Log,
+    striker: int,
+    cards: Meeting,
+    rating: int,
+    extra: int,
+    pierces: bool,
+) -> bool:
+    """Land a melee blow, with the damage that abilities add. True if it wounds."""
+    target, damage = other(striker), rating + extra
     own, theirs = sheet_of(state, rules, striker), sheet_of(state, rules, target)
-    emit(log, Happened.HIT, striker, line, rating, 0)
-    damage = rating
-    follows_up = mismatched and rating >= rules.rulings.follow_up_rating
+    follows_up = card_outcomes.follows_up(rules, cards, rating)
     if follows_up:
         kind = take_from_deck(state, log)
-        extra = max(0, value_of(rules, kind) - (1 if own.strength < theirs.strength else 0))
-        emit(log, Happened.FOLLOW_UP, striker, kind, extra, 0)
+        more = max(0, value_of(rules, kind) - (1 if own.strength < theirs.strength else 0))
+        emit(log, Happened.FOLLOW_UP, striker, kind, more, 0)
         discard_openly(state, kind)
-        damage += extra
-    if penetrates(state, rules, log, target, protection_at(theirs.armour, line), follows_up):
-        wound(state, rules, log, target, damage, own.brawling != 0)
+        damage += more
+    protection = 0 if pierces else protection_at(theirs.armour, rules.cards[cards.blow].line)
+    if damage <= 0 or not penetrates(state, rules, log, target, protection, follows_up):
+        return False
+    wound(state, rules, log, target, min(damage, _MOST_DAMAGE), own.brawling != 0)
+    return True
 
 
 @rule
@@ -61,6 +73,26 @@ def wound(state: State, rules: Rules, log: Log, target: int, damage: int, brawli
 
 
 @rule
+def heal(state: State, rules: Rules, log: Log, seat: int, amount: int) -> None:
+    """Bruises go first. One who has fallen heals from 0, however heavy the blow was."""
+    status, full = state.fighters[seat].status, sheet_of(state, rules, seat).hit_points
+    before = hit_points_left(state, rules, seat)
+    cured = status.wounds + status.bruises - max(0, full - before - amount)
+    status.wounds -= max(0, cured - status.bruises)
+    status.bruises = max(0, status.bruises - cured)
+    left = hit_points_left(state, rules, seat)
+    emit(log, Happened.HEAL, seat, left, left - before, 0)
+
+
+@rule
+def disarm(state: State, rules: Rules, log: Log, seat: int) -> None:
+    status = state.fighters[seat].status
+    if not sheet_of(state, rules, seat).brawling and not status.disarmed:
+        status.disarmed = True
+        emit(log, Happened.DISARMED, seat, NO_CARD, 0, 0)
+
+
+@rule
 def is_down(state: State, rules: Rules, seat: int) -> bool:
     return hit_points_left(state, rules, seat) == 0
 
@@ -92,6 +124,7 @@ def _step_forward(state: State, rules: Rules, seat: int) -> None:
     status.fallen += 1
     status.wounds = status.bruises = 0
     status.disarmed = False
+    state.usages[seat].reloading = 0
     sheet = sheet_of(state, rules, seat)
     status.loaded = sheet.has_missile
     status.fatigue_lost = min(status.fatigue_lost, sheet.max_hand - 1)

@@ -3,19 +3,34 @@
 from salle.envs.core.chance import roll
 from salle.envs.core.kernels import RUNNING
 from salle.envs.duel.engine import card_outcomes
-from salle.envs.duel.engine.damage import hit, is_down, remove_the_fallen
+from salle.envs.duel.engine.abilities import altered, total
+from salle.envs.duel.engine.ability_effects import fire, note_played
+from salle.envs.duel.engine.card_outcomes import Meeting, as_printed
+from salle.envs.duel.engine.damage import disarm, end_duel, hit, is_down, remove_the_fallen
 from salle.envs.duel.engine.passes import collect_cards, end_pass, give_initiative, new_hand
 from salle.envs.duel.engine.piles import (
     add,
     deduce_the_table,
     discard_hand,
     draw,
+    find,
     play_openly,
     remove,
     show,
 )
 from salle.envs.duel.state import Rules, State, other, plays_face_up, sheet_of
-from salle.envs.duel.terms import NO_CARD, Effect, Happened, Line, Stage, Stream
+from salle.envs.duel.terms import (
+    FIRST_CARD,
+    NO_CARD,
+    Deed,
+    Effect,
+    Ending,
+    Happened,
+    Line,
+    Stage,
+    Stream,
+    Trigger,
+)
 from salle.envs.events import Log, emit
 from salle.envs.jit.decorators import rule
 
@@ -71,18 +86,16 @@ def defend(state: State, rules: Rules, log: Log, defender: int, guard: int) -> N
         _call_to_defend(state, rules, log, attacker, Stage.ANSWER)
         return
     blow = state.fighters[attacker].table
-    _turn_the_cards(state, rules, log, defender, guard, False)
+    cards = _turn_the_cards(state, rules, log, defender, guard, False)
     remove_the_fallen(state, rules, log)
     if state.result.ending != RUNNING:
         return
     if state.fighters[attacker].status.disarmed:
         next_attacker = defender
-    elif card_outcomes.locks_hilts(rules, blow, guard, False):
+    elif card_outcomes.locks_hilts(rules, cards):
         next_attacker = _lock_hilts(state, rules, log, attacker)
     else:
-        next_attacker = (
-            defender if card_outcomes.guard_wins_initiative(rules, blow, guard) else attacker
-        )
+        next_attacker = defender if card_outcomes.guard_wins_initiative(rules, cards) else attacker
     suit_drawer = defender if card_outcomes.suits_match(rules, blow, guard) else attacker
     state.fighters[suit_drawer].status.draws_due += 1
     collect_cards(state, rules, log)
@@ -93,10 +106,10 @@ def defend(state: State, rules: Rules, log: Log, defender: int, guard: int) -> N
 @rule
 def answer_stop_hit(state: State, rules: Rules, log: Log, attacker: int, guard: int) -> None:
     _turn_the_cards(state, rules, log, attacker, guard, True)
-    if not is_down(state, rules, attacker):
+    if not (is_down(state, rules, attacker) or is_down(state, rules, other(attacker))):
         _call_to_defend(state, rules, log, other(attacker), Stage.DEFEND)
         return
-    # The attack falls with the one who made it, even if others of the group fight on.
+    # The attack ends when either of the two falls, even if others of the group fight on.
     _clear_table(state, log, attacker)
     remove_the_fallen(state, rules, log)
     if state.result.ending == RUNNING:
@@ -104,30 +117,63 @@ def answer_stop_hit(state: State, rules: Rules, log: Log, attacker: int, guard: 
 
 
 @rule
+def run_away(state: State, rules: Rules, log: Log, seat: int) -> None:
+    """Without a Disengage. An armed foe strikes with its highest card that can wound."""
+    emit(log, Happened.FLEE, seat, NO_CARD, 0, 0)
+    foe, blow, most = state.fighters[other(seat)], NO_CARD, 0
+    for kind in range(rules.kinds * (not foe.status.disarmed)):
+        is_usable = rules.cards[kind].line != Line.NONE and find(foe.hand, kind) != NO_CARD
+        if is_usable and not rules.banned[other(seat), FIRST_CARD + kind]:
+            rating = card_outcomes.damage_rating(rules, as_printed(rules, kind, NO_CARD, False))
+            if rating > most:
+                blow, most = kind, rating
+    if blow != NO_CARD:
+        _strike(state, rules, log, other(seat), blow, Happened.ATTACK)
+        _turn_the_cards(state, rules, log, seat, NO_CARD, False)
+        remove_the_fallen(state, rules, log)
+    if state.result.ending == RUNNING:
+        end_duel(state, log, Ending.FLED, seat, rules.flee_reward)
+
+
+@rule
 def _turn_the_cards(
     state: State, rules: Rules, log: Log, target: int, guard: int, stop_hit: bool
-) -> None:
+) -> Meeting:
     """Compare the striker's card on the table with the target's guard, and apply the result."""
     striker = other(target)
-    blow = state.fighters[striker].table
+    blow = state.fighters[striker].table + 0
     if guard != NO_CARD:
         play_openly(state, target, guard)
     emit(log, Happened.DEFENCE, target, guard, 0, 0)
     _clear_table(state, log, striker)
     _note_printed_effects(state, rules, striker, blow)
     _note_printed_effects(state, rules, target, guard)
-    rating = card_outcomes.damage_rating(rules, blow, guard, stop_hit)
+    cards, attacking, defending = as_printed(rules, blow, guard, stop_hit), 0, 0
+    if rules.ability_count:
+        attacking = fire(state, rules, log, striker, Trigger.ATTACKS, blow, guard)
+        defending = fire(state, rules, log, target, Trigger.DEFENDS, guard, blow)
+        cards = altered(rules, cards, attacking, defending)
+    rating = card_outcomes.damage_rating(rules, cards)
     if rating > 0:
-        mismatched = not card_outcomes.suits_match(rules, blow, guard)
-        hit(state, rules, log, striker, rules.cards[blow].line, rating, mismatched)
-    elif card_outcomes.has_effect(rules, guard, Effect.DODGE):
+        emit(log, Happened.HIT, striker, rules.cards[blow].line, rating, 0)
+        attacking |= fire(state, rules, log, striker, Trigger.HITS, blow, guard)
+        extra = total(rules, attacking, Deed.DAMAGE) + total(rules, defending, Deed.DAMAGE)
+        pierces = total(rules, attacking, Deed.IGNORE_ARMOUR) > 0
+        if hit(state, rules, log, striker, cards, rating, extra, pierces):
+            fire(state, rules, log, target, Trigger.IS_WOUNDED, guard, blow)
+    elif cards.dodges:
         emit(log, Happened.DODGE, target, NO_CARD, 0, 0)
-    elif card_outcomes.parries(rules, blow, guard):
+    elif card_outcomes.parries(rules, cards):
         emit(log, Happened.PARRY, target, NO_CARD, 0, 0)
-    if card_outcomes.blow_disarms(rules, blow, guard, stop_hit):
-        _disarm(state, rules, log, target)
-    if card_outcomes.guard_disarms(rules, blow, guard):
-        _disarm(state, rules, log, striker)
+        fire(state, rules, log, target, Trigger.PARRIES, guard, blow)
+        fire(state, rules, log, striker, Trigger.IS_PARRIED, blow, guard)
+    if card_outcomes.blow_disarms(rules, cards):
+        disarm(state, rules, log, target)
+    if card_outcomes.guard_disarms(rules, cards):
+        disarm(state, rules, log, striker)
+    note_played(state, rules, striker, blow)
+    note_played(state, rules, target, guard)
+    return cards
 
 
 @rule
@@ -147,14 +193,6 @@ def _note_printed_effects(state: State, rules: Rules, seat: int, kind: int) -> N
     status = state.fighters[seat].status
     status.draws_due += card_outcomes.printed(rules, kind, Effect.DRAW)
     status.rip_offs_due += card_outcomes.printed(rules, kind, Effect.RIP_OFF)
-
-
-@rule
-def _disarm(state: State, rules: Rules, log: Log, seat: int) -> None:
-    status = state.fighters[seat].status
-    if not sheet_of(state, rules, seat).brawling and not status.disarmed:
-        status.disarmed = True
-        emit(log, Happened.DISARMED, seat, NO_CARD, 0, 0)
 
 
 @rule

@@ -2,9 +2,19 @@
 
 from salle.envs.core.kernels import NOBODY, RUNNING
 from salle.envs.duel.engine import exchange, missiles, passes, piles
+from salle.envs.duel.engine.ability_effects import note_played
 from salle.envs.duel.engine.legal_actions import must_discard
 from salle.envs.duel.state import Rules, State, attacker_of, other, sheet_of
-from salle.envs.duel.terms import FIRST_CARD, NO_CARD, UNDECLARED, Effect, Move, Range, Stage
+from salle.envs.duel.terms import (
+    FIRST_CARD,
+    NO_CARD,
+    UNDECLARED,
+    Effect,
+    Move,
+    Range,
+    Stage,
+    Trigger,
+)
 from salle.envs.events import Log
 from salle.envs.jit.decorators import rule
 from salle.envs.records import assign
@@ -39,6 +49,7 @@ def apply(state: State, rules: Rules, log: Log, seat: int, action: int) -> None:
     elif stage == Stage.INTUITION:
         if kind != NO_CARD:
             piles.intuition(state, log, seat, kind)
+            note_played(state, rules, seat, kind)
         state.board.stage = Stage.ATTACK
     elif action == Move.DESPERATE_DEFENCE:
         exchange.desperate_defence(state, rules, log, seat)
@@ -50,12 +61,16 @@ def apply(state: State, rules: Rules, log: Log, seat: int, action: int) -> None:
         passes.pass_initiative(state, rules, log, seat)
     elif action == Move.RE_ENGAGE:
         passes.re_engage(state, rules, log, seat)
+    elif action == Move.FLEE and stage == Stage.ATTACK:
+        exchange.run_away(state, rules, log, seat)
     elif action == Move.FLEE:
         passes.flee(state, rules, log, seat)
     elif rules.cards[kind].effect == Effect.INTUITION:
         piles.intuition(state, log, seat, kind)
+        note_played(state, rules, seat, kind)
     elif rules.cards[kind].effect == Effect.DISENGAGE:
         passes.disengage(state, log, seat, kind)
+        note_played(state, rules, seat, kind)
     else:
         exchange.attack(state, rules, log, seat, kind)
     _play_on(state, rules, log)
@@ -71,6 +86,9 @@ def _play_on(state: State, rules: Rules, log: Log) -> None:
             state.result.first_side = passes.cut(state, rules, log)
             passes.give_initiative(state, log, state.result.first_side)
             state.board.stage = Stage.OPEN_PASS
+            if rules.ability_count:
+                passes.settle_abilities(state, rules, log, Trigger.DUEL_STARTS)
+                state.fighters[0].status.wounded = state.fighters[1].status.wounded = False
         else:
             passes.open_pass(state, rules, log)
 

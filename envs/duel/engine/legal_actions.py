@@ -61,9 +61,10 @@ def legal_actions(state: State, rules: Rules, seat: int, mask: Mask) -> int:
     decision = decision_for(state, rules, seat)
     status = state.fighters[seat].status
     if decision == Decision.ATTACK:
+        count = _offer(rules, seat, mask, Move.FLEE.value) if rules.free_flight else 0
         if not holds_an_attack(state, rules, seat):
-            return _allow(mask, Move.PASS_INITIATIVE.value)
-        count = _offer_cards(state, rules, seat, decision, mask)
+            return count + _allow(mask, Move.PASS_INITIATIVE.value)
+        count += _offer_cards(state, rules, seat, decision, mask)
         if status.fatigue_lost > 0 and not state.board.just_passed:
             count += _offer(rules, seat, mask, Move.PASS_INITIATIVE.value)
         return count

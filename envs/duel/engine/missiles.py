@@ -2,11 +2,22 @@
 
 from salle.envs.core.chance import roll, turn_key
 from salle.envs.core.kernels import NOBODY
+from salle.envs.duel.engine.ability_effects import fire
 from salle.envs.duel.engine.damage import is_down, penetrates, remove_the_fallen, wound
 from salle.envs.duel.engine.passes import spend_time
 from salle.envs.duel.engine.piles import discard_openly, take_from_deck, value_of
-from salle.envs.duel.state import Rules, State, other, protection_at, sheet_of
-from salle.envs.duel.terms import NO_CARD, UNDECLARED, Happened, Line, Move, Range, Stage, Stream
+from salle.envs.duel.state import Rules, State, gear_of, other, protection_at, sheet_of
+from salle.envs.duel.terms import (
+    NO_CARD,
+    UNDECLARED,
+    Happened,
+    Line,
+    Move,
+    Range,
+    Stage,
+    Stream,
+    Trigger,
+)
 from salle.envs.events import Log, emit
 from salle.envs.jit.decorators import rule
 
@@ -43,8 +54,7 @@ def _missile_round(state: State, rules: Rules, log: Log) -> None:
         fighter = state.fighters[seat]
         if not is_down(state, rules, seat):
             if fighter.declared == Move.RELOAD:
-                fighter.status.loaded = True
-                emit(log, Happened.RELOAD, seat, NO_CARD, 0, 0)
+                _reload(state, rules, log, seat)
             elif fighter.declared == Move.CLOSE:
                 bands += 1
                 emit(log, Happened.CLOSE, seat, NO_CARD, 0, 0)
@@ -58,8 +68,17 @@ def _missile_round(state: State, rules: Rules, log: Log) -> None:
 
 
 @rule
+def _reload(state: State, rules: Rules, log: Log, seat: int) -> None:
+    usage = state.usages[seat]
+    to_go = gear_of(state, rules, seat).reload - usage.reloading - 1
+    state.fighters[seat].status.loaded = to_go <= 0
+    usage.reloading = usage.reloading + 1 if to_go > 0 else 0
+    emit(log, Happened.RELOAD, seat, NO_CARD, to_go, 0)
+
+
+@rule
 def _fire(state: State, rules: Rules, log: Log, seat: int) -> None:
-    state.fighters[seat].status.loaded = False
+    state.fighters[seat].status.loaded = gear_of(state, rules, seat).reload == 0
     sheet = sheet_of(state, rules, seat)
     total = sheet.dexterity + sheet.missile_skill
     for die in range(2):
@@ -83,12 +102,14 @@ def _shot_lands(state: State, rules: Rules, log: Log, seat: int) -> None:
     discard_openly(state, first)
     discard_openly(state, second)
     damage = value_of(rules, first) + value_of(rules, second)
-    if damage == 0:
+    damage += gear_of(state, rules, seat).missile_damage
+    if damage <= 0:
         return
-    lined = rules.cards[first].line != Line.NONE
+    lined = first != NO_CARD and rules.cards[first].line != Line.NONE
     line = int(rules.cards[first].line) if lined else Line.MIDDLE.value
     target = other(seat)
     sheet = sheet_of(state, rules, target)
     armour = sheet.armour if state.board.distance == Range.LONG else sheet.proved
     if penetrates(state, rules, log, target, protection_at(armour, line), follows_up):
         wound(state, rules, log, target, damage, False)
+        fire(state, rules, log, target, Trigger.IS_WOUNDED, NO_CARD, NO_CARD)

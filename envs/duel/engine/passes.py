@@ -2,7 +2,8 @@
 
 from salle.envs.core.chance import roll
 from salle.envs.core.kernels import NOBODY, RUNNING
-from salle.envs.duel.engine.damage import end_duel
+from salle.envs.duel.engine.ability_effects import fire_for_both
+from salle.envs.duel.engine.damage import end_duel, remove_the_fallen
 from salle.envs.duel.engine.legal_actions import holds_an_attack
 from salle.envs.duel.engine.piles import (
     add,
@@ -14,7 +15,7 @@ from salle.envs.duel.engine.piles import (
     take_from_deck,
 )
 from salle.envs.duel.state import Pile, Rules, State, attacker_of, max_hand, other, sheet_of
-from salle.envs.duel.terms import NO_CARD, Desperation, Ending, Happened, Stage, Stream
+from salle.envs.duel.terms import NO_CARD, Desperation, Ending, Happened, Stage, Stream, Trigger
 from salle.envs.events import Log, emit
 from salle.envs.jit.decorators import rule
 
@@ -195,7 +196,23 @@ def _fatigue(state: State, rules: Rules, log: Log, seat: int) -> None:
 
 
 @rule
+def settle_abilities(state: State, rules: Rules, log: Log, trigger: int) -> None:
+    """At the start of the duel, or at the end of a pass."""
+    taker = fire_for_both(state, rules, log, trigger)
+    remove_the_fallen(state, rules, log)
+    attacker = attacker_of(state)
+    if taker == NOBODY and state.fighters[attacker].status.disarmed:
+        taker = other(attacker)
+    if taker != NOBODY and state.result.ending == RUNNING:
+        give_initiative(state, log, taker)
+
+
+@rule
 def end_pass(state: State, rules: Rules, log: Log) -> None:
+    if rules.ability_count:
+        settle_abilities(state, rules, log, Trigger.PASS_ENDS)
+        if state.result.ending != RUNNING:
+            return
     for seat in range(2):
         _fatigue(state, rules, log, seat)
         status = state.fighters[seat].status

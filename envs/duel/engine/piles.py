@@ -93,7 +93,7 @@ def discard(state: State, rules: Rules, log: Log, seat: int, kind: int) -> None:
     _discard_face_down(state, log, seat, kind)
     known = state.fighters[other(seat)].known
     for candidate in range(rules.kinds):
-        known[candidate] = max(0, known[candidate] - 1)
+        known[candidate] = max(0, int(known[candidate]) - 1)
     _recall_the_table(state, seat)
 
 
@@ -146,7 +146,7 @@ def _recall_the_table(state: State, seat: int) -> None:
 def show(state: State, seat: int, kind: int) -> None:
     """The opponent sees a card leave the seat's hand."""
     known = state.fighters[other(seat)].known
-    known[kind] = max(0, known[kind] - 1)
+    known[kind] = max(0, int(known[kind]) - 1)
 
 
 @rule
@@ -160,10 +160,10 @@ def play_openly(state: State, seat: int, kind: int) -> None:
 
 
 @rule
-def rip_off(state: State, log: Log, thief: int, count: int) -> None:
+def rip_off(state: State, log: Log, thief: int, count: int, first_pick: int = 0) -> None:
     victim = state.fighters[other(thief)]
     for nth in range(min(count, victim.hand.count)):
-        key = turn_key(state.board.passes, thief, nth)
+        key = turn_key(state.board.passes, thief, first_pick + nth)
         kind = take(victim.hand, roll(state.chance, Stream.RIP_OFF, key, victim.hand.count))
         show(state, other(thief), kind)
         add(state.fighters[thief].hand, kind)
@@ -175,6 +175,11 @@ def rip_off(state: State, log: Log, thief: int, count: int) -> None:
 def intuition(state: State, log: Log, seat: int, kind: int) -> None:
     play_openly(state, seat, kind)
     emit(log, Happened.INTUITION, seat, kind, 0, 0)
+    look_at_hand(state, log, seat)
+
+
+@rule
+def look_at_hand(state: State, log: Log, seat: int) -> None:
     known, hand = state.fighters[seat].known, state.fighters[other(seat)].hand
     known[:] = 0
     for index in range(hand.count):

@@ -7,7 +7,7 @@ import numpy as np
 
 from salle.envs.duel.state import Pile
 from salle.envs.jit.decorators import kernel
-from salle.envs.records import Array, Ints, Shorts, dtype_of
+from salle.envs.records import Array, Bytes, Ints, dtype_of
 
 _PILE = dtype_of(Pile)
 _ROOM = _PILE["cards"].shape[0]
@@ -15,9 +15,9 @@ _ROOM = _PILE["cards"].shape[0]
 
 def pile_sorter(states: Array) -> Callable[[], None]:
     """A function that puts these states into that form, in place."""
-    words = states.view(np.int16)
-    starts = np.array(list(_pile_offsets(states.dtype, len(states), 0)), np.int64) // words.itemsize
-    return lambda: _sort_piles(words, starts)
+    octets = states.view(np.uint8)
+    starts = np.array(list(_pile_offsets(states.dtype, len(states), 0)), np.int64)
+    return lambda: _sort_piles(octets, starts)
 
 
 def _pile_offsets(record: np.dtype[Any], count: int, first: int) -> Iterator[int]:
@@ -31,9 +31,10 @@ def _pile_offsets(record: np.dtype[Any], count: int, first: int) -> Iterator[int
 
 
 @kernel
-def _sort_piles(words: Shorts, starts: Ints) -> None:
+def _sort_piles(octets: Bytes, starts: Ints) -> None:
     for start in starts:
-        count, cards = words[start], words[start + 1 : start + 1 + _ROOM]
+        count = octets[start] | octets[start + 1]  # one of its two bytes is 0
+        cards = octets[start + 2 : start + 2 + _ROOM]
         cards[count:] = 0  # what was taken off the pile is still written there
         for end in range(1, count):
             place = end

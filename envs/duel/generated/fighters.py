@@ -125,5 +125,9 @@ class Fighters:
         draws = self._draws
         name = draws.pick(("pistol", "pistol", "crossbow", "carbine", "throwing knife"))
         if name not in ("pistol", "crossbow"):
-            self._invented["missile_weapons"][name] = {"handiness": draws.between(-2, 4)}
+            self._invented["missile_weapons"][name] = {
+                "handiness": (handiness := draws.between(-2, 4)),
+                "damage": 1 - handiness // 2,  # a clumsy weapon hits harder, and loads slowly
+                "reload": 2 - (handiness + 1) // 2,
+            }
         return {"missile_weapon": name, "missile_skill": draws.between(-1, 4)}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from salle.envs.duel.generated.abilities import add_abilities
 from salle.envs.duel.generated.decks import draw_deck
 from salle.envs.duel.generated.fighters import Fighters
 from salle.envs.generation.draws import Draws
@@ -26,12 +27,14 @@ def generate(number: int) -> dict[str, Any]:
     draws = Draws(number, "duel rulings")
     changed = draws.several(_RULINGS, draws.pick((0, 0, 1, 2, 3, 4)))
     rulings = {key: draws.pick(_RULINGS[key]) for key in changed}
+    if Draws(number, "duel flight").chance(10):
+        rulings["flight"] = "any"
     missiles = {}
     if any("missile_weapon" in table for table in fighters.tables.values()) and draws.chance(40):
         short, step = draws.between(14, 18), draws.between(1, 3)
         missiles = {"long": short + 2 * step, "medium": short + step, "short": short}
         missiles["closing_rounds"] = draws.between(1, 3)
-    rules = {
+    rules: dict[str, Any] = {
         "extends": "duel",
         "description": f"{fighters.phrase}, with {deck.phrase}",
         "max_passes": draws.pick((100, 200, 200, 200, 300)),
@@ -40,4 +43,6 @@ def generate(number: int) -> dict[str, Any]:
         "rulings": rulings,
         "missiles": missiles,
     }
+    if (draws := Draws(number, "duel abilities")).chance(50):
+        add_abilities(draws, rules, deck)
     return {key: value for key, value in rules.items() if value}

@@ -15,7 +15,7 @@ from salle.envs.duel.terms import (
     Stream,
 )
 from salle.envs.jit.decorators import kernel, rule
-from salle.envs.records import Array, Shorts, assign
+from salle.envs.records import Array, Bytes, Shorts, assign
 
 _STAGES, _RANGES = len(Stage), len(Range)
 
@@ -40,6 +40,8 @@ def sample(view: View, rules: Rules, state: State) -> None:
     )
     assign(me.status, facts.me.status)
     assign(foe.status, facts.foe.status)
+    assign(state.usages[facts.seat], view.usages[0])
+    assign(state.usages[other(facts.seat)], view.usages[1])
     me.table, foe.table = facts.me.table, facts.foe.table
     me.declared, foe.declared = facts.declared, UNDECLARED
     for kind in range(rules.kinds):
@@ -62,7 +64,7 @@ def sample(view: View, rules: Rules, state: State) -> None:
 
 
 @rule
-def _fill(pile: Pile, counts: Shorts, rules: Rules) -> None:
+def _fill(pile: Pile, counts: Shorts | Bytes, rules: Rules) -> None:
     for kind in range(rules.kinds):
         for _ in range(counts[kind]):
             add(pile, kind)

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from salle.envs.core.layout import Layout
+from salle.envs.duel.observation import ability_columns
 from salle.envs.duel.observation.view import Facts, View, see
 from salle.envs.duel.state import Rules, Rulings, Sheet, State, other
 from salle.envs.duel.terms import (
@@ -12,11 +13,13 @@ from salle.envs.duel.terms import (
     MAX_SUITS,
     NO_CARD,
     Decision,
+    Deed,
     Desperation,
     Effect,
     Line,
     Move,
     Range,
+    Trigger,
     spelled,
 )
 from salle.envs.jit.decorators import inline_rule, kernel, rule
@@ -140,14 +143,16 @@ def observe(state: State, rules: Rules, view: View, seat: int, row: Floats) -> N
         row[index] = (np.float32(words[index]) - _USUAL[index]) * _PER_UNIT[index]
     _write_features(view.facts, rules, row)
     kinds, actions = rules.kinds, FIRST_CARD + rules.kinds
-    column = _write(row, _SCALARS, view.hand, kinds)
+    column = _write(row, _SCALARS + ability_columns.count_scalars(rules), view.hand, kinds)
     column = _write(row, column, view.known, kinds)
     column = _write(row, column, view.unseen, kinds)
     column = _write(row, column, rules.banned[seat], actions)
     column = _write(row, column, rules.banned[other(seat)], actions)
     column = _write(row, column, view.exposed, kinds)
     column = _write(row, column, view.my_played, kinds)
-    _write(row, column, view.foe_played, kinds)
+    column = _write(row, column, view.foe_played, kinds)
+    if rules.tracks_usage:
+        ability_columns.write(view, rules, row[_SCALARS:], row[column:])
 
 
 @rule
@@ -156,12 +161,14 @@ def decode(row: Floats, rules: Rules, view: View) -> None:
     for index in range(_FACTS):
         words[index] = row[index] * _UNIT[index] + _USUAL[index]
     kinds, actions = rules.kinds, FIRST_CARD + rules.kinds
-    column = _read(row, _SCALARS, view.hand, kinds)
+    column = _read(row, _SCALARS + ability_columns.count_scalars(rules), view.hand, kinds)
     column = _read(row, column, view.known, kinds)
     column = _read(row, column, view.unseen, kinds)
     column = _read(row, column + 2 * actions, view.exposed, kinds)
     column = _read(row, column, view.my_played, kinds)
-    _read(row, column, view.foe_played, kinds)
+    column = _read(row, column, view.foe_played, kinds)
+    if rules.tracks_usage:
+        ability_columns.read(view, rules, row[_SCALARS:], row[column:])
 
 
 @kernel
@@ -221,11 +228,12 @@ def decisions_of(observations: Floats) -> Shorts:
 def layout_of(rules: Rules) -> Layout:
     features = _action_features(rules)
     return Layout(
-        scalars=SCALAR_NAMES,
+        scalars=(*SCALAR_NAMES, *ability_columns.scalars_of(rules)),
         planes={
             **dict.fromkeys(("hand", "known", "unseen"), FIRST_CARD),
             **dict.fromkeys(("me.banned", "foe.banned"), 0),
             **dict.fromkeys(("exposed", "me.played", "foe.played"), FIRST_CARD),
+            **dict.fromkeys(ability_columns.PLANES * int(rules.tracks_usage), FIRST_CARD),
         },
         action_features=tuple(features),
         catalogue=np.stack(list(features.values()), axis=1).astype(np.float32),
@@ -253,6 +261,19 @@ def always_zero(rules: Rules) -> set[str]:
     return blank | {name for name in SCALAR_NAMES if any(word in name for word in absent)}
 
 
+def _ability_features(rules: Rules) -> dict[str, Floats]:
+    """By kind of card, summed over its abilities."""
+    abilities = np.asarray(rules.abilities)[: rules.ability_count]
+    has = rules.abilities_of_card[: rules.kinds, None] >> np.arange(len(abilities)) & 1
+    amounts = abilities["totals"].clip(-8, 8) / 2
+    return {
+        **{f"when={spelled(each)}": has @ (abilities["trigger"] == each) for each in Trigger},
+        **{f"do={spelled(deed)}": has @ amounts[:, deed] for deed in Deed},
+        "conditional": has @ (abilities["condition_count"] > 0),
+        "limited": has @ (abilities["uses"] > 0),
+    }
+
+
 def _action_features(rules: Rules) -> dict[str, Floats]:
     """Each action described by what it is, so that neither its row nor its name matters."""
     cards = np.asarray(rules.cards)[: rules.kinds]
@@ -264,6 +285,7 @@ def _action_features(rules: Rules) -> dict[str, Floats]:
         **{name: cards["suit"] == suit for suit, name in enumerate(_SUITS)},
         **{f"line={spelled(line)}": cards["line"] == line for line in Line},
         **{f"effect={spelled(effect)}": cards["effect"] == effect for effect in Effect},
+        **_ability_features(rules),
     }
     actions = np.arange(FIRST_CARD + len(cards))
     return {

@@ -15,6 +15,7 @@ class TrueSeat(Record):
     seen: SeatView
     pending: bool
     declared: int
+    reloading: int
 
 
 class TrueFacts(FlatRecord):
@@ -26,13 +27,14 @@ class TrueFacts(FlatRecord):
 
 _SCALARS = tuple(name.replace(".seen", "") for name in word_names(TrueFacts))
 _USUAL, _UNIT = np.array([usual_and_unit(name) for name in _SCALARS], np.float32).T.copy()
-_PILES = ("hand", "played", "table", "known")
+_PILES = ("hand", "played", "table", "known", "last")
 
 
 def layout_of(rules: Rules) -> Layout:
     planes = ["deck", *(f"{seat}.{pile}_cards" for seat in SEATS for pile in _PILES)]
     catalogue = np.zeros((FIRST_CARD + rules.kinds, 0), np.float32)
-    return Layout(_SCALARS, dict.fromkeys(planes, FIRST_CARD), (), catalogue)
+    spent = [f"{seat}.spent.{index}" for seat in SEATS for index in range(rules.ability_count)]
+    return Layout((*_SCALARS, *spent), dict.fromkeys(planes, FIRST_CARD), (), catalogue)
 
 
 def standing_in(states: Array, rules: Array) -> Ints:
@@ -76,18 +78,24 @@ def write_rows(states: Array, rules: Array, scratch: Array, rows: Floats) -> Non
 def _write(state: State, rules: Rules, facts: TrueFacts, row: Floats) -> None:
     facts.passes_left = rules.max_passes - state.board.passes
     assign(facts.board, state.board)
-    at = _count(state.deck, row, len(_USUAL), rules.kinds)
+    at = _count(state.deck, row, len(_USUAL) + 2 * rules.ability_count, rules.kinds)
     for seat in range(2):
         fighter, own = state.fighters[seat], facts.player_1 if seat else facts.player_0
         see_seat(state, rules, seat, own.seen)
         own.pending, own.declared = state.pending[seat], fighter.declared
+        usage = state.usages[seat]
+        own.reloading = usage.reloading
         at = _count(fighter.hand, row, at, rules.kinds)
         at = _count(fighter.played, row, at, rules.kinds)
         if fighter.table != NO_CARD:
             row[at + fighter.table] = 1
         for kind in range(rules.kinds):
             row[at + rules.kinds + kind] = fighter.known[kind]
-        at += 2 * rules.kinds
+        if usage.last_card:
+            row[at + 2 * rules.kinds + usage.last_card - 1] = 1
+        at += 3 * rules.kinds
+        for ability in range(rules.ability_count):
+            row[len(_USUAL) + seat * rules.ability_count + ability] = usage.spent[ability]
     for column in range(len(_USUAL)):
         row[column] = (facts.words[column] - _USUAL[column]) / _UNIT[column]
 

@@ -12,6 +12,7 @@ from salle.envs.duel.state import (
     Sheet,
     State,
     Status,
+    Usage,
     hit_points_left,
     max_hand,
     other,
@@ -58,6 +59,7 @@ class View(Record):
     exposed: Annotated[Shorts, MAX_CARDS]  # mine, and the foe is sure of it
     my_played: Annotated[Shorts, MAX_CARDS]
     foe_played: Annotated[Shorts, MAX_CARDS]
+    usages: Annotated[list[Usage], 2]  # the seat's own, and the foe's
 
 
 @rule
@@ -78,6 +80,9 @@ def see(state: State, rules: Rules, seat: int, view: View) -> None:
     see_seat(state, rules, other(seat), facts.foe)
     if foe.status.face_down:
         facts.foe.table = NO_CARD
+    if rules.tracks_usage:
+        assign(view.usages[0], state.usages[seat])
+        assign(view.usages[1], state.usages[other(seat)])
 
     # Loops of a fixed length that write one array each become a few vector instructions.
     for kind in range(MAX_CARDS):
@@ -85,7 +90,7 @@ def see(state: State, rules: Rules, seat: int, view: View) -> None:
     for kind in range(MAX_CARDS):
         view.exposed[kind] = foe.known[kind]
     for kind in range(MAX_CARDS):
-        view.unseen[kind] = rules.copies[kind] - me.known[kind] - me.known_discards[kind]
+        view.unseen[kind] = rules.copies[kind] - view.known[kind] - me.known_discards[kind]
     _count(me.hand, view.hand, view.unseen)
     _count(me.played, view.my_played, view.unseen)
     _count(foe.played, view.foe_played, view.unseen)

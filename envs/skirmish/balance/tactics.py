@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from salle.envs.abilities.adjusting import adjusted
 from salle.envs.playbook import Changes, RuleOption, setting
 from salle.envs.skirmish.balance import suggested_fixes
+from salle.envs.skirmish.config.abilities import Ability
 from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import includes
 from salle.envs.skirmish.config.loading import Source
@@ -15,6 +17,7 @@ from salle.envs.skirmish.terms import (
     BASIC_ATTACK,
     FIRST_ATTACK,
     MANNERS,
+    NONE,
     SIDES,
     VERBS,
     Decision,
@@ -52,6 +55,7 @@ class RuleOptions:
             *self._attacks(),
             *self._items(),
             *self._traits(),
+            *self._abilities(),
             *self._zones(),
         )
         return (option for option in everything if option.without)
@@ -125,13 +129,14 @@ class RuleOptions:
         names, prizes = self._game.names, {side.carry for side in self._parsed.sides}
         first = int(self._game.rules[0]["offset"]["items"])
         loose = {kind for kind, _ in self.cast.loose}
+        has_builds = any(side.build for side in self._parsed.sides)  # which both may share
         for name in dict.fromkeys(names.kinds):
             if includes(prizes, name):
                 continue
             item, entry = self._parsed.items[name], self._game.settings["items"][name]
             holders = {m.side for m in self.cast.members if name in {c.kind for c in m.carried}}
             without = self._ban(name, (0, 1) if name in loose else holders)
-            substitute = self._substitute(name) if holders else None
+            substitute = self._substitute(name) if holders and not has_builds else None
             for side in without.keys() & holders if substitute else ():
                 without[side] |= self._swap(side, name, substitute)
             is_weapon = item.kind == "weapon"
@@ -215,9 +220,40 @@ class RuleOptions:
                 strengthen=suggested_fixes.for_entry("traits", name, entry, 1),
             )
 
+    def _abilities(self) -> Iterator[RuleOption]:
+        """One that is written into an item or a trait is measured as that."""
+        names, rules = self._game.names, self._game.rules[0]
+        sheets, count = rules["sheets"][: len(names.seats)], len(names.items)
+        items, given = rules["items"][:count], rules["kinds"]["abilities"][rules["kind_of"][:count]]
+        for index, name in enumerate(names.abilities):
+            if not (ability := self._parsed.abilities.get(name)):
+                continue
+            holders = items["holder"][given >> index & 1 == 1]
+            owners = {
+                *sheets["side"][sheets["abilities"] >> index & 1 == 1],
+                *sheets["side"][holders],
+            }
+
+            def edit(step: int, name: str = name, ability: Ability = ability) -> list[str]:
+                change = adjusted(ability, step)
+                return [setting("abilities", name, change[0], to=change[1])] if change else []
+
+            yield RuleOption(
+                kind="ability",
+                subject=name,
+                deed=f"use {name}",
+                without=self._ban(name, (0, 1) if NONE in holders else map(int, owners)),
+                actions=[int(rules["offset"]["abilities"]) + index] * (name in names.powers),
+                decisions=[Decision.VERB],
+                definition=ability.model_dump(by_alias=True, exclude_defaults=True),
+                weaken=edit(-1),
+                strengthen=edit(1),
+            )
+
     def _zones(self) -> Iterator[RuleOption]:
         zones, first = self._game.names.zones, int(self._game.rules[0]["offset"]["zones"])
         goals = {name for side in self._parsed.sides for name in (side.reach, side.carry_to)}
+        goals |= {side.hold.zone for side in self._parsed.sides if side.hold}
         prizes = {side.carry for side in self._parsed.sides}
         needed = {
             *(member.zone for member in self.cast.members),

@@ -12,7 +12,7 @@ from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import GENDERS, Vocabulary, includes, normal
 from salle.envs.skirmish.config.lint import warn_of_slips
 from salle.envs.skirmish.config.loading import Source
-from salle.envs.skirmish.config.objectives import Objectives, bans_of
+from salle.envs.skirmish.config.objectives import Objectives, as_bits, bans_of
 from salle.envs.skirmish.config.schema import NOTHING
 from salle.envs.skirmish.config.zone_map import Link, Map
 from salle.envs.skirmish.rules_record import Rules
@@ -20,6 +20,7 @@ from salle.envs.skirmish.terms import (
     FIRST_ATTACK,
     FIRST_BARRIER,
     FIRST_ITEM,
+    MAX_ZONES,
     NONE,
     SIDES,
     Keyword,
@@ -32,6 +33,7 @@ from salle.envs.skirmish.terms import (
 
 _NOT_CHOSEN = "zone further attack weapon targets gear place swap landing block challenge"
 _NOT_CHOSEN += " off_hand_weapon off_hand_target challenge_weapon audience second second_place"
+_NOT_CHOSEN += " ability"
 _SHEET_NUMBERS = (
     "max_injuries",
     "max_energy",
@@ -59,6 +61,9 @@ class Names:
     slots: tuple[str, ...]
     traits: tuple[str, ...]
     profiles: tuple[str, ...]  # those that some character is based on
+    abilities: dict[str, str]  # each with its sentence; those that are actions come first
+    powers: tuple[str, ...]  # those that are actions
+    lasting: tuple[str, ...]  # the keywords that abilities give
 
     def thing(self, thing: int) -> str:
         if thing >= FIRST_ITEM:
@@ -70,6 +75,7 @@ class Names:
         """Each action's name and kind. A name that is taken gets its kind added."""
         groups = {
             "move": [*(spelled(move) for move in Move if move < FIRST_ATTACK), *self.attacks],
+            "ability": self.powers,
             "character": self.seats,
             "zone": self.zones,
             "item": self.items,
@@ -95,12 +101,16 @@ def build(source: Source) -> tuple[Array, Names]:
     _write_rulings(rules, source)
     ground.write(rules, vocabulary)
     catalogue.write(rules)
+    catalogue.abilities.write(rules, vocabulary)
+    rules["has_effects"] = bool(catalogue.abilities.names) or rules["kinds"]["uses"].any()
+    ground.write_keys(rules, catalogue.items, bans[0] | bans[1])
     _write_sheets(rules, source, vocabulary, cast, ground, catalogue)
     _write_items(rules, cast, ground, catalogue)
     for side in range(2):
         Objectives(source, side, cast, ground, catalogue).write(rules, bans[side])
     warn_of_slips(source, vocabulary, cast)
-    first = FIRST_ATTACK + len(catalogue.attacks)
+    rules["offset"]["abilities"] = FIRST_ATTACK + len(catalogue.attacks)
+    first = rules["offset"]["abilities"] + len(catalogue.abilities.actions)
     for name in ("characters", "zones", "items", "barriers"):
         rules["offset"][name], first = first, first + rules["count"][name]
     _write_most_steps(rules)
@@ -112,7 +122,7 @@ def _names(cast: Cast, ground: Map, catalogue: Catalogue) -> Names:
     def numbered(names: list[str]) -> list[tuple[str, int]]:
         return [(name, names[:index].count(name)) for index, name in enumerate(names)]
 
-    copies = Counter(cast.item_kinds)
+    copies, abilities = Counter(cast.item_kinds), catalogue.abilities
     return Names(
         seats=tuple(f"{side}_{n}" for side, n in numbered([SIDES[m.side] for m in cast.members])),
         roles=tuple(member.role for member in cast.members),
@@ -129,6 +139,9 @@ def _names(cast: Cast, ground: Map, catalogue: Catalogue) -> Names:
         slots=tuple(cast.slots),
         traits=tuple(catalogue.traits),
         profiles=tuple(sorted(cast.used_profiles)),
+        abilities={name: abilities.known[name].in_words() for name in abilities.names},
+        powers=tuple(abilities.actions),
+        lasting=tuple(abilities.lasting),
     )
 
 
@@ -138,7 +151,9 @@ def _write_rulings(rules: Any, source: Source) -> None:
     flags = {
         "blind_parry": rulings.parry == "blind",
         "changes_sides": rulings.social_defeat == "turns",
+        "sight_range": MAX_ZONES if rulings.sight_range is None else rulings.sight_range,
     }
+    rules["tie_break"] = source.settings.tie_break != "nobody"
     for name, value in (vars(rulings) | flags).items():
         if name in rules["rulings"].dtype.names:
             rules["rulings"][name] = value
@@ -173,10 +188,13 @@ def _write_sheets(
             record["gender"] = vocabulary.bits(GENDERS)
         record["mismatches"][: len(mismatches)] = mismatches[seat]
         pattern = record.tobytes() + mismatches[:, seat].tobytes()
+        record["arrives"] = sheet["arrives"]  # after the pattern, so that it can join a group
         record["pattern"] = patterns.setdefault(pattern, len(patterns))
         start = record["start"]
         start["zone"], start["holding"] = ground.zones.index(member.zone), NONE
-        start["energy"] = sheet["max_energy"]
+        start["energy"], start["injuries"] = sheet["max_energy"], sheet["injuries"]
+        rules["latecomers"] |= as_bits([seat] * (sheet["arrives"] > 1))
+        rules["lurkers"] |= as_bits([seat] * sheet["starts_hidden"])
         start["unready"] = sheet["starts"] == "unready"
         start["newly_alert"] = sheet["starts"] == "newly alert"
         start["alert"] = sheet["starts"] in ("alert", "newly alert")
@@ -232,6 +250,8 @@ def _write_item_rows(rules: Any) -> None:
     rows["seen"], rows["prize"] = True, np.isin(rules["kind_of"], rules["sides"]["carry"])
     for column in ("weapon", "protection", "disguise"):
         rows[column] = kinds[column]
+    for index, ability in enumerate(rules["abilities"][: rules["count"]["abilities"]]):
+        rows["might"] += (kinds["abilities"] >> index & 1) * ability["might"]
     for column, keyword in (("shoots", Keyword.LONG_RANGE), ("heavy", Keyword.HEAVY)):
         rows[column] = kinds["keywords"]["core"] & int(keyword) != 0
 
@@ -241,6 +261,7 @@ def _write_most_steps(rules: Any) -> None:
     kinds, sheets, most = rules["kinds"], rules["sheets"], rules["most_steps"]
     boosts = kinds["boost"], rules["attacks"]["boost"]
     anywhere = kinds["grants"], sheets["keywords"], sheets["body"], *(b["keywords"] for b in boosts)
+    anywhere += (rules["lasting"],)
 
     def exists(keyword: Keyword) -> bool:
         return any((field["core"] & int(keyword)).any() for field in anywhere)

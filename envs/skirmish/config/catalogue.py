@@ -5,6 +5,7 @@ from typing import Any
 
 from salle.envs.skirmish.config import keywords as words
 from salle.envs.skirmish.config import schema as keys
+from salle.envs.skirmish.config.abilities_in_play import AbilitiesInPlay
 from salle.envs.skirmish.config.bonuses import Bonus, parse_all
 from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import Vocabulary, includes, normal
@@ -18,6 +19,7 @@ from salle.envs.skirmish.terms import (
     MAX_DEFENCE_NAMES,
     MAX_HAZARDS,
     MAX_KINDS,
+    MOST_BOON,
     Move,
     Slot,
     spelled,
@@ -28,9 +30,9 @@ _PERSUASION = "social attack"
 _QUICKER_TO_WEAR = ("Skimpy", "Partial", "Light")
 
 
-def _adds_to_attacks(ability: keys.Ability) -> bool:
+def _adds_to_attacks(perk: keys.Perk) -> bool:
     fields = keys.Strike.model_fields.items()
-    return bool(ability.adds) or any(getattr(ability, name) != f.default for name, f in fields)
+    return bool(perk.adds) or any(getattr(perk, name) != f.default for name, f in fields)
 
 
 class Catalogue:
@@ -44,13 +46,13 @@ class Catalogue:
         kinds, most = len(self.items) + len(self.traits), MAX_KINDS - 1  # one is bare hands
         source.check_limit(("items",), "kinds of item and trait in play", kinds, most)
         for table in ("items", "traits"):
-            for name, ability in getattr(self._settings, table).items():
-                self._check_ability((table, name), ability)
-        self._abilities: dict[Key, keys.Ability] = {
+            for name, perk in getattr(self._settings, table).items():
+                self._check_perk((table, name), perk)
+        self._perks: dict[Key, keys.Perk] = {
             **{("items", name): self._settings.items[name] for name in self.items},
             **{("traits", name): self._settings.traits[name] for name in self.traits},
         }
-        taught = {name for entry in self._abilities.items() for name in self._taught_by(*entry)}
+        taught = {name for entry in self._perks.items() for name in self._taught_by(*entry)}
         attacks = self._settings.attacks
         self.attacks = [name for name in attacks if attacks[name].standard or name in taught]
         source.check_limit(("attacks",), "attacks in play", len(self.attacks), MAX_ATTACKS)
@@ -64,6 +66,7 @@ class Catalogue:
         source.check_limit(("hazards",), "hazards in play", len(self.hazards), MAX_HAZARDS)
         source.warn_of_misspelt("hazards", self.hazards)
         self._defence_names: list[str] = []
+        self.abilities = AbilitiesInPlay(source, cast)
 
     def check_harm(self) -> None:
         """Keep injuries within what an observation holds, whoever picks up whatever."""
@@ -74,13 +77,14 @@ class Catalogue:
         attacks = [settings.attacks[name] for name in self.attacks]
         shared = sum(sorted(item.devastating for item in charms)[-MAX_CARRIED:])
         shared += 1 + max(attack.devastating for attack in attacks)
+        shared += MOST_BOON * bool(self.abilities.names)
         innate = max(
             sum(settings.traits[name].devastating for name in member.sheet["traits"])
             for member in members
         )
         worst_blow = shared + innate + max(arm.devastating for arm in arms)
         if worst_blow > _MAX_BLOW:
-            key = max(self._abilities, key=lambda key: self._abilities[key].devastating)
+            key = max(self._perks, key=lambda key: self._perks[key].devastating)
             problem = f"one blow could deal {worst_blow} injuries, and the most is {_MAX_BLOW}."
             raise self._source.error((*key, "devastating"), f"with all else in play, {problem}")
 
@@ -90,19 +94,19 @@ class Catalogue:
     def trait_kind(self, name: str) -> int:
         return 1 + len(self.items) + self.traits.index(name)
 
-    def _check_ability(self, key: Key, ability: keys.Ability) -> None:
-        self._taught_by(key, ability)
-        is_limited = ability.needs or ability.enhances != "any"
-        if is_limited and isinstance(ability, keys.Item) and ability.kind == "weapon":
+    def _check_perk(self, key: Key, perk: keys.Perk) -> None:
+        self._taught_by(key, perk)
+        is_limited = perk.needs or perk.enhances != "any"
+        if is_limited and isinstance(perk, keys.Item) and perk.kind == "weapon":
             problem = "needs and enhances are for what is not a weapon. Put them in a trait."
             raise self._source.error(key, problem)
-        if is_limited and not _adds_to_attacks(ability):
+        if is_limited and not _adds_to_attacks(perk):
             problem = "has no effect. It limits what is added to attacks, and nothing is."
-            self._source.warn((*key, "needs" if ability.needs else "enhances"), problem)
+            self._source.warn((*key, "needs" if perk.needs else "enhances"), problem)
 
-    def _taught_by(self, key: Key, ability: keys.Ability) -> list[str]:
+    def _taught_by(self, key: Key, perk: keys.Perk) -> list[str]:
         find, known = self._source.find, self._settings.attacks
-        return [find((*key, "teaches"), "attack", name, known) for name in ability.teaches]
+        return [find((*key, "teaches"), "attack", name, known) for name in perk.teaches]
 
     def _hazards_in(self, zone: str) -> list[str]:
         key, known = ("zones", zone, "hazards"), self._settings.hazards
@@ -116,16 +120,15 @@ class Catalogue:
             rules["verbs"][verb] = self._bits(keywords)
         rules["falling"]["keywords"] = self._bits(words.FALLING)
         rules["drowning"]["keywords"] = self._bits(words.DROWNING)
+        rules["staying"] = self._bits([words.STAY])
         self._write_attacks(rules)
         self._write_hazards(rules)
         unarmed = self._settings.unarmed
         self._write_boost(rules["kinds"][BARE_HANDS]["boost"], unarmed, unarmed.keywords)
-        for record, (key, ability) in zip(
-            rules["kinds"][1:], self._abilities.items(), strict=False
-        ):
-            self._write_ability(record, key, ability)
-            if isinstance(ability, keys.Item):
-                self._write_item(record, key[1], ability)
+        for record, (key, perk) in zip(rules["kinds"][1:], self._perks.items(), strict=False):
+            self._write_perk(record, key, perk)
+            if isinstance(perk, keys.Item):
+                self._write_item(record, key[1], perk)
         rules["count"]["defence_names"] = len(self._defence_names)
 
     def _write_attacks(self, rules: Any) -> None:
@@ -192,6 +195,7 @@ class Catalogue:
         for record, name in zip(rules["hazards"], self.hazards, strict=False):
             hazard = self._settings.hazards[name]
             record["trigger"] = self._bits(hazard.trigger)
+            rules["has_lingering"] |= includes(hazard.trigger, words.STAY)
             self._write_boost(record["boost"], hazard, hazard.keywords)
         for record, zone in zip(rules["zones"], self._settings.zones, strict=False):
             record["hazards"] = sum(
@@ -213,18 +217,18 @@ class Catalogue:
             elif not bonus.name:
                 record["always"] += bonus.amount
 
-    def _write_ability(self, record: Any, key: Key, ability: keys.Ability) -> None:
-        record["grants"], record["needs"] = self._bits(ability.grants), self._bits(ability.needs)
-        taught = self._taught_by(key, ability)
+    def _write_perk(self, record: Any, key: Key, perk: keys.Perk) -> None:
+        record["grants"], record["needs"] = self._bits(perk.grants), self._bits(perk.needs)
+        taught = self._taught_by(key, perk)
         record["teaches"] = sum({1 << self.attacks.index(name) for name in taught})
-        record["climb"], record["swim"] = ability.climb, ability.swim
-        self._write_boost(record["boost"], ability, ability.adds)
-        if _adds_to_attacks(ability):
-            record["enhances_basic"] = ability.enhances != "special"
-            record["enhances_special"] = ability.enhances != "basic"
-            record["subtle"] = any(map(self._is_subtle, ability.needs))
-        self._write_bonuses(record["social_defence"], parse_all(ability.social_defence))
-        defences = parse_all(ability.defence, may_be_named=True)
+        record["climb"], record["swim"] = perk.climb, perk.swim
+        self._write_boost(record["boost"], perk, perk.adds)
+        if _adds_to_attacks(perk):
+            record["enhances_basic"] = perk.enhances != "special"
+            record["enhances_special"] = perk.enhances != "basic"
+            record["subtle"] = any(map(self._is_subtle, perk.needs))
+        self._write_bonuses(record["social_defence"], parse_all(perk.social_defence))
+        defences = parse_all(perk.defence, may_be_named=True)
         self._write_bonuses(record["defence"], defences)
         for bonus in defences:
             if bonus.name:
@@ -243,7 +247,14 @@ class Catalogue:
 
     def _write_item(self, record: Any, name: str, item: keys.Item) -> None:
         keywords = [*item.keywords, words.KIND_KEYWORDS[item.kind]]
+        if item.kind == "weapon":
+            record["reach"], record["uses"] = (
+                0 if item.range is None else 1 + item.range,
+                item.uses or 0,
+            )
+            keywords += ["Long-Range"] * bool(item.range)
         record["keywords"] = self._bits(keywords)
+        record["abilities"] = self.abilities.bits(self.abilities.of_item(name))
         record["active_slots"] = sum({1 << slot for slot in self._cast.active_slots[name]})
         record["bulk"], record["stack"] = self._cast.bulk(name), item.stack
         record["covers"] = item.kind in ("armour", "clothing")

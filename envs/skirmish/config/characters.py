@@ -9,7 +9,7 @@ from salle.envs.files.layers import merge
 from salle.envs.files.text import plain
 from salle.envs.skirmish.config.bonuses import parse_all
 from salle.envs.skirmish.config.loading import Key, Source
-from salle.envs.skirmish.config.schema import STANDARD, Item, Profile
+from salle.envs.skirmish.config.schema import STANDARD, Item, Profile, Recruit
 from salle.envs.skirmish.terms import (
     MAX_CARRIED,
     MAX_CHARACTERS,
@@ -37,6 +37,13 @@ _LISTS = {
     "pack": "item",
     "expended": "item",
     "concealed": "item",
+    "abilities": "ability",
+}
+_UNLESS_GIVEN: dict[str, Any] = {
+    "abilities": [],
+    "arrives": 1,
+    "starts_hidden": False,
+    "injuries": 0,
 }
 
 
@@ -71,6 +78,14 @@ class Cast:
         for name, profile in self._settings.profiles.items():
             self._sheet(("profiles", name), profile, [name])
         self.used_profiles.clear()
+        hired = [
+            self._sheet(("builds", name, "characters", role), each, [])
+            for name, build in self._settings.builds.items()
+            for role, each in build.characters.items()
+        ]
+        on_offer = {name for sheet in hired for key in _LISTS for name in sheet[key]}
+        for table in (self._settings.items, self._settings.traits, self._settings.profiles):
+            on_offer |= {name for name, entry in table.items() if entry.cost is not None}
         self.members = [member for side in range(2) for member in self._muster(side, banned[side])]
         self.loose = [
             (source.find(("zones", zone, "items"), "item", name, self._settings.items), zone)
@@ -82,9 +97,13 @@ class Cast:
         self.traits = [trait for member in self.members for trait in member.sheet["traits"]]
         table = "zones" if len(self.loose) > len(carried) else "characters"
         source.check_limit((table,), "items", len(self.item_kinds), MAX_ITEMS)
-        source.warn_of_misspelt("items", {*self.item_kinds, *banned[0], *banned[1]})
-        source.warn_of_misspelt("profiles", self.used_profiles)
-        source.warn_of_misspelt("traits", {*self.traits, *banned[0], *banned[1]})
+        source.warn_of_misspelt("items", {*self.item_kinds, *on_offer, *banned[0], *banned[1]})
+        source.warn_of_misspelt("profiles", self.used_profiles | on_offer)
+        source.warn_of_misspelt("traits", {*self.traits, *on_offer, *banned[0], *banned[1]})
+
+    def sheet_of(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """For a character of a build."""
+        return self._sheet(("builds",), Recruit(**entry), [])
 
     def bulk(self, name: str) -> int:
         """The slots that an item fills where it is active. Shoes come in pairs."""
@@ -142,12 +161,12 @@ class Cast:
         source = self._source
         given = own.model_dump(exclude_none=True, include=set(Profile.model_fields))
         for name, what in _LISTS.items():
-            known = getattr(self._settings, f"{what}s")
+            known = getattr(self._settings, name if what == "ability" else f"{what}s")
             if name in given:
                 given[name] = [source.find((*key, name), what, each, known) for each in given[name]]
         given["slots"] = {self._slot(key, slot): n for slot, n in given.get("slots", {}).items()}
         if key == ("profiles", STANDARD) and "profile" not in given:
-            return given
+            return _UNLESS_GIVEN | given
         key, profiles = (*key, "profile"), self._settings.profiles
         base = source.find(key, "profile", given.pop("profile", STANDARD), profiles)
         if base in heirs:
@@ -171,6 +190,7 @@ class Cast:
                 key = ("characters", role)
                 zone = source.find((*key, "zone"), "zone", entry.zone, self._settings.zones)
                 sheet = self._sheet(key, entry, [])
+                self._check_entrance(role, sheet)
                 left = {name: [e for e in sheet[name] if e not in banned] for name in _LISTS}
                 members += [
                     Member(role, side, zone, sheet | left, is_altered=sheet | left != sheet)
@@ -184,6 +204,14 @@ class Cast:
         for member in {member.role: member for member in members}.values():
             self._warn_of_unusable(member)
         return members
+
+    def _check_entrance(self, role: str, sheet: dict[str, Any]) -> None:
+        if sheet["injuries"] >= sheet["max_injuries"]:
+            problem = f"'{role}' would start defeated: its max_injuries is {sheet['max_injuries']}."
+            raise self._source.error(self.origin(role, "injuries"), problem)
+        if sheet["arrives"] > self._settings.max_turns:
+            problem = f"the game is cut off after {self._settings.max_turns} turns."
+            raise self._source.error(self.origin(role, "arrives"), problem)
 
     def _give(self, member: Member) -> None:
         """Gifts come first, so that they are what is held or worn."""

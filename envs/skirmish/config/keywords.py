@@ -7,7 +7,7 @@ from salle.envs.errors import nearest
 from salle.envs.files.text import plain
 from salle.envs.skirmish.config.bonuses import Bonus, parse_all
 from salle.envs.skirmish.config.loading import Key, Source
-from salle.envs.skirmish.terms import MANNERS, MAX_MATCHED, Keyword, Move
+from salle.envs.skirmish.terms import MANNERS, MAX_MATCHED, USE, Keyword, Move
 
 VERB_KEYWORDS = {
     Move.MOVE: ("Move", "Walk"),
@@ -25,12 +25,14 @@ VERB_KEYWORDS = {
     Move.CONCEAL: ("Conceal", "Deceptive", "Stealth"),
     Move.STEAL: ("Steal", "Conceal", "Deceptive", "Disarm", "Stealth"),
     Move.RING: ("Ring", "Loud"),
+    USE: ("Use",),
     **{manner: (manner.name.title(),) for manner in MANNERS},
 }
 STEALTHY = ("Stealth", "Hide", "Sneak", "Conceal", "Steal")
 MANNER_KEYWORDS = tuple(manner.name.title() for manner in MANNERS)
 SOCIAL_EFFECTS = ("Prevent-Alarm", "Distract", "Surprise", "Disguise")
 SUBTLE = (*STEALTHY, "Social", "Social-Targeting", *MANNER_KEYWORDS, *SOCIAL_EFFECTS)
+STAY = "Stay"
 GENDERS = ("Male", "Female")
 BASIC, SPECIAL = ("Attack", "Basic"), ("Attack", "Special")
 FALLING = ("Falling", "Knock", "Single-Target", "Close-Range")
@@ -44,7 +46,7 @@ _BUILT_IN = {
     *(keyword.name.title().replace("_", "-") for keyword in Keyword),
     *(keyword for keywords in VERB_KEYWORDS.values() for keyword in keywords),
     *(*BASIC, *SPECIAL, *FALLING, *DROWNING, *DRESSING, *KIND_KEYWORDS.values(), "Hard", "Soft"),
-    *(*SUBTLE, "Small", "Big", "Weak"),
+    *(*SUBTLE, "Small", "Big", "Weak", STAY),
 }
 _ORDINARY = {"Animal", "Plant", "Male", "Female", "Flesh"}  # never a slip for something else
 _LOOKALIKES = {
@@ -95,8 +97,12 @@ class Vocabulary:
 
     def __init__(self, source: Source):
         self._source = source
-        self.held = held = list(self._uses(_HOLDING))
-        self.matched = matched = [*self._uses(_MATCHING), *self._in_matchups()]
+        self.held = held = [*self._uses(_HOLDING), *self._in_abilities("do")]
+        self.matched = matched = [
+            *self._uses(_MATCHING),
+            *self._in_matchups(),
+            *self._in_abilities("if"),
+        ]
         names = sorted({normal(keyword) for _, keyword in matched} - _CORE.keys())
         key = matched[-1][0] if matched else ("items",)
         source.check_limit(key, "keywords to match against", len(names), MAX_MATCHED)
@@ -129,6 +135,9 @@ class Vocabulary:
         for table in _TABLES:
             for name, entry in getattr(settings, table).items():
                 yield (table, name), entry
+        for name, build in settings.builds.items():
+            for role, entry in build.characters.items():
+                yield ("builds", name, "characters", role), entry
         for table in ("unarmed", "door", "wall"):
             yield (table,), getattr(settings, table)
 
@@ -137,6 +146,12 @@ class Vocabulary:
             for field in fields:
                 for keyword in vars(entry).get(field) or ():
                     yield (*key, field), keyword
+
+    def _in_abilities(self, part: str) -> Iterator[tuple[Key, str]]:
+        for name, ability in self._source.abilities.items():
+            for phrase in ability.effects if part == "do" else ability.conditions:
+                if "KEYWORD" in phrase.form:
+                    yield (*self._source.key_of_ability(name), part), phrase.name
 
     def _in_matchups(self) -> Iterator[tuple[Key, str]]:
         return ((key, bonus.against) for key, bonus in self._bonuses() if bonus.against)

@@ -16,7 +16,7 @@ from salle.envs.skirmish.config.keywords import (
     normal,
 )
 from salle.envs.skirmish.config.loading import Key, Source
-from salle.envs.skirmish.config.schema import BODILY, NOTHING, Ability, Item, ScenarioSchema
+from salle.envs.skirmish.config.schema import BODILY, NOTHING, Item, Perk, ScenarioSchema
 from salle.envs.skirmish.terms import SIDES
 
 Slips = Iterator[tuple[Key, str]]
@@ -32,14 +32,14 @@ def warn_of_slips(source: Source, vocabulary: Vocabulary, cast: Cast) -> None:
     for key, problem in (
         *_in_keywords(settings, vocabulary),
         *_in_matchups(settings, vocabulary),
-        *_in_abilities(settings, vocabulary),
+        *_in_perks(settings, vocabulary),
         *_in_tastes(settings, vocabulary, cast),
         *_in_places(settings, cast),
     ):
         source.warn(key, problem)
 
 
-def _ability_at(settings: ScenarioSchema, key: Key) -> Ability | None:
+def _perk_at(settings: ScenarioSchema, key: Key) -> Perk | None:
     return getattr(settings, key[0])[key[1]] if key[0] in ("items", "traits") else None
 
 
@@ -47,8 +47,8 @@ def _is_social(settings: ScenarioSchema, vocabulary: Vocabulary, key: Key) -> bo
     """Whether an entry is a social attack, or adds only to those and to stealth."""
     if key[0] == "attacks":
         return settings.attacks[key[1]].is_social
-    ability = _ability_at(settings, key)
-    return bool(ability and ability.needs and all(map(vocabulary.is_subtle, ability.needs)))
+    perk = _perk_at(settings, key)
+    return bool(perk and perk.needs and all(map(vocabulary.is_subtle, perk.needs)))
 
 
 def _as_a_skill(keyword: str) -> str:
@@ -60,10 +60,10 @@ def _in_keywords(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
     coined = [word for key, word in vocabulary.matched if key[-1] in ("bonus", "defence")]
     coined += [word for key, word in vocabulary.matched if key[-1] == "only_against"]
     for key, keyword in vocabulary.held:
-        ability, is_social = _ability_at(settings, key), _is_social(settings, vocabulary, key)
+        perk, is_social = _perk_at(settings, key), _is_social(settings, vocabulary, key)
         is_bearers = key[-1] == "grants" or (key[0] in _SHEETS and key[-1] == "keywords")
-        is_weapon = isinstance(ability, Item) and ability.kind == "weapon"
-        if includes(coined, keyword) or key[-1] in ("body", "surface", "counts_as"):
+        is_weapon = isinstance(perk, Item) and perk.kind == "weapon"
+        if includes(coined, keyword) or key[-1] in ("body", "surface", "counts_as", "do"):
             continue
         if is_social and key[-1] == "adds" and includes(BODILY, keyword):
             yield key, f"'{keyword}' does nothing in a social attack or in stealth."
@@ -88,7 +88,7 @@ def _in_keywords(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
             hint = "A social one needs Social, and manners."
             yield key, f"'{keyword}' does nothing in a normal attack. {hint}"
         elif key[0] in ("items", "traits", "unarmed", "hazards") and normal(keyword) != "hide":
-            can_be_social = ability and any(map(vocabulary.is_subtle, ability.needs))
+            can_be_social = perk and any(map(vocabulary.is_subtle, perk.needs))
             if not can_be_social:
                 yield key, f"'{keyword}' does nothing in a normal attack. {_as_a_skill(keyword)}"
 
@@ -118,22 +118,22 @@ def _in_matchups(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
             yield key, f"a Social Defence lacks '{keyword}', since bodies and gear add no keywords."
 
 
-def _in_abilities(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
+def _in_perks(settings: ScenarioSchema, vocabulary: Vocabulary) -> Slips:
     for table in ("items", "traits"):
-        for name, ability in getattr(settings, table).items():
-            is_weapon = isinstance(ability, Item) and ability.kind == "weapon"
-            is_plain = isinstance(ability.bonus, int) and ability.bonus and not ability.needs
+        for name, perk in getattr(settings, table).items():
+            is_weapon = isinstance(perk, Item) and perk.kind == "weapon"
+            is_plain = isinstance(perk.bonus, int) and perk.bonus and not perk.needs
             if is_plain and not is_weapon and _NAME_OF_A_SKILL.search(name):
                 hint = 'For stealth or talk, write needs = ["Stealth"] or ["Social"].'
                 yield (table, name, "bonus"), f"goes to normal attacks only. {hint}"
-            is_stealthy = ability.needs and all(
-                includes(STEALTHY, need) and not vocabulary.holders(need) for need in ability.needs
+            is_stealthy = perk.needs and all(
+                includes(STEALTHY, need) and not vocabulary.holders(need) for need in perk.needs
             )
             if not is_stealthy:
                 continue
             for key in ("devastating", "multi_target", "multi_attack", "adds", "enhances"):
-                default = Ability.model_fields[key].get_default(call_default_factory=True)
-                if getattr(ability, key) != default:
+                default = Perk.model_fields[key].get_default(call_default_factory=True)
+                if getattr(perk, key) != default:
                     yield (table, name, key), "has no effect. Only bonus adds to a stealth roll."
     for name, item in settings.items.items():
         if item.conceal and item.kind == "mount":

@@ -4,10 +4,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from salle.envs.abilities.schema import with_amounts
 from salle.envs.errors import InputError, RulesWarning, nearest
 from salle.envs.files.layers import FORMAT, Layer, merge
 from salle.envs.files.text import plain
 from salle.envs.files.validation import dotted, find_name, validate
+from salle.envs.skirmish.config.abilities import Ability
 from salle.envs.skirmish.config.schema import (
     EVERYONE,
     NOTHING,
@@ -15,6 +17,7 @@ from salle.envs.skirmish.config.schema import (
     ScenarioSchema,
     bodily_among,
 )
+from salle.envs.skirmish.config.warbands import fielded
 
 LIBRARY = "skirmish:library"
 
@@ -29,6 +32,8 @@ _NAMED_TABLES = (
     "traits",
     "hazards",
     "attacks",
+    "abilities",
+    "builds",
 )
 _RESERVED = {"characters": (NOTHING, EVERYONE), "zones": (NOTHING,), "items": (NOTHING,)}
 _ITEM_TABLES = {"weapon": "weapon", "armour": "armour", "armor": "armour", "mount": "mount"}
@@ -42,6 +47,9 @@ _MISPLACED = {  # the tables in which a key may be tried, the keys, and what to 
     ("characters profiles", "alert calm"): 'Write starts = "alert" or "calm".',
     ("items", "concealed hidden"): "A character lists what it hides, in concealed = [...].",
     ("zones items", "bell objects"): "Write [objects.NAME], with a zone and perhaps bell = N.",
+    ("characters profiles", "hidden"): "Write starts_hidden = true.",
+    ("items", "ammo ammunition"): "Write uses = N.",
+    ("hazards", "lingers lingering"): 'Add "Stay" to its trigger.',
     ("zones", "sound"): "It belongs to an entry of [edges].",
     ("red blue", "off_limits"): 'Each zone names the side, as in off_limits = "red".',
     ("traits", "keywords"): "A trait has grants, for its bearer, and adds, for attacks.",
@@ -62,6 +70,7 @@ class Source:
     def __init__(self, layers: list[Layer]):
         self._layers = layers
         self._older: dict[Key, list[str]] = {}  # for an entry, those of the layers under its own
+        self._origins: dict[Key, Key] = {}  # of characters that a build has placed
         data: dict[str, Any] = {}
         for layer in layers:
             own = {key: value for key, value in layer.data.items() if key not in _READ_ELSEWHERE}
@@ -69,9 +78,22 @@ class Source:
                 own.setdefault("description", "")
             _check_layout(own, layer.label)
             own = self._respelt(own, data, layer.label)
-            data = _laid_over(data, own)
+            data = with_amounts(_laid_over(data, own), Ability, layer.label)
             self.settings = validate(ScenarioSchema, data, layer.label, also=_READ_ELSEWHERE)
         self.in_full = {"format": FORMAT, "extends": LIBRARY, **data}
+        self.settings, self._origins = fielded(self)
+        self.abilities = dict(self.settings.abilities)
+        self.inline: dict[Key, str] = {}  # the name of each item's or trait's own ability
+        for table in ("items", "traits"):
+            for name, entry in getattr(self.settings, table).items():
+                if entry.own_ability:
+                    if plain(name) in map(plain, self.abilities):
+                        problem = "its own ability takes its name, which another ability has."
+                        raise self.error((table, name), problem)
+                    self.abilities[name], self.inline[table, name] = entry.own_ability, name
+
+    def key_of_ability(self, name: str) -> Key:
+        return next((key for key in self.inline if key[1] == name), ("abilities", name))
 
     def _respelt(self, own: dict[str, Any], base: dict[str, Any], label: str) -> dict[str, Any]:
         """`items.Great-Axe` changes the great axe, and does not make a second item."""
@@ -93,6 +115,7 @@ class Source:
 
     def where(self, key: Key) -> str:
         """`file: key`, for the last layer that sets the key, or failing that its table."""
+        key = (*self._origins.get(key[:2], key[:2]), *key[2:])
         for length in range(len(key), 0, -1):
             for layer in reversed(self._layers):
                 table: Any = layer.data

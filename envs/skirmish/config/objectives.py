@@ -7,7 +7,7 @@ import numpy as np
 from salle.envs.skirmish.config.catalogue import Catalogue
 from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.loading import Key, Source
-from salle.envs.skirmish.config.schema import EVERYONE, NOTHING
+from salle.envs.skirmish.config.schema import EVERYONE, NOTHING, Hold
 from salle.envs.skirmish.config.zone_map import Map
 from salle.envs.skirmish.terms import (
     AIRBORNE,
@@ -31,7 +31,10 @@ def bans_of(source: Source, side: int) -> set[str]:
     settings = source.settings
     known = {**_BANNABLE, **settings.attacks, **settings.items, **settings.traits, **settings.zones}
     key, what = (SIDES[side], "banned"), "verb, attack, item, trait or zone"
-    return {source.find(key, what, name, known) for name in settings.sides[side].banned}
+    return {
+        source.find(key, what, name, known | settings.abilities)
+        for name in settings.sides[side].banned
+    }
 
 
 def as_bits(numbers: Any) -> int:
@@ -54,6 +57,7 @@ class Objectives:
         record["banned_moves"] = as_bits(verb for name, verb in _BANNABLE.items() if name in bans)
         for field, names in (
             ("banned_attacks", catalogue.attacks),
+            ("banned_abilities", catalogue.abilities.names),
             ("banned_zones", self._map.zones),
         ):
             record[field] = as_bits(index for index, name in enumerate(names) if name in bans)
@@ -71,14 +75,17 @@ class Objectives:
         starts = {int(rules["sheets"][seat]["start"]["zone"]) for seat in self._members}
         if given.reach != NOTHING:
             record["reach"] = goal = self._map.index(self._key("reach"), given.reach)
-            if goal in starts:
+            if goal in starts and given.needs == "any":
                 raise self._source.error(self._key("reach"), "the side already starts there.")
             if goal not in self._reachable(rules, starts):
                 raise self._unreachable("reach", f"no way leads to '{given.reach}'")
+        record["hold"], record["needs_all"] = NONE, given.needs == "all"
+        if given.hold and given.hold.zone != NOTHING:
+            self._write_hold(rules, given.hold, starts)
         if given.carry != NOTHING or given.carry_to != NOTHING:
             self._write_carry(rules, starts)
         prizes = np.flatnonzero(rules["kind_of"] == record["carry"])
-        goals = record["reach"], record["carry_to"], *rules["items"]["zone"][prizes]
+        goals = record["reach"], record["hold"], record["carry_to"], *rules["items"]["zone"][prizes]
         record["prize"] = prizes[0] if len(prizes) else NONE
         record["goals"] = as_bits(zone for zone in goals if zone != NONE)
         record["to_defeat"], record["to_kill"] = (
@@ -100,7 +107,8 @@ class Objectives:
         if record["carry"] != NONE and not bearers and {"equip", "steal"} <= bans:
             problem = "equip and steal are banned, so nobody picks it up"
             warn(self._key("carry"), f"cannot be achieved: {problem}.")
-        if record["carry_to"] in rules["sheets"]["start"]["zone"][bearers]:
+        is_home = record["carry_to"] in rules["sheets"]["start"]["zone"][bearers]
+        if is_home and not record["needs_all"]:
             warn(self._key("carry_to"), "the side starts there with the item, so it wins at once.")
         if record["reach"] != NONE and {"move", "run", "charge", "sneak"} <= bans:
             warn(self._key("reach"), "cannot be achieved: every way of moving is banned.")
@@ -112,6 +120,15 @@ class Objectives:
 
     def _unreachable(self, key: str, cause: str) -> Exception:
         return self._source.error(self._key(key), f"cannot be achieved: {cause}.")
+
+    def _write_hold(self, rules: Any, hold: Hold, starts: set[int]) -> None:
+        record = rules["sides"][self._side]
+        record["hold"] = self._map.index((*self._key("hold"), "zone"), hold.zone)
+        record["hold_turns"] = hold.turns
+        if hold.turns > rules["max_turns"]:
+            raise self._unreachable("hold", f"the game is cut off after {rules['max_turns']} turns")
+        if record["hold"] not in self._reachable(rules, starts):
+            raise self._unreachable("hold", f"no way leads to '{hold.zone}'")
 
     def _write_carry(self, rules: Any, starts: set[int]) -> None:
         record, given = rules["sides"][self._side], self._given
@@ -153,7 +170,9 @@ class Objectives:
             raise self._unreachable(key, f"the other side has no '{min(absent)}'")
         seats = [seat for seat in foes if EVERYONE in roles or members[seat].role in roles]
         record = rules["sides"][self._side]
-        has_other_aim = record["hold_out"] or max(record["reach"], record["carry"]) != NONE
+        has_other_aim = (
+            record["hold_out"] or max(record["reach"], record["carry"], record["hold"]) != NONE
+        )
         if key == "defeat" and EVERYONE in roles and has_other_aim:
             return 0
         hops = rules["zones"]["hops"][sorted(starts)].min(axis=0)
@@ -171,6 +190,7 @@ class Objectives:
             abilities |= int(rules["sheets"][seat]["keywords"]["core"])
             kinds += map(catalogue.trait_kind, self._cast.members[seat].sheet["traits"])
         abilities |= int(np.bitwise_or.reduce(rules["kinds"]["grants"]["core"][kinds]))
+        abilities |= int(np.bitwise_or.reduce(rules["lasting"]["core"]))
         barred = {Way.CLOSED}
         barred |= set() if abilities & Keyword.FLY else {Way.SHEER}
         barred |= set() if abilities & (Keyword.FLY | Keyword.JUMP) else {Way.LEAP_UP}

@@ -2,15 +2,24 @@
 
 import re
 import unicodedata
-from functools import partial
-from typing import Annotated, Any, Literal
+from functools import cached_property, partial
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from salle.envs.abilities.schema import MAX_USES, Cost, Several
+from salle.envs.errors import InputError
 from salle.envs.files.text import plain
-from salle.envs.files.validation import Name, Names, TomlTable, loosely, whole
+from salle.envs.files.validation import Name, Names, TomlTable, loosely, validate, whole
+from salle.envs.skirmish.config.abilities import Ability, Target
 from salle.envs.skirmish.config.bonuses import parse_all
-from salle.envs.skirmish.terms import MAX_CARRIED, MAX_CHARACTERS, MAX_MATCHUPS, MAX_REPEATS
+from salle.envs.skirmish.terms import (
+    MAX_CARRIED,
+    MAX_CHARACTERS,
+    MAX_MATCHUPS,
+    MAX_REPEATS,
+    MAX_ZONES,
+)
 
 NOTHING = "none"
 EVERYONE = "all"
@@ -112,7 +121,7 @@ class Unarmed(Strike):
     keywords: Keywords
 
 
-class Ability(Strike, Replaceable):
+class Perk(Strike, Replaceable):
     """What a trait and an item can both do for their bearer."""
 
     grants: Keywords = Field(default_factory=list)
@@ -126,16 +135,43 @@ class Ability(Strike, Replaceable):
     social_defence: Bonuses = 0
     climb: int = whole(-20, 20, default=0)
     swim: int = whole(-20, 20, default=0)
+    cost: Cost | None = None
+    abilities: Names = Field(default_factory=list)
+    # One more ability, written in place. A weapon's range and uses are the weapon's own.
+    when: str | None = None
+    if_: Several | None = Field(default=None, alias="if")
+    do: Several | None = None
+    target: Target = None
+    energy: int | None = whole(0, 99, default=None)
+    range: int | None = whole(0, MAX_ZONES, default=None)
+    uses: int | None = whole(1, MAX_USES, default=None)
+
+    @model_validator(mode="after")
+    def _check_own_ability(self) -> Self:
+        _ = self.own_ability
+        return self
+
+    @cached_property
+    def own_ability(self) -> Ability | None:
+        limits = set() if getattr(self, "kind", "") == "weapon" else {"range", "uses"}
+        wanted = {"when", "if_", "do", "target", "energy", *limits}
+        keys = self.model_dump(by_alias=True, exclude_none=True, include=wanted)
+        if keys and keys.keys() <= limits:
+            raise ValueError(f"{min(keys)}: is for a weapon or an ability, so it needs when and do")
+        try:
+            return validate(Ability, keys, "") if keys else None
+        except InputError as error:
+            raise ValueError(str(error).removesuffix(".")) from None
 
 
-class Trait(Ability):
+class Trait(Perk):
     slots: SlotCounts = Field(default_factory=dict)
 
 
 _KINDS = ("weapon", "armour", "clothing", "gear", "mount")
 
 
-class Item(Ability):
+class Item(Perk):
     kind: Annotated[
         Literal["weapon", "armour", "clothing", "gear", "mount"], loosely(*_KINDS, armor="armour")
     ]
@@ -183,6 +219,11 @@ class Profile(Replaceable):
     generation: NameOrNothing | None = None
     species: NameOrNothing | None = None
     slots: SlotCounts | None = None
+    abilities: Names | None = None
+    arrives: int | None = whole(1, 500, default=None)
+    starts_hidden: bool | None = None
+    injuries: int | None = whole(0, 98, default=None)
+    cost: Cost | None = None
 
 
 class Character(Profile):
@@ -191,6 +232,15 @@ class Character(Profile):
     count: int = whole(0, MAX_CHARACTERS, default=1)
 
 
+class Recruit(Profile):
+    count: int = whole(0, MAX_CHARACTERS, default=1)
+
+
+class Build(TomlTable):
+    characters: dict[Name, Recruit]
+
+
+PRICED = ("max_injuries", "max_energy", "defence", "social_defence")
 _TERRAINS = ("floor", "water", "underwater", "air")
 
 
@@ -231,12 +281,24 @@ class Edge(TomlTable):
     defence: int | None = whole(-20, 99, default=None)
     max_injuries: int | None = whole(1, 99, default=None)
     keywords: Keywords | None = None
+    locked: bool | None = None
+    key: NameOrNothing | None = None
+    starts: Annotated[Literal["shut", "open"] | None, loosely("shut", "open", closed="shut")] = None
 
 
 class Barrier(TomlTable):
     defence: int = whole(-20, 99)
     max_injuries: int = whole(1, 99)
     keywords: Keywords
+
+
+class Door(Barrier):
+    locked: bool = True
+
+
+class Hold(TomlTable):
+    zone: NameOrNothing
+    turns: int = whole(1, 500, "in a row")
 
 
 class Object(TomlTable):
@@ -255,8 +317,13 @@ class Side(TomlTable):
     carry_to: NameOrNothing = Field(description="the zone to carry it to")
     hold_out: int = whole(0, 500, "turns to last; 0 for no such objective")
     peaceful: bool = Field(description="its characters attack only those whom they are Alert to")
-    banned: Names = Field(description="verbs, attacks, items, traits or zones that it may not use")
+    banned: Names = Field(description="verbs, attacks, items, abilities or zones it may not use")
     starts_with: Names = Field(description="items or traits for its first character")
+    hold: Hold | None = None
+    needs: Annotated[Literal["any", "all"], loosely("any", "all")] = Field(
+        default="any", description="how many of its objectives win"
+    )
+    build: Name | None = Field(default=None, description="one of [builds], in place of its own")
 
 
 class Rulings(TomlTable):
@@ -299,6 +366,10 @@ class Rulings(TomlTable):
     suspicion_penalty: int = whole(0, 20, "to Prevent Alarm, after a failed stealth action")
     calm_turns: int = whole(1, 500, "that one roll of Prevent Alarm covers")
     most_disguise: int = whole(0, 20, "that clothes and gear can add to a Disguise")
+    sight_range: int | None = whole(0, MAX_ZONES, "zones; no limit if left out", default=None)
+
+
+_TIE_BREAKS = loosely("nobody", "less injured", none="nobody", injuries="less injured")
 
 
 class ScenarioSchema(TomlTable):
@@ -317,8 +388,14 @@ class ScenarioSchema(TomlTable):
     hazards: dict[Name, Hazard]
     attacks: dict[Name, Attack]
     unarmed: Unarmed
-    door: Barrier
+    door: Door
     wall: Barrier
+    tie_break: Annotated[Literal["nobody", "less injured"], _TIE_BREAKS] = Field(
+        default="nobody", description="who wins at max_turns"
+    )
+    abilities: dict[Name, Ability] = Field(default_factory=dict)
+    builds: dict[Name, Build] = Field(default_factory=dict)
+    costs: dict[Annotated[Literal[PRICED], loosely(*PRICED)], Cost] = Field(default_factory=dict)  # type: ignore[valid-type]
 
     @property
     def sides(self) -> tuple[Side, Side]:

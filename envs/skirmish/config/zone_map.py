@@ -16,6 +16,9 @@ _ONLY_FOR = {
     "defence": _BARRIERS,
     "max_injuries": _BARRIERS,
     "keywords": _BARRIERS,
+    "locked": ("door",),
+    "key": ("door",),
+    "starts": ("door",),
     "height": ("climb", "drop"),
     "difficulty": ("climb", "gap", "open"),
 }
@@ -161,12 +164,26 @@ class Map:
         self._write_distances(rules)
         self._write_muffling(rules)
 
+    def write_keys(self, rules: Any, in_play: list[str], banned: set[str]) -> None:
+        """`in_play` are the kinds of item, from kind 1 on."""
+        for link in self.links:
+            given = self._settings.edges[str(link.name)].key if link.kind == "door" else None
+            if given not in (None, NOTHING):
+                key = ("edges", str(link.name), "key")
+                name = self._source.find(key, "item", str(given), self._settings.items)
+                if name in in_play:
+                    door = rules["barriers"][self.barriers.index(str(link.name))]
+                    door["key"] = 1 + in_play.index(name)
+                elif name not in banned:
+                    self._source.warn(key, f"no character or zone has a '{name}'.")
+
     def _write_objects(self, rules: Any, vocabulary: Vocabulary) -> None:
         for name, thing in self._objects.items():
             index = self.barriers.index(name)
             ends = 1 << self.index(("objects", name, "zone"), thing.zone)
             keywords = vocabulary.bits(thing.keywords)
-            rules["barriers"][index] = keywords, ends, thing.defence, thing.max_injuries, thing.bell
+            numbers = thing.defence, thing.max_injuries, thing.bell
+            rules["barriers"][index] = keywords, ends, *numbers, False, 0
             rules["bells"] |= bool(thing.bell) << index
 
     def _write_muffling(self, rules: Any) -> None:
@@ -201,7 +218,12 @@ class Map:
                 exclude_none=True
             )
             ends, keywords = 1 << link.first | 1 << link.second, vocabulary.bits(given["keywords"])
-            rules["barriers"][barrier] = keywords, ends, given["defence"], given["max_injuries"], 0
+            is_door, numbers = link.kind == "door", (given["defence"], given["max_injuries"], 0)
+            unlocked, is_open = is_door and not given["locked"], is_door and edge.starts == "open"
+            rules["barriers"][barrier] = keywords, ends, *numbers, unlocked, 0
+            has_key = is_door and edge.key not in (None, NOTHING)
+            rules["doors"] |= (unlocked or is_open or has_key) << barrier
+            rules["open_doors"] |= is_open << barrier
         blocks_sight = barrier != NONE if edge.blocks_sight is None else edge.blocks_sight
         ends_and_ways = (link.first, link.second, down, height), (link.second, link.first, up, 0)
         for origin, zone, way, fall in ends_and_ways:
@@ -221,9 +243,10 @@ class Map:
         costs = np.full((size, size), FAR)
         for way, cost in _COSTS.items():
             costs[passages["way"] == way] = cost
-        costs += (passages["barrier"] != NONE) * rules["barriers"]["max_injuries"][
-            passages["barrier"]
-        ]
+        barriers = rules["barriers"]
+        is_open = rules["open_doors"] >> np.arange(MAX_BARRIERS) & 1 | barriers["unlocked"]
+        blows = barriers["max_injuries"] * (1 - is_open)
+        costs += (passages["barrier"] != NONE) * blows[passages["barrier"]]
         costs += (
             (np.array(self.terrain) == Terrain.AIR)[:, None]
             * (passages["way"] == Way.LEVEL)

@@ -31,7 +31,7 @@ def odds_of_choice(draft: OrderPreview, action: int) -> float | None:
 def _faces(draft: OrderPreview, action: int) -> int | None:
     view, decision, kind = draft.view, draft.decision, draft.game.action_kinds[action]
     offset = draft.game.rules[0]["offset"]
-    if action == Move.WAIT:
+    if action == Move.WAIT or draft.order["ability"] != NONE:  # an ability needs no roll
         return None
     if decision == Decision.VERB and action == Move.HIDE:
         return int(view["facts"]["hide_odds"])

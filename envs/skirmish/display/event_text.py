@@ -1,5 +1,6 @@
 """Decisions and events in words."""
 
+import re
 from collections.abc import Callable
 
 from salle.envs.events import Event
@@ -9,6 +10,7 @@ from salle.envs.skirmish.terms import (
     NONE,
     SIDES,
     UNARMED,
+    USE,
     Decision,
     Ending,
     Fate,
@@ -74,6 +76,9 @@ _VICTORIES = {
     Ending.ZONE_REACHED: "it has reached its goal",
     Ending.ITEM_CARRIED: "it has carried off its prize",
     Ending.HELD_OUT: "it has held out",
+    Ending.ZONE_HELD: "it has held its zone",
+    Ending.ALL_OBJECTIVES: "it has met all its objectives",
+    Ending.TIE_BREAK: "time is up, and it is the less injured",
 }
 _GAITS = {
     Move.MOVE: "moves to",
@@ -117,8 +122,8 @@ def describe(event: Event, names: Names) -> str:
         Happening.INTERCEPT: lambda: (
             f"{who} steps between {names.seats[detail]} and {names.thing(subject)}."
         ),
-        Happening.PARRIED: lambda: f"{who}'s {spelled(Move(subject))} is parried.",
-        Happening.FIZZLE: lambda: f"{who}'s {spelled(Move(subject))} comes to nothing.",
+        Happening.PARRIED: lambda: f"{who}'s {_action(subject)} is parried.",
+        Happening.FIZZLE: lambda: f"{who}'s {_action(subject)} comes to nothing.",
         Happening.MOVE: lambda: f"{who} {_GAITS[Move(amount)]} {zone()}.",
         Happening.TOWED: lambda: f"{who} goes along to {zone()}.",
         Happening.STOPPED: lambda: f"{who} is stopped by {names.thing(detail)}.",
@@ -193,12 +198,44 @@ def describe(event: Event, names: Names) -> str:
         Happening.SURPRISED: lambda: f"{who} drops its guard towards {names.seats[subject]}.",
         Happening.DUPED: lambda: f"{who} believes {names.seats[subject]}'s disguise.",
         Happening.UNMASKED: lambda: f"{who} sees through {names.seats[subject]}'s disguise.",
+        Happening.ABILITY: lambda: _ability(event, names),
+        Happening.HEAL: lambda: (
+            f"{who} heals {_count(amount, 'injury', 'injuries')}, "
+            f"{'and gets up again' if subject else f'and has {detail}'}."
+        ),
+        Happening.ENERGY: lambda: f"{who} has {amount} Energy.",
+        Happening.WARD: lambda: f"{who} blocks {_count(amount, 'injury', 'injuries')}.",
+        Happening.WORN_OFF: lambda: f"{who} is no longer {names.lasting[subject]}.",
+        Happening.LIGHT: lambda: f"The light in {zone()} is now {amount:+}.",
+        Happening.DOOR: lambda: f"{who} {'opens' if amount else 'shuts'} {names.thing(subject)}.",
+        Happening.ARRIVE: lambda: f"{who} arrives in {zone()}.",
+        Happening.HOLD: lambda: (
+            f"{SIDES[detail].title()} has held {zone()} for {_count(amount, 'turn', 'turns')}."
+            if amount
+            else f"{SIDES[detail].title()} has lost its hold on {zone()}."
+        ),
     }
     return lines[Happening(event.kind)]()
 
 
 def _count(number: int, one: str, several: str) -> str:
     return f"{number} {one if number == 1 else several}"
+
+
+def _action(verb: int) -> str:
+    return "action" if verb == USE else spelled(Move(verb))
+
+
+def _ability(event: Event, names: Names) -> str:
+    _, seat, index, _, other = event
+    name, sentence = list(names.abilities.items())[index]
+    is_used, does = index < len(names.powers), sentence.partition(": ")[2].partition(".")[0]
+    who = names.seats[seat]
+    if other not in (NONE, seat):
+        does = does.replace("the other", names.seats[other])
+    does = re.sub(r"\byou (\w+)", lambda found: f"it {found[1]}s", does)
+    on = f" on {names.seats[other]}" * (other != seat)
+    return f"{who} uses {name}{on}: {does}." if is_used else f"{who}'s {name}: {does}."
 
 
 def _attack(event: Event, names: Names) -> str:

@@ -1,6 +1,7 @@
 """The skirmish for someone who has not read its rules."""
 
-from salle.envs.display.presenter import Json
+from salle.envs.display.presenter import capital
+from salle.envs.skirmish.game import Skirmish
 
 # By how each condition begins.
 CONDITIONS = {
@@ -31,9 +32,12 @@ _PROPERTIES = ("bonus", "defence", "devastating", "multi_target", "multi_attack"
 _LABELS = {"bonus": "attack", "multi_target": "targets", "multi_attack": "attacks"}
 
 
-def gear_in_words(item: Json) -> str:
+def gear_in_words(game: Skirmish, kind: str) -> str:
     """An entry of a scenario's [items], such as "weapon; attack +1, +2 vs Soft; Metal, Sharp"."""
+    item, rules = game.settings["items"][kind], game.rules[0]
     parts = [item["kind"]]
+    if game.parsed.items[kind].kind == "weapon":
+        parts += [f"{key} {item[key]}" for key in ("range", "uses") if key in item]
     for key in _PROPERTIES:
         given = item.get(key) or []
         if given == 1 and key.startswith("multi"):
@@ -43,10 +47,15 @@ def gear_in_words(item: Json) -> str:
         spoken = [each if isinstance(each, str) else f"{each:{sign}}" for each in values]
         parts += [f"{_LABELS.get(key, key)} {', '.join(spoken)}"] * bool(spoken)
     keywords = [*item.get("keywords", []), *item.get("grants", [])]
-    return "; ".join([*parts, *[", ".join(keywords)] * bool(keywords)])
+    parts += [", ".join(keywords)] * bool(keywords)
+    bits = int(rules.kinds[rules.kind_of[game.names.kinds.index(kind)]].abilities)
+    sentences = [each for at, each in enumerate(game.names.abilities.values()) if bits >> at & 1]
+    return ". ".join(["; ".join(parts), *(each.removesuffix(".") for each in sentences)])
 
 
-def guide(objectives: list[str], has_troopers: bool) -> list[tuple[str, str]]:
+def guide(
+    objectives: list[str], has_troopers: bool, abilities: dict[str, str]
+) -> list[tuple[str, str]]:
     troopers = (
         "Troopers",
         "They fall at one injury. Identical ones in a zone can be given one order, and those who "
@@ -72,6 +81,7 @@ def guide(objectives: list[str], has_troopers: bool) -> list[tuple[str, str]]:
             "it can take. Only the worst hit of a turn usually counts, so spread your attacks.",
         ),
         *[troopers] * has_troopers,
+        *((capital(name), sentence) for name, sentence in abilities.items()),
         (
             "What you know",
             "You see what your standing characters see. Anyone out of sight is shown faded, where "

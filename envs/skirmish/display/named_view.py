@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from salle.envs.records import Mask
+import numpy as np
+
+from salle.envs.display.presenter import counted
+from salle.envs.records import Mask, Shorts
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.display.event_text import DECISIONS, SWAYS
-from salle.envs.skirmish.observation.view import CharacterRow, View
+from salle.envs.skirmish.observation.view import BarrierRow, CharacterRow, View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import Order
 from salle.envs.skirmish.terms import (
@@ -15,6 +18,7 @@ from salle.envs.skirmish.terms import (
     NONE,
     SIDES,
     UNARMED,
+    USE,
     VOICE,
     Decision,
     Fate,
@@ -24,6 +28,8 @@ from salle.envs.skirmish.terms import (
     Terrain,
     spelled,
 )
+
+_BOONS = {"bonus": "{:+} to hit", "devastating": "{:+} injuries", "block": "blocks {}"}
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,7 @@ class Character:
     threat: float  # that its basic attack would hit the viewer
     social_odds: float = 0.0  # that the viewer's social attack would hit it, while choosing one
     alarm: int = 0  # turns that the viewer's alarm about it will last, this one included
+    abilities: tuple[str, ...] = ()  # its own and its traits'
 
     @property
     def standing(self) -> bool:
@@ -71,7 +78,9 @@ class Character:
 
     def __str__(self) -> str:
         facts = [f"{self.injuries}/{self.max_injuries} injuries" if self.standing else self.fate]
-        if not self.seen:
+        if self.fate == spelled(Fate.EXPECTED):
+            facts = list(self.conditions)
+        elif not self.seen:
             facts.append(
                 f"last seen on turn {self.last_seen}" if self.last_seen else "not yet seen"
             )
@@ -121,12 +130,14 @@ class Barrier:
     max_injuries: int
     broken: bool
     bell: bool = False
+    open: bool = False  # a door that stands open, and is not known to be broken
 
     def __str__(self) -> str:
         damage = (
             "out of sight" if self.damage is None else f"{self.damage}/{self.max_injuries} damage"
         )
-        return f"{self.name} ({' to '.join(self.between)}): {'broken' if self.broken else damage}"
+        state = "broken" if self.broken else "open" if self.open else damage
+        return f"{self.name} ({' to '.join(self.between)}): {state}"
 
 
 @dataclass(frozen=True)
@@ -212,7 +223,7 @@ def _items(view: View, rules: Rules, names: Names, holder: int, zone: int) -> tu
             and placed.fastened < turns,
             "to be dropped": placed.intent == Intent.DROP,
             "to be drawn": placed.intent == Intent.DRAW,
-        }
+        } | dict.fromkeys(uses_left(view, rules, names, index), True)
         found.append(
             Item(
                 name=names.items[index],
@@ -243,7 +254,8 @@ def _character(view: View, rules: Rules, names: Names, seat: int) -> Character:
         energy=int(status.energy) if is_known else None,
         defence=int(row.bearing.defence) if is_known else None,
         trooper=bool(row.trooper),
-        conditions=conditions_of(row, names, bool(is_known)),
+        conditions=conditions_of(row, names, bool(is_known)) + effects_of(view, rules, names, seat),
+        abilities=_among(list(names.abilities), sheet.abilities),
         items=_items(view, rules, names, seat, NONE),
         order=_order(row.order, names) if is_known else None,
         odds=int(row.odds) / DIE,
@@ -299,9 +311,51 @@ def conditions_of(row: CharacterRow, names: Names, is_known: bool) -> tuple[str,
     return (*(name for name, holds in conditions.items() if holds), *_sway(row, names))
 
 
+def effects_of(view: View, rules: Rules, names: Names, seat: int) -> tuple[str, ...]:
+    """What abilities have done to a character, and the uses left of its own."""
+    row, effects, sheet = view.characters[seat], view.effects[seat], rules.sheets[seat]
+    if row.status.fate == Fate.EXPECTED:
+        return (f"arrives on turn {sheet.arrives}",)
+    if not (rules.count.abilities and row.seen and row.status.fate == Fate.STANDING):
+        return ()
+    found = [
+        f"{label.format(int(boon[field]))}{when}"  # type: ignore[index]
+        for boon, when in ((effects.now, ""), (effects.soon, " next turn"))
+        for field, label in _BOONS.items()
+        if boon[field]  # type: ignore[index]
+    ]
+    found += [f"ability injuries coming: {effects.afflicted}"] * bool(effects.afflicted)
+    found += [
+        f"{keyword} for {counted(int(turns), 'turn')}"
+        for keyword, turns in zip(names.lasting, effects.lasting, strict=False)
+        if turns
+    ]
+    return (*found, *_uses_of(rules, names, sheet.abilities, effects.used))
+
+
+def uses_left(view: View, rules: Rules, names: Names, item: int) -> list[str]:
+    if not rules.has_effects:
+        return []
+    kind, charges = rules.kinds[rules.kind_of[item]], view.charges[item]
+    left = int(kind.uses - charges.attacks)
+    own = [f"{counted(left, 'use')} left"] * bool(left)
+    return own + _uses_of(rules, names, kind.abilities, charges.used)
+
+
+def _uses_of(rules: Rules, names: Names, abilities: int, used: Sequence[int] | Shorts) -> list[str]:
+    limits = dict(zip(names.abilities, np.asarray(rules.abilities)["uses"].tolist(), strict=False))
+    return [
+        f"{name}: {counted(limits[name] - int(times), 'use')} left"
+        for name, times in zip(_among(list(limits), abilities), used, strict=False)
+        if limits[name]
+    ]
+
+
 def _order(order: Order, names: Names) -> str | None:
     if not order.live:
         return None
+    if order.verb == USE:
+        return use_in_words(order, names)
     words = [] if order.verb == Move.ATTACK else [spelled(Move(order.verb))]
     words += [f"to {names.zones[zone]}" for zone in (order.zone, order.further) if zone != NONE]
     words += ["and"] * bool(order.verb == Move.CHARGE and order.attack != NONE)
@@ -320,13 +374,20 @@ def _order(order: Order, names: Names) -> str | None:
     return " ".join(words)
 
 
+def use_in_words(order: Order, names: Names) -> str:
+    target = "" if order.targets[0] == NONE else names.thing(int(order.targets[0]))
+    if order.ability == NONE:
+        return f"open or shut {target}"
+    return f"use {names.powers[order.ability]}" + f" on {target}" * bool(target)
+
+
 def _zone(view: View, rules: Rules, names: Names, index: int) -> Zone:
     zone = rules.zones[index]
     return Zone(
         name=names.zones[index],
         action=int(rules.offset.zones) + index,
         terrain=spelled(Terrain(zone.terrain)),
-        light=int(zone.light),
+        light=int(view.zones[index].light),
         seen=bool(view.zones[index].seen),
         hazards=_among(names.hazards, zone.hazards),
         exits=_among(names.zones, zone.neighbours),
@@ -345,9 +406,15 @@ def _barrier(view: View, rules: Rules, names: Names, index: int) -> Barrier:
         between=_among(names.zones, barrier.ends),
         damage=int(row.damage) if row.seen else None,
         max_injuries=int(barrier.max_injuries),
-        broken=bool(row.broken),
+        broken=bool(row.broken) and not is_open(row, rules, index),
         bell=bool(row.bell),
+        open=is_open(row, rules, index),
     )
+
+
+def is_open(row: BarrierRow, rules: Rules, barrier: int) -> bool:
+    is_door = int(rules.doors) >> barrier & 1
+    return bool(is_door and row.broken and row.damage < rules.barriers[barrier].max_injuries)
 
 
 def objectives_of(rules: Rules, names: Names, index: int) -> tuple[str, ...]:
@@ -360,4 +427,11 @@ def objectives_of(rules: Rules, names: Names, index: int) -> tuple[str, ...]:
         prize = names.kinds[rules.kind_of.tolist().index(side.carry)]
         aims.append(f"carry the {prize} to the {names.zones[side.carry_to]}")
     aims += [f"hold out for {side.hold_out} turns"] if side.hold_out else []
+    if side.hold != NONE:
+        aims.append(
+            f"hold the {names.zones[side.hold]} for {counted(int(side.hold_turns), 'turn')}"
+        )
+    if side.needs_all and aims:
+        aims = [" and ".join(aims)]
+    aims += [f"be the less injured after turn {rules.max_turns}"] * bool(rules.tie_break)
     return (*aims, "defeat all")

@@ -9,6 +9,7 @@ from salle.envs.display.presenter import StoryLine, Tone, capital
 from salle.envs.events import EVERYONE, Event
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.display import event_text
+from salle.envs.skirmish.display.named_view import use_in_words
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.terms import (
     ALL_IN_RANGE,
@@ -16,6 +17,7 @@ from salle.envs.skirmish.terms import (
     DIE,
     NONE,
     UNARMED,
+    USE,
     VOICE,
     Happening,
     Move,
@@ -25,6 +27,7 @@ from salle.envs.skirmish.verbs import is_social
 
 _HARMS = ("INJURY", "SEVER", "DEFEAT", "COUP_DE_GRACE", "SOCIAL_INJURY", "SWAYED")
 _ASIDES = ("REST", "DRAW", "DROP", "EXPEND", "FIZZLE", "REFUND", "LAPSE", "JOIN", "DISTURBANCE")
+_ASIDES += ("WORN_OFF", "ENERGY")
 _TONES: dict[int, Tone] = {
     **{Happening[name]: "harm" for name in _HARMS},
     **{Happening[name]: "quiet" for name in _ASIDES},
@@ -70,6 +73,8 @@ def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[StoryLin
 
 def order_in_words(order: Any, names: Names) -> str:
     """A declaration as far as it has got, such as "Charge into the hall and knock Guard 2"."""
+    if order.verb == USE:
+        return capital(use_in_words(order, names))
     verb = Move(order.verb)
     targets = " and ".join(names.thing(int(each)) for each in order.targets if each != NONE)
     gear = "" if order.gear == NONE else f"the {names.kinds[order.gear]}"

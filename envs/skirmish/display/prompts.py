@@ -17,7 +17,7 @@ QUICK = "Quick orders"
 _ODDS = (
     "The odds are of the roll succeeding. Where more choices follow, they are the best on offer."
 )
-_GROUPS = (QUICK, "Fight", "Move", "Stealth", "Talk", "Other", "")
+_GROUPS = (QUICK, "Abilities", "Fight", "Move", "Stealth", "Talk", "Other", "")
 _TABLES = {"character": "characters", "zone": "zones", "item": "items", "barrier": "barriers"}
 _TOWARDS_ME = {
     "overlooks_me": "cannot see {who}",
@@ -77,6 +77,12 @@ class Prompter:
             return DECLINING.get(draft.decision, DECLINING[Decision.VERB])[0]
         if is_attack(draft, action):
             return capital(names.attacks[action - FIRST_ATTACK])
+        if kind == "ability":
+            return capital(names.powers[action - self._rules.offset.abilities])
+        if kind == "barrier" and draft.decision == Decision.VERB:
+            door = action - self._first[kind]
+            deed = "Shut" if draft.view.barriers[door].broken else "Open"
+            return f"{deed} the {names.barriers[door]}"
         if kind == "move":
             is_crowd = action == Move.EVERYTHING and draft.decision == Decision.AUDIENCE
             return "Everyone in sight" if is_crowd else MOVES[Move(action)][0]
@@ -93,6 +99,11 @@ class Prompter:
             detail = "All in sight, your allies too. Each one more makes it harder."
         elif kind == "move":
             _, detail, group = MOVES[Move(action)]
+        elif kind == "ability":
+            name = self._names.powers[action - self._rules.offset.abilities]
+            detail, group = self._names.abilities[name], "Abilities"
+        elif kind == "barrier" and draft.decision == Decision.VERB:
+            detail, group = "Stay here. The door moves before anyone does.", "Move"
         else:
             index = action - self._first[kind]
             detail = getattr(self, f"_about_{kind}")(draft, index)
@@ -152,7 +163,7 @@ class Prompter:
     def _about_item(self, draft: OrderPreview, item: int) -> str:
         holder = draft.view.items[item].placed.holder
         whose = "On the ground" if holder == NONE else f"On {self._names.seats[holder]}"
-        about = gear_in_words(self._game.settings["items"][self._names.kinds[item]])
+        about = gear_in_words(self._game, self._names.kinds[item])
         return f"{capital(about)}." if holder == draft.seat else f"{whose}: {about}."
 
     def _about_barrier(self, draft: OrderPreview, barrier: int) -> str:

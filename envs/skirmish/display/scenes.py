@@ -12,7 +12,13 @@ from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.config.zone_map import Link
 from salle.envs.skirmish.display.help_text import CONDITIONS, gear_in_words, guide
 from salle.envs.skirmish.display.image.map_layout import place, route
-from salle.envs.skirmish.display.named_view import conditions_of, objectives_of
+from salle.envs.skirmish.display.named_view import (
+    conditions_of,
+    effects_of,
+    is_open,
+    objectives_of,
+    uses_left,
+)
 from salle.envs.skirmish.display.narration import order_in_words
 from salle.envs.skirmish.display.side_view import pooled_view
 from salle.envs.skirmish.game import Skirmish
@@ -79,9 +85,9 @@ def setting_of(game: Skirmish, names: Names) -> Json:
             for name, barrier in zip(names.barriers, rules.barriers, strict=False)
         ],
         "characters": characters,
-        "gear": {kind: gear_in_words(settings["items"][kind]) for kind in names.kinds},
+        "gear": {kind: gear_in_words(game, kind) for kind in names.kinds},
         "conditions": CONDITIONS,
-        "guide": guide(aims, any(each["trooper"] for each in characters)),
+        "guide": guide(aims, any(each["trooper"] for each in characters), names.abilities),
     }
 
 
@@ -93,7 +99,7 @@ def _zone(rules: Any, names: Names, index: int) -> Json:
         "terrain": spelled(Terrain(zone.terrain)),
         "light": int(zone.light),
         "hazards": [name for at, name in enumerate(names.hazards) if int(zone.hazards) >> at & 1],
-        "goal_of": [at for at, side in sides if index in (side.reach, side.carry_to)],
+        "goal_of": [at for at, side in sides if index in (side.reach, side.carry_to, side.hold)],
         "off_limits_to": [at for at, side in sides if int(side.off_limits) >> index & 1],
         "armour_off_limits": bool(zone.armour_off_limits),
         "prizes": [names.kinds[item] for item in prizes if rules.items[item].zone == index],
@@ -138,25 +144,34 @@ class Scenery:
         return {
             "heading": "The game is over" if facts.ending else f"Turn {facts.turn} of {last_turn}",
             "characters": [
-                self._character(view.characters[seat]) | {"gear": held[seat]}
+                self._character(view, seat) | {"gear": held[seat]}
                 for seat in range(len(names.seats))
             ],
             "zones": [
-                {"seen": bool(seen), "items": items}
-                for seen, items in zip(view["zones"]["seen"], loose, strict=False)
+                {"seen": bool(row["seen"]), "items": items, "light": int(row["light"])}
+                for row, items in zip(view["zones"], loose, strict=False)
             ],
             "barriers": [
-                {"damage": int(row.damage) if row.seen else None, "broken": bool(row.broken)}
-                for row in view.barriers[: len(names.barriers)]
+                {
+                    "damage": int(row.damage) if row.seen else None,
+                    "open": is_open(row, self._rules, index),
+                    "broken": bool(row.broken) and not is_open(row, self._rules, index),
+                }
+                for index, row in enumerate(view.barriers[: len(names.barriers)])
             ],
         }
 
-    def _character(self, row: Any) -> Json:
+    def _character(self, view: Any, seat: int) -> Json:
+        row = view.characters[seat]
         key = b"".join(row[part]["words"].tobytes() for part in ("order", "status", "moment"))
         key += row["bearing"]["words"].tobytes() + bytes([row["seen"], row["swayed"]])
         if key not in self._described:
             self._described[key] = self._describe_character(row)
-        return self._described[key] | {"last_seen": None if row["seen"] else int(row["seen_on"])}
+        described = self._described[key]
+        if self._rules["has_effects"] or self._rules["latecomers"]:
+            more = effects_of(view, self._rules, self._names, seat)
+            described = described | {"conditions": [*described["conditions"], *more]}
+        return described | {"last_seen": None if row["seen"] else int(row["seen_on"])}
 
     def _describe_character(self, row: Any) -> Json:
         status, order = row.status, row.order
@@ -182,7 +197,9 @@ class Scenery:
         columns = [rows["placed"][name].tolist() for name in _ITEM_COLUMNS]
         for item in np.flatnonzero(rows["seen"]).tolist():
             holder, zone, *facts = (column[item] for column in columns)
-            (loose[zone] if holder == NONE else held[holder]).append(self._item(item, *facts))
+            kind, note = self._item(item, *facts)
+            note = ", ".join(filter(None, [note, *uses_left(view, self._rules, names, item)]))
+            (loose[zone] if holder == NONE else held[holder]).append([kind, note])
         return held, loose
 
     def _describe_item(
@@ -205,7 +222,7 @@ def scene_in_words(setting: Json, scene: Json) -> list[str]:
     lines = [f"{scene['heading']}. {' '.join(setting['objectives'])}"]
     for index, (zone, now) in enumerate(zip(setting["zones"], scene["zones"], strict=True)):
         notes = [zone["terrain"]] * (zone["terrain"] != "floor") + zone["hazards"]
-        notes += [f"light {zone['light']:+}"] * bool(zone["light"])
+        notes += [f"light {now['light']:+}"] * bool(now["light"])
         notes += [f"height {zone['height']}"] * bool(zone["height"])
         notes += ["out of sight"] * (not now["seen"])
         ways = ", ".join(_ways_from(index, setting, scene)) or "nowhere"
@@ -235,6 +252,8 @@ def _ways_from(zone: int, setting: Json, scene: Json) -> list[str]:
                 kind = _FALLS[kind][is_upper]
             elif link["barrier"] is not None and scene["barriers"][link["barrier"]]["broken"]:
                 kind = f"broken {kind}"
+            elif link["barrier"] is not None and scene["barriers"][link["barrier"]]["open"]:
+                kind = "open door"
             other = setting["zones"][link["zones"][is_upper]]["name"]
             ways.append(other + _in_brackets([kind] * (kind != "open")))
     return ways
@@ -250,6 +269,7 @@ def _occupants(zone: int, setting: Json, scene: Json) -> list[str]:
         facts = [f"can take {left}" if now["fate"] == "standing" else now["fate"]]
         facts += [f"{key} {now[key]}" for key in ("defence", "energy") if now[key]]
         facts += ["last seen here"] * (now["last_seen"] is not None) + now["conditions"]
+        facts = now["conditions"] if now["fate"] == "expected" else facts
         parts = [", ".join(facts), _gear(now["gear"]), now["order"] and f"order: {now['order']}"]
         who = sheet["role" if sheet["trooper"] else "name"]
         key = setting["sides"][now["side"]], who, "; ".join(filter(None, parts))

@@ -14,6 +14,7 @@ from salle.envs.skirmish.terms import Fate
 
 # These hold between one viewer and one character, and so mean nothing for a side.
 _PERSONAL = ("overlooks_me", "unready", "surprised_me", "duped", "dupes_me")
+_ANNEXES = {"characters": "effects", "items": "charges"}
 
 
 def members_of(position: Position, viewer: int) -> list[int]:
@@ -46,6 +47,8 @@ def pooled_view(game: Skirmish, position: Position, viewer: int) -> Any:
         if table == "characters" and members_of(position, viewer):
             best[members] = range(len(members))
         pooled[table]["words"][0, : len(best)] = rows["words"][best, range(len(best))]
+        if annex := _ANNEXES.get(table):
+            pooled[annex]["words"][0, : len(best)] = views[annex]["words"][best, range(len(best))]
     for flag in _PERSONAL:
         pooled["characters"][flag] = False
     if viewer == EVERYTHING:
@@ -66,5 +69,6 @@ def _show_the_rest(view: Any, state: Any) -> None:
     for table in ("zones", "items", "barriers"):
         view[table]["seen"] = True
     view["items"]["placed"]["words"] = state["items"]["words"]
+    view["charges"]["words"] = state["charges"]["words"]
     view["barriers"]["damage"] = state["damage"]
     view["barriers"]["broken"] = state["board"]["broken"] >> np.arange(len(state["damage"])) & 1

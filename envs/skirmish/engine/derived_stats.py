@@ -18,7 +18,7 @@ from salle.envs.skirmish.engine.world.inventory import (
     space_left,
 )
 from salle.envs.skirmish.rules_record import Rules
-from salle.envs.skirmish.state import Form, State
+from salle.envs.skirmish.state import Effects, Form, State
 from salle.envs.skirmish.terms import (
     DRAWBACKS,
     HELD_DOWN,
@@ -29,6 +29,7 @@ from salle.envs.skirmish.terms import (
     Keyword,
     Slot,
     Terrain,
+    Trigger,
 )
 
 
@@ -62,7 +63,11 @@ def _counts_in_a_fight(state: State, rules: Rules, item: int) -> bool:
     kind = kind_of(rules, item)
     defends = kind.covers or kind.protection != 0 or kind.exposure != 0 or kind.defence.count > 0
     enhances = (kind.enhances_basic or kind.enhances_special) and not kind.subtle
-    return is_active(state, rules, item) and (defends or enhances)
+    in_a_fight = rules.triggered_by[Trigger.HITS.value] | rules.triggered_by[Trigger.IS_HIT.value]
+    in_a_fight |= rules.triggered_by[Trigger.DEFEATS.value]
+    in_a_fight |= rules.triggered_by[Trigger.IS_DEFEATED.value]
+    reacts = kind.abilities & in_a_fight != 0
+    return is_active(state, rules, item) and (defends or enhances or reacts)
 
 
 @rule
@@ -92,7 +97,7 @@ def knocked_penalty(state: State, rules: Rules, seat: int) -> int:
 def _take_stock(state: State, rules: Rules) -> None:
     board = state.board
     board.standing = board.submerged = board.strippable = board.swayed = board.sneaking = 0
-    board.members[0] = board.members[1] = board.concealing = board.senseless = 0
+    board.members[0] = board.members[1] = board.concealing = board.senseless = board.expected = 0
     for zone in range(rules.count.zones):
         state.occupants[zone] = 0
     for seat in range(rules.count.characters):
@@ -100,7 +105,10 @@ def _take_stock(state: State, rules: Rules) -> None:
         form.item_count = form.grabbers = 0
     for seat in range(rules.count.characters):
         status = state.characters[seat].status
-        state.occupants[status.zone] |= bit(seat)
+        if status.fate == Fate.EXPECTED:
+            board.expected |= bit(seat)
+        else:
+            state.occupants[status.zone] |= bit(seat)
         board.members[status.side] |= bit(seat)
         if status.fate == Fate.STANDING:
             board.standing |= bit(seat)
@@ -138,6 +146,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
     form.attacks, form.defence, form.climb, form.swim = sheet.attacks, sheet.defence, 0, 0
     form.shirt, form.heavy, form.strippable, form.boosted = NONE, False, False, 0
     form.social_defence, form.dress, form.conceals_gear = sheet.social_defence, 0, False
+    form.abilities = sheet.abilities
     form.armoured = form.brandishing = form.equipped = form.has_prize = False
     for name in range(rules.count.defence_names):
         form.named_defence[name] = 0
@@ -147,6 +156,7 @@ def _work_out_gear(state: State, rules: Rules, seat: int) -> None:
     for item in form.items[: form.item_count]:
         placed, kind, depth = state.items[item], kind_of(rules, item), _depth(state, rules, item)
         form.heavy |= has(kind.keywords, Keyword.HEAVY)
+        form.abilities |= kind.abilities
         if placed.concealed:
             _take_hidden_effect(state, rules, form, item)
             continue
@@ -248,6 +258,9 @@ def _work_out_states(state: State, rules: Rules, seat: int) -> None:
     keywords, legs = form.keywords, rules.sheets[seat].legs
     assign(keywords, form.gear_keywords)
     assign(form.cover, form.gear_cover)
+    for index in range(rules.count.lasting):
+        if state.effects[seat].lasting[index]:
+            add(keywords, rules.lasting[index])
     form.free_hands = capacity(state, rules, seat, Slot.HAND) - form.hands_filled
     state.board.strippable |= bit(seat) if form.strippable else 0
     if has(keywords, Keyword.BLIND) and has(keywords, Keyword.DEAF):
@@ -296,6 +309,10 @@ def _hash_outfit(state: State, rules: Rules, seat: int) -> int:
         placed, bits = state.items[item], np.uint64(rules.kind_of[item])
         for fact in (placed.slot, placed.layer, placed.fastened, placed.on, placed.expended):
             bits = mix(bits, fact)
+        for count in state.charges[item].words[
+            : len(state.charges[item].words) * rules.has_effects
+        ]:
+            bits = mix(bits, count)
         total += np.uint64(0) if placed.slot == Slot.PACK or placed.concealed else bits
     return int(np.int64(total >> np.uint64(1)))
 
@@ -306,5 +323,18 @@ def _are_identical(state: State, rules: Rules, first: int, second: int) -> bool:
     for word in range(len(one.status.words)):
         if one.status.words[word] != other.status.words[word]:
             return False
+    if rules.count.abilities and not _fare_alike(state.effects[first], state.effects[second]):
+        return False
     alike = one.form.outfit == other.form.outfit and one.form.grabbers == other.form.grabbers
     return alike and rules.sheets[first].pattern == rules.sheets[second].pattern
+
+
+@rule
+def _fare_alike(one: Effects, other: Effects) -> bool:
+    """In all that lasts. Like a wound that is coming, what is of this turn parts no group."""
+    alike = (one.now.bonus, one.now.devastating) == (other.now.bonus, other.now.devastating)
+    for index in range(len(one.used)):
+        alike &= one.used[index] == other.used[index]
+    for index in range(len(one.lasting)):
+        alike &= one.lasting[index] == other.lasting[index]
+    return alike

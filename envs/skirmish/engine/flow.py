@@ -6,9 +6,11 @@ from salle.envs.jit.decorators import rule
 from salle.envs.records import assign
 from salle.envs.skirmish.bitsets import lowest, within
 from salle.envs.skirmish.engine import phases
+from salle.envs.skirmish.engine.abilities.turns import end_turn, start_turn, ward_off
 from salle.envs.skirmish.engine.actions.legal_items import first_start_decision
 from salle.envs.skirmish.engine.actions.legal_targets import faces_a_guard
 from salle.envs.skirmish.engine.actions.orders import choose
+from salle.envs.skirmish.engine.arrivals import bring_on, enter
 from salle.envs.skirmish.engine.combat.guards import is_refunded
 from salle.envs.skirmish.engine.combat.parries import is_parrying
 from salle.envs.skirmish.engine.combat.wounds import can_tear_shirt
@@ -22,7 +24,7 @@ from salle.envs.skirmish.engine.visible_stats import take_bearings
 from salle.envs.skirmish.engine.world.movement import is_interrupted
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Decision, Happening, Move, Stage
+from salle.envs.skirmish.terms import MAX_ZONES, NONE, Decision, Fate, Happening, Move, Stage
 from salle.envs.skirmish.verbs import is_moving
 
 
@@ -30,22 +32,22 @@ from salle.envs.skirmish.verbs import is_moving
 def set_up(state: State, rules: Rules) -> None:
     """Put everything where the scenario says, in a blank state. Everyone knows where that is."""
     state.result.first_side, state.board.reckoned = NOBODY, 0
+    state.board.broken = rules.open_doors
     for item in range(rules.count.items):
         assign(state.items[item], rules.items[item])
     for seat in range(rules.count.characters):
-        character, sheet = state.characters[seat], rules.sheets[seat]
-        assign(character.status, sheet.start)
+        character = state.characters[seat]
         assign(character.order, rules.blank_order)
         assign(character.shown, rules.blank_order)
-        character.moment.shielding = NONE
-        enemies = rules.sides[1 - sheet.side].members
-        character.memory.unready_towards = enemies if sheet.start.unready else 0
-        character.memory.alarmed = enemies if sheet.start.alert else 0
-        character.memory.ever_alarmed = character.memory.alarmed
+        character.moment.shielding, character.memory.broken = NONE, rules.open_doors
+        character.memory.overlooks = 0
+        enter(state, rules, seat, 1)
+        if within(rules.latecomers, seat):
+            character.status.fate, character.status.alert = Fate.EXPECTED, False
         for other in range(rules.count.characters):
             known, start = character.memory.of[other], rules.sheets[other].start
             known.zone, known.injuries, known.side = start.zone, start.injuries, start.side
-            known.alarm_until = rules.rulings.alert_turns * within(character.memory.alarmed, other)
+            known.fate = Fate.EXPECTED.value * within(rules.latecomers, other)
     survey(state, rules)
 
 
@@ -84,6 +86,8 @@ def _play_on(state: State, rules: Rules, log: Log) -> None:
             roll_stealth(state, rules, log)
         elif board.stage == Stage.MOVEMENT:
             phases.movement_step(state, rules, log)
+            if rules.count.abilities:
+                ward_off(state, rules, log)
         else:
             phases.block_step(state, rules, log)
         if board.stage != Stage.BLOCK:
@@ -91,6 +95,8 @@ def _play_on(state: State, rules: Rules, log: Log) -> None:
         elif not board.refund and _open_refund(state, rules, log):
             _open(state, rules, Stage.DECLARE)
         else:
+            if rules.count.abilities:
+                end_turn(state, rules, log)
             recover(state, rules, log)
             judge(state, rules, log)
             if state.result.ending == RUNNING:
@@ -109,7 +115,12 @@ def _open_turn(state: State, rules: Rules, log: Log) -> None:
         character = state.characters[seat]
         character.moment.words[:] = 0
         character.moment.shielding, character.rolls, character.stealth.rolled = NONE, 0, False
-    refresh(state, rules)
+    if rules.latecomers | rules.lurkers:
+        bring_on(state, rules, log)
+    if rules.count.abilities:
+        start_turn(state, rules, log)
+    else:
+        refresh(state, rules)
     _open(state, rules, Stage.START)
 
 
@@ -198,4 +209,7 @@ def _is_veiled(state: State, rules: Rules) -> bool:
             if within(state.board.standing, seat) and (status.newly_alert or may_sink):
                 return True
     everyone = rules.sides[0].members | rules.sides[1].members
-    return seen_by(state, 0) != everyone or state.board.sneaking != 0
+    for seat in range(rules.count.characters if rules.rulings.sight_range < MAX_ZONES else 1):
+        if seen_by(state, seat) != everyone:
+            return True
+    return state.board.sneaking != 0

@@ -2,7 +2,9 @@
 
 from salle.envs.events import Log
 from salle.envs.jit.decorators import rule
-from salle.envs.skirmish.bitsets import bit, union, within
+from salle.envs.skirmish.bitsets import bit, plus, union, within
+from salle.envs.skirmish.engine.abilities.turns import after_injuries, note_actions, ward_off
+from salle.envs.skirmish.engine.abilities.using import use_abilities
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of
 from salle.envs.skirmish.engine.combat.declared_attacks import (
     coup_de_grace,
@@ -20,6 +22,7 @@ from salle.envs.skirmish.engine.stealth.concealment import keep_concealed
 from salle.envs.skirmish.engine.stealth.noise import cause_disturbances, ring
 from salle.envs.skirmish.engine.stealth.rolls import keep_hidden
 from salle.envs.skirmish.engine.stealth.witnesses import commit_to_violence, notice_threats
+from salle.envs.skirmish.engine.world.doors import work_doors
 from salle.envs.skirmish.engine.world.equipping import equip_everyone
 from salle.envs.skirmish.engine.world.hazards import (
     breathe,
@@ -31,7 +34,7 @@ from salle.envs.skirmish.engine.world.inventory import draw_to_strike, kind_of, 
 from salle.envs.skirmish.engine.world.movement import move_everyone
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Happening, Move
+from salle.envs.skirmish.terms import NONE, Aim, Happening, Move
 from salle.envs.skirmish.verbs import is_moving, is_sleight, is_social, is_stealthy
 
 
@@ -78,8 +81,11 @@ def reveal_step(state: State, rules: Rules, log: Log) -> None:
             reveal(state, rules, log, seat)
         if order.live and not is_sleight(order.verb):
             changed |= _bring_out_gear(state, rules, log, seat)
-        if order.live and order.attack != NONE and not is_social(order.verb):
+        is_hostile = order.ability != NONE and rules.abilities[order.ability].aim == Aim.FOE
+        if order.live and (is_hostile or (order.attack != NONE and not is_social(order.verb))):
             changed |= commit_to_violence(state, rules, log, seat)
+    if rules.count.abilities:
+        note_actions(state, rules)
     if make_free_shifts(state, rules, log) or changed:
         refresh(state, rules)
     if not state.board.refund:  # the parallel form goes through a refund even when nobody has one
@@ -118,11 +124,14 @@ def attack_step(state: State, rules: Rules, log: Log) -> None:
         order = state.characters[seat].order
         if order.live and not is_moving(order.verb):
             is_violent = order.verb == Move.ATTACK or order.verb == Move.COUP_DE_GRACE
+            is_quiet &= order.ability == NONE
             zone = rules.zones[state.characters[seat].status.zone]
             is_quiet &= not (is_violent or is_social(order.verb) or zone.hazards)
             _begin_action(state, rules, log, seat)
     if is_quiet:
         return
+    if rules.count.abilities:
+        use_abilities(state, rules, log)
     make_appeals(state, rules, log)
     for seat in range(rules.count.characters):
         order = state.characters[seat].order
@@ -178,9 +187,15 @@ def movement_step(state: State, rules: Rules, log: Log) -> None:
         order.live &= order.verb != Move.STAND and order.verb != Move.FOLLOW
     if equip_everyone(state, rules, log) or changed:
         refresh(state, rules)
+    if rules.doors:
+        work_doors(state, rules, log)
     changed = with_orders_to(state, rules, Move.RUN) != 0  # one that is stopped has still tired
     move_everyone(state, rules, log)
     keep_hidden(state, rules, log)
+    for seat in range(rules.count.characters * (rules.has_lingering and not state.board.refund)):
+        if state.characters[seat].status.zone == state.characters[seat].flux.began:
+            meet_hazards(state, rules, log, seat, plus(rules.staying, 0), False)
+            changed = True
     if with_orders_to(state, rules, Move.CHARGE) | with_orders_to(state, rules, Move.ATTACK):
         make_attacks(state, rules, log, Move.CHARGE)
         make_attacks(state, rules, log, Move.ATTACK)
@@ -217,5 +232,10 @@ def block_step(state: State, rules: Rules, log: Log) -> None:
             shirt = kind_of(rules, character.form.shirt)
             keywords = union(rules.verbs[Move.BLOCK_INJURY.value], shirt.keywords)
             meet_hazards(state, rules, log, seat, union(keywords, character.form.keywords), False)
+    stood = state.board.standing
+    if rules.count.abilities:
+        ward_off(state, rules, log)
     if suffer_injuries(state, rules, log):
         land_effects(state, rules, log)
+    if rules.count.abilities:
+        after_injuries(state, rules, log, stood)

@@ -7,7 +7,7 @@ from salle.envs.skirmish.bitsets import bit, lowest, within
 from salle.envs.skirmish.engine.sides import allies_of, home_of, side_of
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Happening
+from salle.envs.skirmish.terms import BRIGHTEST, MAX_ZONES, NONE, Happening
 from salle.envs.skirmish.verbs import is_sleight
 
 
@@ -23,7 +23,7 @@ def survey(state: State, rules: Rules) -> None:
             found, distance = 0, distance + 1
             state.zones_in_sight[origin] |= frontier
             for zone in range(rules.count.zones):
-                if within(frontier, zone):
+                if within(frontier, zone) and distance <= rules.rulings.sight_range:
                     found |= _seen_next(state, rules, zone)
             frontier = 0
             for zone in range(rules.count.zones):
@@ -47,7 +47,15 @@ def _seen_next(state: State, rules: Rules, origin: int) -> Bits:
 def seen_by(state: State, seat: int) -> Bits:
     """The characters that a character sees, itself included."""
     character = state.characters[seat]
-    return int(state.in_sight[character.status.zone] & ~character.memory.overlooks)
+    return int(state.in_sight[character.status.zone] & ~character.memory.overlooks | bit(seat))
+
+
+@rule
+def light_in(state: State, rules: Rules, zone: int) -> int:
+    light = rules.zones[zone].light + 0
+    if rules.count.abilities:
+        light += state.lighting[zone].lasting + state.lighting[zone].passing
+    return min(BRIGHTEST, max(-BRIGHTEST, light))
 
 
 @rule
@@ -106,8 +114,9 @@ def is_unready(state: State, seat: int, towards: int) -> bool:
 @rule
 def look_around(state: State, rules: Rules) -> None:
     for origin in range(rules.count.zones):
-        # Sight is the same from any of the zones that it joins, so the first of them will do.
-        zones, first = state.zones_in_sight[origin], lowest(state.zones_in_sight[origin])
+        # Unlimited sight is the same from any of the zones that it joins, so the first will do.
+        zones = state.zones_in_sight[origin]
+        first = lowest(zones) if rules.rulings.sight_range == MAX_ZONES else origin
         state.in_sight[origin] = 0 if first == origin else state.in_sight[first]
         while zones and first == origin:
             state.in_sight[origin] |= state.occupants[lowest(zones)]
@@ -128,10 +137,10 @@ def _remember(state: State, rules: Rules, seat: int) -> None:
     zones = state.zones_in_sight[state.characters[seat].status.zone]
     while zones:
         memory.zone_seen_on[lowest(zones)], zones = state.board.turn, zones & (zones - 1)
-    for barrier in range(rules.count.barriers if state.board.broken else 0):
-        is_news = within(state.board.broken & ~memory.broken, barrier)
+    for barrier in range(rules.count.barriers if state.board.broken != memory.broken else 0):
+        is_news = within(state.board.broken ^ memory.broken, barrier)
         if is_news and sees_barrier(state, rules, seat, barrier):
-            memory.broken |= bit(barrier)
+            memory.broken ^= bit(barrier)
 
 
 @rule

@@ -2,11 +2,13 @@
 
 from salle.envs.jit.decorators import inline_rule, rule
 from salle.envs.skirmish.bitsets import has, plus, size_of, within
+from salle.envs.skirmish.engine.abilities.readiness import might_of
 from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of
+from salle.envs.skirmish.engine.sides import side_of
 from salle.envs.skirmish.engine.world.inventory import is_active, kind_of
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import BASIC_ATTACK, NONE, UNARMED, Keyword, Move, Slot
+from salle.envs.skirmish.terms import BASIC_ATTACK, NONE, UNARMED, Keyword, Move, Slot, Trigger
 
 
 @rule
@@ -16,6 +18,21 @@ def take_bearings(state: State, rules: Rules) -> None:
         if within(state.board.standing, seat):
             _note_states(state, seat)
             _note_gear(state, rules, seat)
+            if rules.count.abilities:
+                _note_abilities(state, rules, seat)
+
+
+@rule
+def _note_abilities(state: State, rules: Rules, seat: int) -> None:
+    character, when = state.characters[seat], rules.triggered_by
+    own = character.form.abilities & ~rules.sides[side_of(state, seat)].banned_abilities
+    on_hit = own & (when[Trigger.HITS.value] | when[Trigger.DEFEATS.value])
+    when_hit = own & (when[Trigger.IS_HIT.value] | when[Trigger.IS_DEFEATED.value])
+    bearing, effects = character.bearing, state.effects[seat]
+    bearing.on_hit = might_of(state, rules, seat, on_hit)
+    bearing.when_hit = might_of(state, rules, seat, when_hit)
+    bearing.other_might = might_of(state, rules, seat, own & ~(on_hit | when_hit))
+    bearing.blocks, bearing.afflicted = effects.now.block, effects.afflicted
 
 
 @rule

@@ -6,6 +6,7 @@ from typing import Any
 from salle.envs.generation.draws import Draws
 from salle.envs.skirmish.generated import budget
 from salle.envs.skirmish.generated.armoury import Armoury
+from salle.envs.skirmish.generated.extras import add_abilities, add_staples
 from salle.envs.skirmish.generated.forces import Muster, Unit, draw_force
 from salle.envs.skirmish.generated.maps import Ground, draw_map, mirrored
 from salle.envs.skirmish.generated.places import PLACES
@@ -57,7 +58,7 @@ class _Scenario:
         def draws(purpose: str) -> Draws:
             return Draws(number, f"skirmish {purpose}")
 
-        self._draws = draws("staging")
+        self._number, self._draws = number, draws("staging")
         self._premise = premise = draw_premise(draws("premise"))
         self._is_mirrored = premise.opening == "mirrored"
         self._has_cap = premise.rulings.get("damage_cap", True)
@@ -89,7 +90,11 @@ class _Scenario:
             "rulings": self._premise.rulings,
             **self._inventions([*characters.values(), *self._ground.zones.values()]),
         }
-        return {key: value for key, value in rules.items() if value}
+        rules = deepcopy({key: value for key, value in rules.items() if value})
+        for add, purpose in ((add_abilities, "abilities"), (add_staples, "staples")):
+            if (draws := Draws(self._number, f"skirmish {purpose}")).chance(40):
+                add(draws, rules, self._is_mirrored)
+        return rules
 
     def _name(self, side: int, unit: Unit) -> str:
         return f"{self._colours[side]} {unit.role}"

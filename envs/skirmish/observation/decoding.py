@@ -5,7 +5,7 @@ from salle.envs.records import Array, Floats
 from salle.envs.skirmish.observation.encoding import decode
 from salle.envs.skirmish.observation.view import CharacterRow, View
 from salle.envs.skirmish.rules_record import Rules
-from salle.envs.skirmish.state import Order
+from salle.envs.skirmish.state import Effects, Order
 from salle.envs.skirmish.terms import (
     ALL_IN_RANGE,
     FIRST_BARRIER,
@@ -13,6 +13,7 @@ from salle.envs.skirmish.terms import (
     MAX_CARRIED,
     MAX_SLOTS,
     NONE,
+    USE,
     VOICE,
     Decision,
     Fate,
@@ -44,13 +45,15 @@ def read_view(row: Floats, rules: Rules, view: View) -> bool:
         if not (0 <= status.zone < count.zones and NONE <= status.holding < count.characters):
             return False
         if not (
-            0 <= status.fate <= Fate.SWAYED
+            0 <= status.fate <= Fate.EXPECTED
             and _is_thing(rules, view.characters[seat].moment.shielding)
         ):
             return False
         if not _has_sound_ties(rules, view.characters[seat]):
             return False
         if not _is_sound(rules, view.characters[seat].order):
+            return False
+        if rules.has_effects and not _are_sound(rules, view.effects[seat]):
             return False
         for item in range(count.items if count.items > MAX_CARRIED else 0):
             known = view.items[item]
@@ -77,6 +80,12 @@ def _has_sound_ties(rules: Rules, row: CharacterRow) -> bool:
 
 
 @rule
+def _are_sound(rules: Rules, effects: Effects) -> bool:
+    is_sound = 0 <= effects.verb <= USE and 0 <= effects.attack <= rules.count.attacks
+    return is_sound and 0 <= effects.assailant <= rules.count.characters
+
+
+@rule
 def _is_thing(rules: Rules, thing: int) -> bool:
     is_barrier = 0 <= thing - FIRST_BARRIER < rules.count.barriers
     is_item = 0 <= thing - FIRST_ITEM < rules.count.items
@@ -85,7 +94,7 @@ def _is_thing(rules: Rules, thing: int) -> bool:
 
 @rule
 def _is_sound(rules: Rules, order: Order) -> bool:
-    count, is_sound = rules.count, 0 <= order.verb <= Move.ATTACK
+    count, is_sound = rules.count, 0 <= order.verb <= USE
     for zone in (order.zone, order.further, order.landing):
         is_sound &= NONE <= zone < count.zones
     for item in (
@@ -109,7 +118,7 @@ def _is_sound(rules: Rules, order: Order) -> bool:
     is_placing = Decision.PLACE <= order.decision <= Decision.SECOND_PLACE
     is_sound &= order.gear >= 0 or not is_placing
     is_sound &= order.second >= 0 or order.decision != Decision.SECOND_PLACE
-    is_sound &= order.second >= NONE
+    is_sound &= order.second >= NONE and NONE <= order.ability < count.abilities
     needs_victim = order.decision == Decision.DISARM or order.decision == Decision.LANDING
     is_sound &= not needs_victim or 0 <= order.targets[0] < count.characters
     return is_sound and NONE <= order.off_hand_target < count.characters

@@ -67,14 +67,19 @@ def _pass_the_concealed(state: State, rules: Rules) -> None:
 def determinize(view: View, rules: Rules, state: State, at_random: bool) -> None:
     """Rebuild what is seen. The rest is where it was last known to be, or could have got to."""
     facts, board = view.facts, state.board
-    board.turn, board.stage, board.refund, board.broken = facts.turn, facts.stage, facts.refund, 0
+    board.turn, board.stage, board.refund = facts.turn, facts.stage, facts.refund
     set_up(state, rules)
+    board.broken, side = 0, view.characters[facts.seat].status.side
+    board.held[side], board.held[1 - side] = facts.mine.held, facts.theirs.held
     for barrier in range(rules.count.barriers):
         row = view.barriers[barrier]
         board.broken |= bit(barrier) if row.broken else 0
-        state.damage[barrier] = rules.barriers[barrier].max_injuries if row.broken else row.damage
-    if board.broken:
+        is_smashed = row.broken and not within(rules.doors, barrier)
+        state.damage[barrier] = rules.barriers[barrier].max_injuries if is_smashed else row.damage
+    if board.broken != rules.open_doors:
         survey(state, rules)
+    if rules.has_effects:
+        _restore_effects(view, rules, state)
     for seat in range(rules.count.characters):
         _determinize_character(view, rules, state, seat, at_random)
     for seat in range(rules.count.characters):
@@ -89,6 +94,17 @@ def determinize(view: View, rules: Rules, state: State, at_random: bool) -> None
     _restore_memory(view, rules, state)
     for item in range(rules.count.items):
         state.items[item].intent = view.items[item].placed.intent
+
+
+@rule
+def _restore_effects(view: View, rules: Rules, state: State) -> None:
+    """What is unseen is taken to be fresh."""
+    for seat in range(rules.count.characters):
+        assign(state.effects[seat], view.effects[seat])
+    for zone in range(rules.count.zones):
+        assign(state.lighting[zone], view.lighting[zone])
+    for item in range(rules.count.items):
+        assign(state.charges[item], view.charges[item])
 
 
 @rule
@@ -122,15 +138,16 @@ def _determinize_character(
         assign(status, row.status)
         if not row.me:
             assign(character.shown, row.order)
-    else:
+    elif row.status.fate != Fate.EXPECTED:
+        assign(status, rules.sheets[seat].start)
         status.injuries = row.status.injuries
         status.fate = row.status.fate
         status.side = row.status.side
         if status.fate == Fate.SWAYED or status.side != rules.sheets[seat].side:
             status.sway = Move.FRIENDLY
             status.victor = lowest(rules.sides[1 - rules.sheets[seat].side].members)
-        status.unready &= view.facts.turn == 1
-        status.newly_alert &= view.facts.turn == 1
+        status.unready &= view.facts.turn == rules.sheets[seat].arrives
+        status.newly_alert &= view.facts.turn == rules.sheets[seat].arrives
         hiding_places = _hiding_places(view, rules, seat, at_random)
         status.zone = draw_lots(state, hiding_places) if at_random else lowest(hiding_places)
         status.sneaking = view.zones[status.zone].seen

@@ -12,15 +12,15 @@ from salle.envs.skirmish.observation.features import add_features
 from salle.envs.skirmish.observation.view import BarrierRow, CharacterRow, Facts, View, ZoneRow
 from salle.envs.skirmish.observation.visible_facts import look
 from salle.envs.skirmish.rules_record import ItemRow, Rules
-from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import FIRST_ATTACK, Decision, Keyword, Move, spelled
+from salle.envs.skirmish.state import Charges, Effects, Lighting, State
+from salle.envs.skirmish.terms import FIRST_ATTACK, Aim, Decision, Deed, Keyword, Move, spelled
 
 # A column is its whole number divided by the unit of the first pattern that ends its name.
 _UNITS = {
     r"odds|odds_now|threat|threat_now|harm|turns_left": 20,
     r"health": 100,
     r"defence": 10,
-    r"disguise|alarm": 4,
+    r"disguise|alarm|might|_hit|uses_left|arrives_in|hold_turns|held": 4,
     r"staleness|last_turns|steps|steps_to_\w+|standing|in_sight|fellows|protection|light": 4,
     r"injuries|injuries_left|energy|rank|_near|allies|foes|guards|power|hands|fall|fatigue": 2,
     r"(mine|theirs)\.here|fastened|loose_weapons|lurkers|suspicion": 2,
@@ -40,9 +40,15 @@ ACTION_FEATURES = (
     *map(spelled, Move),
     *(f"attack.{spelled(keyword)}" for keyword in _ATTACK_KEYWORDS),
     *("attack.basic", "attack.bonus", "attack.devastating", "attack.targets", "attack.repeats"),
+    *(f"ability.{spelled(aim)}" for aim in Aim),
+    *(f"ability.{spelled(deed)}" for deed in Deed),
+    *("ability.energy", "ability.limited"),
 )
 PLANES = ("chosen", "banned")
 TABLES = {"characters": CharacterRow, "zones": ZoneRow, "items": ItemRow, "barriers": BarrierRow}
+ANNEXES = {"characters": Effects, "zones": Lighting, "items": Charges}
+_IN_A_VIEW = {"effects": Effects, "lighting": Lighting, "charges": Charges}  # the same annexes
+_FIRST_OF_ABILITIES, _MOST_SHOWN = ACTION_FEATURES.index("ability.self"), 8
 
 
 def columns_of(row: type[Record]) -> tuple[str, ...]:
@@ -65,7 +71,7 @@ def scales_of(row: type[Record]) -> Floats:
 def _scales_of_view() -> Floats:
     """One for each word of a view, so that a whole table is converted in one loop."""
     scales = np.ones(dtype_of(View).itemsize // 2, np.float32)
-    for name, row in {"facts": Facts, **TABLES}.items():
+    for name, row in {"facts": Facts, **TABLES, **_IN_A_VIEW}.items():
         tiled = np.tile(scales_of(row), dtype_of(View)[name].shape or 1)
         scales[_start_of(name) :][: len(tiled)] = tiled
     return scales
@@ -76,33 +82,46 @@ def _start_of(part: str) -> int:
 
 
 _SCALES = _scales_of_view()
-# The parts of a view, in the order of an observation: the facts, the planes and the tables.
-_STARTS = tuple(map(_start_of, ("facts", *PLANES, *TABLES)))
+# The parts of a view, in the order of an observation: the facts, planes, tables and annexes.
+_STARTS = tuple(map(_start_of, ("facts", *PLANES, *TABLES, *_IN_A_VIEW)))
 _WIDTHS = (
     len(word_names(Facts)),
     *(1 for _ in PLANES),
-    *(len(word_names(row)) for row in TABLES.values()),
+    *(len(word_names(row)) for row in (*TABLES.values(), *ANNEXES.values())),
 )
 DECISION_COLUMN = columns_of(Facts).index("decision")
 
 
 def layout_of(rules: Rules) -> Layout:
     catalogue = np.zeros((rules.offset.characters, len(ACTION_FEATURES)), np.float32)
-    for action in range(len(catalogue)):
+    for action in range(rules.offset.abilities):
         catalogue[action, min(action, FIRST_ATTACK)] = 1
     for attack in range(rules.count.attacks):
         boost = rules.attacks[attack].boost
         catalogue[FIRST_ATTACK + attack, Move.ATTACK] = not has(boost.keywords, Keyword.SOCIAL)
-        catalogue[FIRST_ATTACK + attack, len(Move) :] = [
+        catalogue[FIRST_ATTACK + attack, len(Move) : _FIRST_OF_ABILITIES] = [
             *(has(boost.keywords, keyword) for keyword in _ATTACK_KEYWORDS),
             *(attack == 0, boost.bonuses.always / 4, boost.devastating / 2),
             *(boost.multi_target > 1, boost.multi_attack > 1),
         ]
+    for row, ability in zip(catalogue[rules.offset.abilities :], rules.abilities, strict=False):
+        features = row[_FIRST_OF_ABILITIES:]
+        features[ability.aim], features[-2:] = (
+            1,
+            (min(ability.energy, _MOST_SHOWN) / 2, ability.uses > 0),
+        )
+        for effect in ability.effects[: ability.effect_count]:
+            features[len(Aim) + effect.deed] += (
+                np.clip(effect.amount, -_MOST_SHOWN, _MOST_SHOWN) / 2
+            )
+    annexes = {name: columns_of(row) for name, row in ANNEXES.items() if rules.has_effects}
     tables = {
         name: Rows(columns_of(row), int(rules.count[name]), int(rules.offset[name]))  # type: ignore[index]
         for name, row in TABLES.items()
     }
-    return Layout(columns_of(Facts), dict.fromkeys(PLANES, 0), ACTION_FEATURES, catalogue, tables)
+    return Layout(
+        columns_of(Facts), dict.fromkeys(PLANES, 0), ACTION_FEATURES, catalogue, tables, annexes
+    )
 
 
 @rule
@@ -140,5 +159,8 @@ def _size_of_part(rules: Rules, part: int) -> int:
         count.zones,
         count.items,
         count.barriers,
+        np.int16(count.characters * rules.has_effects),
+        np.int16(count.zones * rules.has_effects),
+        np.int16(count.items * rules.has_effects),
     )
     return int(_WIDTHS[part] * rows[part])

@@ -5,23 +5,31 @@ read only for characters whose rows are `seen`.
 """
 
 from salle.envs.jit.decorators import rule
-from salle.envs.skirmish.bitsets import has, lowest, size_of, union, within
+from salle.envs.skirmish.bitsets import has, lowest, plus, size_of, union, within
 from salle.envs.skirmish.engine.actions.legal_actions import ABOUT_WEAPONS
 from salle.envs.skirmish.engine.actions.legal_attacks import (
     can_wield,
     foes_in_sight,
+    reach_of,
     targets_of,
     weapon_at,
 )
 from salle.envs.skirmish.engine.actions.legal_moves import check_on, closed_to, move_keywords
 from salle.envs.skirmish.engine.actions.legal_targets import scene_of_attack
-from salle.envs.skirmish.engine.combat.attack_profile import AttackProfile, blow_of, odds_of
+from salle.envs.skirmish.engine.combat.attack_profile import (
+    AttackProfile,
+    blow_of,
+    odds_of,
+    range_to,
+)
 from salle.envs.skirmish.engine.derived_stats import is_wet
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.engine.sides import side_of
+from salle.envs.skirmish.engine.sight import light_in
 from salle.envs.skirmish.engine.visible_stats import readiest_blow
+from salle.envs.skirmish.engine.world.doors import can_open
 from salle.envs.skirmish.engine.world.hazards import ground_under, hazard_odds
-from salle.envs.skirmish.engine.world.inventory import is_active
+from salle.envs.skirmish.engine.world.inventory import is_active, kind_of
 from salle.envs.skirmish.observation.stealth_social_features import weigh_intrigue
 from salle.envs.skirmish.observation.view import Party, View
 from salle.envs.skirmish.rules_record import Rules
@@ -36,6 +44,7 @@ from salle.envs.skirmish.terms import (
     NONE,
     TAKES_OUT,
     UNARMED,
+    Aim,
     Decision,
     Fate,
     Keyword,
@@ -82,13 +91,16 @@ def _place_character(rules: Rules, view: View, other: int) -> None:
     row.social_defence, row.trooper = sheet.social_defence, has(sheet.keywords, Keyword.TROOPER)
     hunters = rules.sides[1 - sheet.side]
     row.prize = within(hunters.to_defeat | hunters.to_kill, other)
+    party = facts.mine if row.own_side else facts.theirs
+    if row.status.fate == Fate.EXPECTED:
+        row.arrives_in = min(_STALE, sheet.arrives - facts.turn)
+        party.health += sheet.max_injuries - row.status.injuries
     if row.status.fate != Fate.STANDING:
         return
     row.ally, row.foe = row.own_side & (row.me == 0), not row.own_side
     row.foe_here = row.foe & row.here
     row.injuries_left = sheet.max_injuries - row.status.injuries
     row.last_injury = row.injuries_left == 1
-    party = facts.mine if row.own_side else facts.theirs
     party.standing += 1
     party.health += row.injuries_left
     party.here += row.here
@@ -120,7 +132,10 @@ def _weigh_threat(state: State, rules: Rules, view: View, foe: int) -> None:
     blow = readiest_blow(state, foe)
     row.social_defence = state.characters[foe].form.social_defence
     row.threat = odds_of(state, rules, blow, seat)
-    row.threat_now = row.threat * (row.here | row.bearing.shoots)
+    is_in_range = row.bearing.shoots and range_to(state, rules, foe, seat) <= reach_of(
+        rules, blow.weapon
+    )
+    row.threat_now = row.threat * (row.here or is_in_range)
     row.lethal_threat = row.threat * _is_lethal(view, blow, seat)
 
 
@@ -135,6 +150,8 @@ def _describe_declaration(rules: Rules, view: View, other: int) -> None:
     row = view.characters[other]
     order = row.order
     row.moving = order.zone != NONE
+    if order.ability != NONE and rules.abilities[order.ability].aim == Aim.FOE:
+        row.wounding, row.aims_at_me = True, order.targets[0] == view.facts.seat
     if order.attack != NONE:
         here = view.characters[view.facts.seat].status.zone
         row.aims_at_me = (order.audience == ALL_IN_RANGE) | (row.foe & (order.audience == here))
@@ -159,6 +176,8 @@ def _describe_items(state: State, rules: Rules, view: View) -> None:
         zone.loose_weapons += row.loose & row.weapon & (row.placed.expended == 0)
         row.theirs = (holder != NONE) & (bearer.own_side == 0)
         bearer.bears_prize |= (holder != NONE) & row.prize
+        if rules.has_effects:
+            row.uses_left = kind_of(rules, item).uses - view.charges[item].attacks
 
 
 @rule
@@ -226,7 +245,8 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
         row, zone = view.zones[index], rules.zones[index]
         row.here, row.steps = index == here, rules.zones[here].steps[index]
         row.staleness = min(_STALE, view.facts.turn - row.seen_on)
-        row.air, row.airless, row.light = zone.terrain == Terrain.AIR, zone.airless, zone.light
+        row.air, row.airless = zone.terrain == Terrain.AIR, zone.airless
+        row.light = light_in(state, rules, index)
         row.water, row.hazardous = is_wet(rules, index), zone.hazards != 0
         row.banned = within(closed, index)
         row.off_limits = within(rules.sides[side].off_limits, index)
@@ -240,8 +260,12 @@ def _describe_zones(state: State, rules: Rules, view: View) -> None:
             _measure_ways_to(rules, view, index)
         if within(rules.zones[origin].neighbours, index):
             _describe_way(state, rules, view, origin, index)
+    if rules.has_lingering:
+        staying = plus(rules.staying, 0)
+        view.zones[here].hazard_odds = hazard_odds(state, rules, seat, here, staying, False)
     for index in range(rules.count.barriers):
         obstacle, barrier = view.barriers[index], rules.barriers[index]
+        obstacle.opens = can_open(state, rules, seat, index)
         obstacle.next, obstacle.defence = within(barrier.ends, here), barrier.defence
         obstacle.bell = barrier.bell > 0
         view.zones[lowest(barrier.ends)].bell |= obstacle.bell and not obstacle.broken
@@ -262,13 +286,14 @@ def _measure_ways_to(rules: Rules, view: View, zone: int) -> None:
 def _describe_way(state: State, rules: Rules, view: View, origin: int, zone: int) -> None:
     row, seat, passage = view.zones[zone], view.facts.seat, rules.zones[origin].passages[zone]
     row.next, row.check_odds = True, DIE
-    row.barred = passage.barrier != NONE and not view.barriers[passage.barrier].broken
+    is_shut = passage.barrier != NONE and not view.barriers[passage.barrier].broken
+    row.barred = is_shut and not can_open(state, rules, seat, passage.barrier)
     row.fall = ground_under(rules, zone)[1] if row.air else passage.height
     if passage.difficulty:
         bonus, difficulty = check_on(state, rules, seat, origin, zone)
         row.check_odds = chances(bonus, difficulty) if difficulty else DIE
     if row.hazardous:
-        walking = move_keywords(state, rules, seat, origin, zone, Move.MOVE)
+        walking = union(move_keywords(state, rules, seat, origin, zone, Move.MOVE), rules.staying)
         row.hazard_odds = hazard_odds(state, rules, seat, zone, walking, False)
         running = union(walking, rules.verbs[Move.RUN.value])
         row.running_hazard_odds = hazard_odds(state, rules, seat, zone, running, False)
@@ -299,7 +324,7 @@ def _goal_of(rules: Rules, view: View, index: int) -> int:
         for seat in range(rules.count.characters):
             if within(quarry, seat) and view.characters[seat].status.fate != Fate.DEAD:
                 return int(view.characters[seat].status.zone)
-    return side.reach
+    return side.hold if side.reach == NONE else side.reach
 
 
 @rule
@@ -308,17 +333,22 @@ def _describe_game(rules: Rules, view: View) -> None:
     side = view.characters[facts.seat].status.side
     for index in range(2):
         _describe_party(rules, index, facts.mine if index == side else facts.theirs)
-        last_turn = min(last_turn, rules.sides[index].hold_out or last_turn)
+        if not rules.sides[index].needs_all:
+            last_turn = min(last_turn, rules.sides[index].hold_out or last_turn)
     facts.turns_left = last_turn - facts.turn
     facts.last_turns = max(0, _LAST_TURNS - facts.turns_left)
     facts.damage_cap, facts.group_attacks = rulings.damage_cap, rulings.group_attacks
     facts.blind_parry, facts.parry_fatigue = rulings.blind_parry, rulings.parry_fatigue
     facts.refund_if_attacked = rulings.refund_if_attacked
     facts.alert_torn_shirt, facts.changes_sides = rulings.alert_torn_shirt, rulings.changes_sides
-    facts.asked[facts.decision] = True
+    facts.asked[facts.decision], facts.tie_break = True, rules.tie_break
     bans = rules.sides[side].banned_moves | rules.sides[side].banned_attacks << FIRST_ATTACK
-    for action in range(rules.offset.characters):
+    for action in range(rules.offset.abilities):
         view.banned[action], view.chosen[action] = within(bans, action), False
+    for action in range(rules.offset.abilities, rules.offset.characters):
+        ability = action - rules.offset.abilities
+        view.banned[action] = within(rules.sides[side].banned_abilities, ability)
+        view.chosen[action] = view.characters[facts.seat].order.ability == ability
 
 
 @rule
@@ -326,14 +356,18 @@ def _describe_party(rules: Rules, index: int, party: Party) -> None:
     side = rules.sides[index]
     party.hunts, party.holds_out = side.to_defeat | side.to_kill != 0, side.hold_out > 0
     party.reaches, party.carries = side.reach != NONE, side.carry != NONE
-    party.peaceful = side.peaceful
+    party.peaceful, party.hold_turns, party.needs_all = (
+        side.peaceful,
+        side.hold_turns,
+        side.needs_all,
+    )
     party.health = min(_MOST_HEALTH, 100 * party.health // side.full_health)
 
 
 @rule
 def _mark_choices(rules: Rules, view: View) -> None:
     order = view.characters[view.facts.seat].order
-    if order.verb != Move.WAIT and order.verb != Move.ATTACK:
+    if Move.WAIT < order.verb < Move.ATTACK:
         view.chosen[order.verb] = True
     for attack in (order.attack, order.challenge):
         if attack != NONE:

@@ -23,8 +23,9 @@ def _standing(state: State, rules: Rules, side: int) -> float:
     aims, runners = rules.sides[side], state.board.members[side] & state.board.standing
     quarry, health, harm = aims.to_defeat | aims.to_kill, 0, 0.0
     for seat in range(rules.count.characters):
-        left = injuries_left(state, rules, seat) * within(state.board.standing, seat)
-        health += left * within(runners, seat)
+        is_able = within(state.board.standing | state.board.expected, seat)
+        left = injuries_left(state, rules, seat) * is_able
+        health += left * within(state.board.members[side], seat)
         harm += (1 - left / rules.sheets[seat].max_injuries) * within(quarry, seat)
     headway = harm / max(1, size_of(quarry))
     if aims.reach != NONE:
@@ -32,7 +33,9 @@ def _standing(state: State, rules: Rules, side: int) -> float:
     if aims.prize != NONE:
         headway = max(headway, 1 - steps_to_deliver(state, rules, side) / (2 * _TOO_FAR + 1))
     if aims.hold_out:
-        headway = max(headway, state.board.turn / aims.hold_out)
+        headway = max(headway, min(1.0, state.board.turn / aims.hold_out))
+    if aims.hold != NONE:
+        headway = max(headway, min(1.0, state.board.held[side] / aims.hold_turns))
     return health / aims.full_health + headway
 
 

@@ -11,8 +11,8 @@ from salle.envs.skirmish.bitsets import within
 from salle.envs.skirmish.engine.derived_stats import injuries_left
 from salle.envs.skirmish.observation.encoding import is_code
 from salle.envs.skirmish.rules_record import Rules
-from salle.envs.skirmish.state import Bearing, Moment, State, Status
-from salle.envs.skirmish.terms import NONE, Decision, Fate, Move, Slot, Stage, spelled
+from salle.envs.skirmish.state import Bearing, Charges, Effects, Lighting, Moment, State, Status
+from salle.envs.skirmish.terms import NONE, USE, Decision, Fate, Move, Slot, Stage, spelled
 
 
 def _amounts(record: type[Record], prefix: str) -> tuple[list[str], Ints]:
@@ -26,7 +26,7 @@ _STATUS_NAMES, _STATUS = _amounts(Status, "status")
 _MOMENT_NAMES, _MOMENT = _amounts(Moment, "moment")
 _BEARING_NAMES, _BEARING = _amounts(Bearing, "bearing")
 _BEARING_SCALES = np.array([0.1 if "defence" in name else 1 for name in _BEARING_NAMES], np.float32)
-_STAGES, _FATES, _MOVES, _DECISIONS = len(Stage), len(Fate), len(Move), len(Decision)
+_STAGES, _FATES, _MOVES, _DECISIONS = len(Stage), len(Fate), USE + 1, len(Decision)
 _HAND, _POCKET, _PACK = Slot.HAND.value, Slot.POCKET.value, Slot.PACK.value
 
 
@@ -41,7 +41,7 @@ def layout_of(rules: Rules) -> Layout:
     relations = "target", "holding", "overlooks", "unready_towards", "alarmed", "duped_by"
     characters = (
         *("side", "standing", "swayed", "health", *_STATUS_NAMES, *_MOMENT_NAMES, *_BEARING_NAMES),
-        *(*named("fate", Fate), *named("decision", Decision), *named("verb", Move)),
+        *(*named("fate", Fate), *named("decision", Decision), *named("verb", Move), "verb=use"),
         *numbered(count.attacks, "attack"),
         *numbered(count.zones, "zone", "destination"),
         *numbered(count.characters, *relations),
@@ -55,7 +55,14 @@ def layout_of(rules: Rules) -> Layout:
         "items": Rows(items, int(count.items), int(offset.items)),
         "barriers": Rows(("broken", "damage"), int(count.barriers), int(offset.barriers)),
     }
-    scalars = ("time_used", "refund", *named("stage", Stage))
+    if rules.has_effects:
+        for name, record, table in (
+            ("effects", Effects, "characters"),
+            ("charges", Charges, "items"),
+            ("lighting", Lighting, "zones"),
+        ):
+            tables[name] = Rows(tuple(word_names(record)), int(count[table]), int(offset[table]))  # type: ignore[index]
+    scalars = ("time_used", "refund", *named("stage", Stage), "red_held", "blue_held")
     return Layout(scalars, {}, (), np.zeros((0, 0), np.float32), tables)
 
 
@@ -71,6 +78,8 @@ def _write(state: State, rules: Rules, row: Floats) -> None:
     board, count = state.board, rules.count
     row[0], row[1] = board.turn / rules.max_turns, board.refund
     at = _one_hot(row, 2, board.stage, _STAGES)
+    for side in range(2):
+        row[at], at = board.held[side] / max(1, rules.sides[side].hold_turns), at + 1
     for seat in range(count.characters):
         at = _write_character(state, rules, seat, row, at)
     for item in range(count.items):
@@ -87,6 +96,19 @@ def _write(state: State, rules: Rules, row: Floats) -> None:
         row[at] = within(board.broken, barrier)
         row[at + 1] = state.damage[barrier] / max(1, rules.barriers[barrier].max_injuries)
         at += 2
+    for seat in range(count.characters * rules.has_effects):
+        at = _copy(row, at, state.effects[seat].words)
+    for item in range(count.items * rules.has_effects):
+        at = _copy(row, at, state.charges[item].words)
+    for zone in range(count.zones * rules.has_effects):
+        at = _copy(row, at, state.lighting[zone].words)
+
+
+@rule
+def _copy(row: Floats, at: int, words: Shorts) -> int:
+    for column in range(len(words)):
+        row[at + column] = words[column]
+    return at + len(words)
 
 
 @rule

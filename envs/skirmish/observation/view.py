@@ -6,9 +6,10 @@ are faces of the die, out of 20.
 
 from typing import Annotated
 
+from salle.envs.abilities.schema import MAX_ABILITIES
 from salle.envs.records import FlatRecord, Record, Shorts
 from salle.envs.skirmish.rules_record import ItemRow
-from salle.envs.skirmish.state import Bearing, Moment, Order, Status
+from salle.envs.skirmish.state import Bearing, Charges, Effects, Lighting, Moment, Order, Status
 from salle.envs.skirmish.terms import (
     FIRST_ATTACK,
     MAX_ATTACKS,
@@ -19,6 +20,8 @@ from salle.envs.skirmish.terms import (
     Decision,
 )
 
+MAX_MOVES = FIRST_ATTACK + MAX_ATTACKS + MAX_ABILITIES  # the actions that pick no row
+
 
 class Party(Record):
     """A side, as far as the viewer knows."""
@@ -27,6 +30,9 @@ class Party(Record):
     reaches: bool
     carries: bool
     holds_out: bool
+    hold_turns: int  # for which it must hold a zone
+    held: int
+    needs_all: bool
     peaceful: bool
     prize_moved: bool
     standing: int
@@ -60,6 +66,7 @@ class Facts(FlatRecord):
     parry_fatigue: int
     alert_torn_shirt: bool
     changes_sides: bool
+    tie_break: bool
     asked: Annotated[Shorts, len(Decision)]
 
 
@@ -94,6 +101,7 @@ class CharacterRow(FlatRecord):
     own_side: bool
     seen: bool
     here: bool
+    arrives_in: int
     staleness: int
     steps: int
     prize: bool  # the other side must defeat or kill it
@@ -166,13 +174,18 @@ class BarrierRow(FlatRecord):
     injuries_left: int
     defence: int
     bell: bool
+    opens: bool  # to the viewer
 
 
 class View(FlatRecord):
     facts: Facts
-    chosen: Annotated[Shorts, FIRST_ATTACK + MAX_ATTACKS]  # by action, in the viewer's order
-    banned: Annotated[Shorts, FIRST_ATTACK + MAX_ATTACKS]
+    chosen: Annotated[Shorts, MAX_MOVES]  # by action, in the viewer's order
+    banned: Annotated[Shorts, MAX_MOVES]
     characters: Annotated[list[CharacterRow], MAX_CHARACTERS]
     zones: Annotated[list[ZoneRow], MAX_ZONES]
     barriers: Annotated[list[BarrierRow], MAX_BARRIERS]
     items: Annotated[list[ItemRow], MAX_ITEMS]
+    # These are filled only if the rules have effects.
+    effects: Annotated[list[Effects], MAX_CHARACTERS]
+    lighting: Annotated[list[Lighting], MAX_ZONES]
+    charges: Annotated[list[Charges], MAX_ITEMS]

@@ -9,7 +9,7 @@ from salle.envs.skirmish.engine.sight import seen_by, sees_barrier, sees_zone
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import NONE, Intent, Slot
+from salle.envs.skirmish.terms import NONE, Intent, Move, Slot
 from salle.envs.skirmish.verbs import is_sleight
 
 
@@ -27,6 +27,7 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
     facts.was_assailed = 0 < viewer.memory.assailed_on == board.turn - 1
     facts.mine.prize_moved = within(viewer.memory.prizes_moved, side)
     facts.theirs.prize_moved = within(viewer.memory.prizes_moved, 1 - side)
+    facts.mine.held, facts.theirs.held = board.held[side], board.held[1 - side]
     for other in range(rules.count.characters):
         _look_at_character(state, rules, seat, other, view)
     for zone in range(rules.count.zones):
@@ -39,6 +40,27 @@ def look(state: State, rules: Rules, seat: int, view: View) -> None:
         obstacle.broken = within(viewer.memory.broken, barrier)
         obstacle.damage = state.damage[barrier] if obstacle.seen else 0
     _look_at_items(state, rules, seat, view)
+    if rules.has_effects:
+        _look_at_effects(state, rules, seat, view)
+
+
+@rule
+def _look_at_effects(state: State, rules: Rules, seat: int, view: View) -> None:
+    for other in range(rules.count.characters):
+        effects = view.effects[other]
+        effects.words[:] = 0
+        if view.characters[other].seen:
+            assign(effects, state.effects[other])
+            if is_sleight(effects.verb) and side_of(state, other) != side_of(state, seat):
+                effects.verb = Move.WAIT
+            if effects.assailant and not view.characters[effects.assailant - 1].seen:
+                effects.assailant = 0
+    for zone in range(rules.count.zones):
+        assign(view.lighting[zone], state.lighting[zone])
+    for item in range(rules.count.items):
+        view.charges[item].words[:] = 0
+        if view.items[item].seen:
+            assign(view.charges[item], state.charges[item])
 
 
 @rule

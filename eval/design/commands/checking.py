@@ -22,6 +22,7 @@ from salle.eval.design.commands.goals import (
     with_goals,
 )
 from salle.eval.design.commands.judging import Stage, judge
+from salle.eval.design.commands.matchup_goal import Matchups
 from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.results import CheckResult, Judgement, NeededBudget
 from salle.eval.provenance import provenance
@@ -70,8 +71,14 @@ def check(
 
 def checked(game: Game, budget: WorkBudget, seed: int, device: str, workers: Workers) -> Judgement:
     goals, most_worth = goals_of(game), game.goals.get("max_worth")
-    weights = 20, 5, 30 if most_worth is not None else 0, 45
+    # Matchups need no trained player, so with no other goal that gets next to nothing.
+    for_matchups = 0 if "matchups" not in game.goals else 25 if len(goals) > 1 else 700
+    weights = for_matchups, 20, 5, 30 if most_worth is not None else 0, 45
     parts = budget.divided(*weights)
+    part = next(parts)
+    matchups = Matchups(game, part, seed) if for_matchups else None
+    if matchups and len(goals) == 1:
+        parts = budget.part(1 - for_matchups / sum(weights)).divided(*weights[1:])
     _logger.info("Training a player for %s", game.name)
     pipeline = Pipeline(experiments := Experiments.trained(game, next(parts), seed, device))
     experiments.survey(next(parts))
@@ -87,8 +94,10 @@ def checked(game: Game, budget: WorkBudget, seed: int, device: str, workers: Wor
     pipeline.prove(list(dict.fromkeys(tactics)), next(parts), workers)
 
     def price(stage: Stage, games: float) -> NeededBudget:
-        _, surveying, screening, proving = weights
-        if stage == Stage.SURVEY:
+        _, _, surveying, screening, proving = weights
+        if matchups and stage == Stage.MATCHUPS:
+            amount = games * matchups.cost_of_a_game / for_matchups
+        elif stage == Stage.SURVEY:
             amount = experiments.cost_of_survey(games) / surveying
         else:
             amount = pipeline.cost_of_proof(bans, games, stage == Stage.BALANCE) / proving
@@ -96,7 +105,7 @@ def checked(game: Game, budget: WorkBudget, seed: int, device: str, workers: Wor
             amount = max(amount, experiments.cost_of_screening(games) / screening)
         return needed(amount * sum(weights), budget)
 
-    judged = [judge(goal, pipeline, price) for goal in goals]
+    judged = [judge(goal, pipeline, price, matchups) for goal in goals]
     outcomes = {each["outcome"] for each in judged}
     return {
         "outcome": next(each for each in (FAIL, UNDECIDED, PASS) if each in outcomes),

@@ -10,7 +10,7 @@ from salle.envs.files.layers import Overrides, override_layer
 from salle.envs.files.validation import dotted
 from salle.envs.game import Game
 from salle.envs.idle_overrides import LABEL, Key, leaves, nested
-from salle.envs.registry import GameSource, load_and_find_idle, variant
+from salle.envs.registry import GameSource, load_and_find_idle, plays_alike, variant
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, read_ranges
 
 _UNREAD = "Play does not depend on names, descriptions, places on the map or goals."
@@ -28,13 +28,16 @@ def require_difference(old: Game, new: Game) -> None:
     )
 
 
-def require_effects(game: Game, ranges: Sequence[SettingRange]) -> None:
-    """Any two values of a setting must differ in play, beside some values of the other settings."""
+def require_effects(game: Game, ranges: Sequence[SettingRange], has_builds: bool = False) -> None:
+    """Any two values of a setting must differ in play, beside some values of the other settings.
+
+    With `has_builds`, it is enough that they differ for one of the builds.
+    """
     for varied in ranges:
         alike, cause = list(combinations(varied.ends, 2)), ""
         for beside in _combinations([each for each in ranges if each is not varied]):
             games = {value: _playable(game, [*beside, varied.at(value)]) for value in varied.ends}
-            alike = [(a, b) for a, b in alike if _are_alike(games[a], games[b])]
+            alike = [(a, b) for a, b in alike if _are_alike(games[a], games[b], has_builds)]
             if not alike:
                 break
             cause = cause or _cause(game, beside, varied)
@@ -94,9 +97,11 @@ def _playable(game: Game, settings: Sequence[str]) -> Game | None:
     return None
 
 
-def _are_alike(one: Game | None, other: Game | None) -> bool:
+def _are_alike(one: Game | None, other: Game | None, has_builds: bool) -> bool:
     """Two that cannot be played show no difference. One that can is a difference in itself."""
-    return one.plays_like(other) if one and other else one is other
+    if not (one and other):
+        return one is other
+    return plays_alike(one, other) if has_builds else one.plays_like(other)
 
 
 def _cause(game: Game, beside: Sequence[str], varied: SettingRange) -> str:

@@ -10,6 +10,7 @@ from salle.envs.files.layers import Overrides
 from salle.envs.game import Game
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import variant
+from salle.eval.builds.ring import meetings_of, require_builds, roster_of
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.commands.options import as_texts
 from salle.eval.design.findings import self_play_findings
@@ -90,6 +91,9 @@ def require_measurable(game: Game) -> None:
             raise InputError(
                 f"goals.first_mover: nobody moves first in a {game.family}. Remove this goal."
             )
+        if goal.name == "matchups":
+            require_builds(roster_of(game), "goals.matchups")
+            meetings_of(roster_of(game))
         if goal.subject:
             tactics_named(goal.subject, playbook.subjects, f"goals.{goal.name}")
         if goal.name == "use" and goal.subject.lower() not in chosen:

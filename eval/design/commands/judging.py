@@ -8,6 +8,7 @@ from typing import NamedTuple
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.paired_games import MOST_GAMES
 from salle.eval.design.ablation.pipeline import Pipeline
+from salle.eval.design.commands import matchup_goal
 from salle.eval.design.commands.budgets import largest
 from salle.eval.design.commands.goals import FAIL, MEASURES, PASS, UNDECIDED, Goal
 from salle.eval.design.commands.results import GoalResult, NeededBudget
@@ -29,6 +30,7 @@ class Stage(Enum):
     SCREENING = auto()
     BALANCE = auto()
     BANS = auto()
+    MATCHUPS = auto()
 
 
 Pricing = Callable[[Stage, float], NeededBudget]  # the budget that gives a stage so many games
@@ -42,14 +44,20 @@ class _Reading(NamedTuple):
     obstacle: str = ""  # why more games are unlikely to decide it
 
 
-def judge(goal: Goal, pipeline: Pipeline, price: Pricing) -> GoalResult:
+def judge(
+    goal: Goal, pipeline: Pipeline, price: Pricing, matchups: matchup_goal.Matchups | None
+) -> GoalResult:
     """A goal that has several figures, as for a tactic of each side, goes by the worst."""
 
     def badness(reading: _Reading) -> tuple[int, float]:
         order = (PASS, UNDECIDED, FAIL).index(goal.outcome(reading.figure))
         return order, goal.miss(reading.figure["score"]) if reading.figure else -math.inf
 
-    readings = list(_readings(goal, pipeline))
+    if matchups and goal.name == "matchups":
+        figures = matchups.figures.items()
+        readings = [_Reading(*each, Stage.MATCHUPS, matchups.games) for each in figures]
+    else:
+        readings = list(_readings(goal, pipeline))
     worst = max(readings, key=badness)
     outcome, why, budget = goal.outcome(worst.figure), None, None
     if outcome == UNDECIDED:
@@ -80,6 +88,7 @@ def _games_wanted(goal: Goal, reading: _Reading, pipeline: Pipeline) -> float:
     """About how many would decide it, as an interval narrows by their root. 0 if none would."""
     is_surveyed, figure = reading.stage == Stage.SURVEY, reading.figure
     most = pipeline.experiments.most_surveyed if is_surveyed else MOST_GAMES
+    most = matchup_goal.MOST_GAMES if reading.stage == Stage.MATCHUPS else most
     if reading.obstacle:
         has_looked = figure or reading.games >= min(most, _ENOUGH_TO_SEE)
         return 0 if has_looked else min(most, 2 * _ENOUGH_TO_SEE)

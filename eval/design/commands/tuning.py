@@ -32,6 +32,7 @@ from salle.eval.design.commands.goals import (
     require_measurable,
     with_goals,
 )
+from salle.eval.design.commands.matchup_goal import Matchups
 from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, read_ranges
 from salle.eval.design.commands.results import Trial, TuneResult
@@ -88,7 +89,7 @@ def tune(
     require_measurable(game)
     if not isinstance(trials, Integral) or trials < 1:
         raise InputError(f"--trials must be a whole number, 1 or more, not {trials!r}.")
-    require_effects(game, ranges)
+    require_effects(game, ranges, has_builds="matchups" in game.goals)
 
     with call.working(_USUAL_SHARE * playbook_of(game).study_minutes) as (budget, workers):
         weights = 10 if "max_worth" in game.goals else 2, 55, 35
@@ -204,12 +205,15 @@ class _Search:
         try:
             game = variant(base.game, settings)
             experiments = Experiments(game, base.policy, base.seed, base.device)
+            found = self._matchups(game, budget)
         except InputError as error:
             return str(error)
+        if len(found) == len(self._goals):
+            return found
         experiments.policy, experiments.pace = base.policy.for_game(game), base.pace
         experiments.survey(budget.part(0.08), novelty=False)
         own = {
-            goal: [found for each in tactics if (found := experiments.counterpart(each, base))]
+            goal: [same for each in tactics if (same := experiments.counterpart(each, base))]
             or experiments.named(goal.subject)
             for goal, tactics in self._watched.items()
         }
@@ -228,7 +232,17 @@ class _Search:
             return [0.0] if is_gone else worths
 
         worst = {goal: max(each, key=goal.miss) for goal in self._goals if (each := figures(goal))}
-        return worst or ("" if self._is_unscreened else "No goal's tactic was ever on offer.")
+        return found | worst or (
+            "" if self._is_unscreened else "No goal's tactic was ever on offer."
+        )
+
+    def _matchups(self, game: Game, budget: WorkBudget) -> dict[Goal, float]:
+        """The worst of them, if there is such a goal."""
+        for goal in (each for each in self._goals if each.name == "matchups"):
+            part = budget.part(0.25 if len(self._goals) > 1 else 1)
+            figures = Matchups(game, part, self._base.seed).figures.values()
+            return {goal: max((each["score"] for each in figures), key=goal.miss)}
+        return {}
 
 
 def _suggest(trial: optuna.Trial, setting: SettingRange) -> Any:

@@ -1,10 +1,13 @@
 """Valid scenarios that lean on the edges: odd maps, crowds, and everything in the library."""
 
 import warnings
+from copy import deepcopy
 
 import numpy as np
 
 from salle.envs import RulesWarning, load_game
+from salle.envs.skirmish.config.abilities import Ability
+from tests.envs.random_abilities import random_ability
 
 OWN = {
     "items": {
@@ -102,5 +105,42 @@ def generated_scenario(seed):
         "characters": characters,
         "rulings": rulings,
     }
+    rules |= deepcopy(OWN)
+    if seed % 2:
+        _add_abilities_and_staples(rules, pick)
     with warnings.catch_warnings(action="ignore", category=RulesWarning):
-        return load_game(rules | OWN)
+        return load_game(rules)
+
+
+def _add_abilities_and_staples(rules, pick):
+    keywords = ("Knocked", "Unready", "Fly", "Immobile", "Long-Range", "Off-Hand", "Soft", "Scary")
+    names, abilities = {"KEYWORD": keywords, "ZONE": tuple(rules["zones"])}, {}
+    keys = {"target": ("self", "ally", "foe"), "range": (0, 1, 32), "energy": (0, 1)}
+
+    def some_abilities():
+        chosen = [f"trick {len(abilities) + at}" for at in range(pick(0, 1, 3))]
+        for name in chosen:
+            triggers = pick(["used"], Ability.TRIGGERS, Ability.TRIGGERS)
+            abilities[name] = random_ability(Ability, pick, names, triggers, **keys)
+        return chosen
+
+    for character in rules["characters"].values():
+        character |= {"abilities": some_abilities(), "starts_hidden": pick(True, False, False)}
+        character |= {
+            "arrives": pick(1, 1, 2, 3),
+            "injuries": pick(0, 2) * (character["count"] == 1),
+        }
+    for name in ("dagger", "sword", "mail", "jewel"):
+        rules["items"][name] = {"abilities": some_abilities()}
+    rules["items"]["whip"] |= {"range": pick(0, 1), "uses": pick(1, 3)}
+    rules["items"]["dagger"] |= {"range": 1, "uses": 2}
+    for edge in rules["edges"].values():
+        if edge.get("kind") in ("open", "door", "wall"):
+            edge |= {"kind": "door", "locked": pick(True, False), "key": pick("none", "dagger")}
+            edge["starts"] = pick("open", "shut")
+    rules["rulings"] |= pick({}, {"sight_range": 0}, {"sight_range": 1}, {"sight_range": 1})
+    rules["red"] |= {"hold": {"zone": rules["characters"]["red 0"]["zone"], "turns": 3}}
+    rules["red"]["hold"]["turns"] = min(rules["max_turns"], pick(3, 9))
+    rules["blue"]["needs"] = pick("any", "all")
+    rules["hazards"] = {"smoke": {"trigger": ["Stay"]}, "caltrops": {"trigger": ["Stay", "Use"]}}
+    rules |= {"abilities": abilities, "tie_break": pick("nobody", "less injured")}

@@ -41,6 +41,8 @@ _URGENT = ("coming", "knocked", "grabb", "drowning", "breath", "lost", "unready"
 
 
 def _looks(character: Character) -> set[str]:
+    if character.fate == "expected":
+        return {"remembered"}
     if not character.standing:
         return {"swayed" if character.fate == "swayed" else "defeated"}
     looks = {condition for condition in character.conditions if condition in LOOKS}

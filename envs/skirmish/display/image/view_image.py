@@ -192,7 +192,9 @@ class _Picture:
             marks.append(next(clear, spots[0]))
             barrier = self.view.barriers.get(link.name) if link.kind in ("door", "wall") else None
             if link.kind in _MARKED:
-                self._mark(link.kind, marks[-1], end, bool(barrier and barrier.broken))
+                self._mark(
+                    link.kind, marks[-1], end, bool(barrier and (barrier.broken or barrier.open))
+                )
             self._edge_label(link.name, barrier, marks[-1], (start, end), is_detour=len(path) > 2)
 
     def _stroke(self, kind: str, path: Sequence[Point]) -> None:
@@ -239,6 +241,8 @@ class _Picture:
         state, colour = "", FAINT
         if barrier and barrier.broken:
             state, colour = "broken", DANGER
+        elif barrier and barrier.open:
+            state = "open"
         elif barrier and barrier.damage is not None:
             state = f"{barrier.damage}/{barrier.max_injuries} damage"
             colour = DANGER if barrier.damage else FAINT

@@ -3,6 +3,7 @@
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits, Mask
 from salle.envs.skirmish.bitsets import has, lowest, size_of, within
+from salle.envs.skirmish.engine.abilities.using import usable
 from salle.envs.skirmish.engine.actions.legal_attacks import (
     attacks_open_to,
     can_attack,
@@ -25,6 +26,7 @@ from salle.envs.skirmish.engine.sides import enemies_of, side_of
 from salle.envs.skirmish.engine.sight import seen_by
 from salle.envs.skirmish.engine.stealth.difficulty import inescapable
 from salle.envs.skirmish.engine.stealth.noise import bell_for, has_anyone_to_call
+from salle.envs.skirmish.engine.world.doors import doors_at_hand
 from salle.envs.skirmish.engine.world.equipping import can_place, can_place_as_well
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -132,6 +134,10 @@ def _offer_verbs(state: State, rules: Rules, seat: int, mask: Mask) -> None:
             mask[FIRST_ATTACK + attack] = can_attack(state, rules, seat, attack, NONE)
     if character.form.grabbers:
         return
+    if rules.count.abilities:
+        _offer(mask, rules.offset.abilities, usable(state, rules, seat))
+    if rules.doors:
+        _offer(mask, rules.offset.barriers, doors_at_hand(state, rules, seat))
     banned = rules.sides[side_of(state, seat)].banned_moves
     for verb in range(Move.MOVE.value, Move.RELEASE.value + 1):
         mask[verb] = not within(banned, verb) and _can_declare(state, rules, seat, verb)

@@ -22,7 +22,16 @@ from salle.envs.skirmish.engine.world.inventory import (
 )
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
-from salle.envs.skirmish.terms import EFFECTS, FIRST_BARRIER, NONE, UNARMED, Keyword, Move, Slot
+from salle.envs.skirmish.terms import (
+    EFFECTS,
+    FIRST_BARRIER,
+    MAX_ZONES,
+    NONE,
+    UNARMED,
+    Keyword,
+    Move,
+    Slot,
+)
 
 _FURTHEST_RUN = 2
 
@@ -106,9 +115,26 @@ def targets_of(state: State, rules: Rules, blow: AttackProfile, destination: int
         foes &= 0 if is_of(rules, attack, Keyword.PARRY) else _near(state, rules, destination)
     elif has(blow.keywords, Keyword.CLOSE_RANGE):
         foes &= state.occupants[character.status.zone]
+    elif reach_of(rules, blow.weapon) < MAX_ZONES:
+        foes &= within_range(state, rules, seat, reach_of(rules, blow.weapon))
     if has(blow.keywords, Keyword.PROJECTILE):
         foes &= 0 if within(state.board.submerged, seat) else ~state.board.submerged
     return foes
+
+
+@rule
+def reach_of(rules: Rules, weapon: int) -> int:
+    """How many zones away it can strike, if the attack is at long range."""
+    reach = rules.kinds[weapon_kind(rules, weapon)].reach
+    return reach - 1 if reach else MAX_ZONES
+
+
+@rule
+def within_range(state: State, rules: Rules, seat: int, most: int) -> Bits:
+    ranges, near = state.sight[state.characters[seat].status.zone], 0
+    for zone in range(rules.count.zones):
+        near |= state.occupants[zone] if NONE < ranges[zone] <= most else 0
+    return near
 
 
 @inline_rule
@@ -169,7 +195,7 @@ def barriers_of(state: State, rules: Rules, blow: AttackProfile) -> Bits:
     for barrier in range(rules.count.barriers):
         if not within(state.board.broken, barrier):
             distance = range_to(state, rules, seat, FIRST_BARRIER + barrier)
-            if distance == 0 or (distance != NONE and not is_close):
+            if NONE < distance <= (0 if is_close else reach_of(rules, blow.weapon)):
                 barriers |= bit(barrier)
     return barriers
 
@@ -229,7 +255,10 @@ def best_in_hand(state: State, rules: Rules, seat: int, attack: int, target: int
     for index in range(NONE, state.characters[seat].form.item_count):
         weapon = weapon_at(state, seat, index)
         blow = blow_of(state, rules, seat, attack, weapon, Move.MOVE)
-        if can_strike_with(state, rules, blow) and not has(blow.keywords, Keyword.ONE_USE):
+        runs_out = (
+            has(blow.keywords, Keyword.ONE_USE) or rules.kinds[weapon_kind(rules, weapon)].uses
+        )
+        if can_strike_with(state, rules, blow) and not runs_out:
             damage = blow.injuries if target >= FIRST_BARRIER else 1
             worth = odds_of(state, rules, blow, target) * damage
             if worth > most:

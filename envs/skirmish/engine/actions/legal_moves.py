@@ -5,6 +5,7 @@ from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import Keywords, bit, has, lowest, size_of, union, within
 from salle.envs.skirmish.engine.actions.legal_attacks import victim_of
 from salle.envs.skirmish.engine.derived_stats import is_wet, knocked_penalty
+from salle.envs.skirmish.engine.world.doors import can_open
 from salle.envs.skirmish.engine.world.hazards import stays_aloft
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -61,7 +62,8 @@ def can_step(state: State, rules: Rules, seat: int, origin: int, zone: int, verb
     if not is_walking(verb) and swims and not has(keywords, Keyword.SWIM):
         return False
     barrier = rules.zones[origin].passages[zone].barrier
-    if verb == Move.SNEAK and barrier != NONE and not within(character.memory.broken, barrier):
+    is_shut = barrier != NONE and not within(character.memory.broken, barrier)
+    if verb == Move.SNEAK and is_shut and not can_open(state, rules, seat, barrier):
         return False
     if stays_aloft(state, seat, Keyword.FLY):
         return True

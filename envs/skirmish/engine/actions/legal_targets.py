@@ -3,6 +3,7 @@
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, is_empty, lowest, within
+from salle.envs.skirmish.engine.abilities.using import targets_for
 from salle.envs.skirmish.engine.actions.legal_attacks import (
     attacks_open_to,
     barriers_of,
@@ -86,6 +87,8 @@ def characters_for(state: State, rules: Rules, seat: int, decision: int) -> Bits
     here = state.occupants[character.status.zone]
     allies = allies_of(state, seat)
     off_hand, order = decision == Decision.OFF_HAND_TARGET, character.order
+    if decision == Decision.TARGET and order.ability != NONE:
+        return targets_for(state, rules, seat, order.ability)
     if decision == Decision.PARRY and is_social(order.verb):
         return hearers_of(state, rules, seat, order.attack, order.verb)
     if off_hand or decision == Decision.TARGET or decision == Decision.PARRY:
@@ -129,7 +132,7 @@ def scene_of_attack(state: State, seat: int) -> int:
 
 @rule
 def barriers_for(state: State, rules: Rules, seat: int, decision: int) -> Bits:
-    if decision == Decision.TARGET:
+    if decision == Decision.TARGET and state.characters[seat].order.ability == NONE:
         return barriers_of(state, rules, declared_blow(state, rules, seat, False))
     barriers, zone = 0, state.characters[seat].status.zone
     if decision == Decision.SHIELD:

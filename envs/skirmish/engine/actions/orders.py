@@ -2,6 +2,7 @@
 
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import has, within
+from salle.envs.skirmish.engine.abilities.readiness import source_of
 from salle.envs.skirmish.engine.actions.legal_attacks import attacks_open_to, is_of
 from salle.envs.skirmish.engine.actions.legal_items import (
     driver_of,
@@ -20,7 +21,9 @@ from salle.envs.skirmish.terms import (
     FIRST_ITEM,
     NONE,
     UNARMED,
+    USE,
     VOICE,
+    Aim,
     Decision,
     Intent,
     Keyword,
@@ -35,6 +38,8 @@ def choose(state: State, rules: Rules, seat: int, action: int) -> None:
     order = state.characters[seat].order
     if action == Move.WAIT:
         order.decision = _decline(state, rules, seat)
+    elif order.decision == Decision.VERB and action >= rules.offset.abilities:
+        order.decision = _choose_to_use(state, rules, seat, action)
     elif order.decision == Decision.VERB:
         order.decision = _choose_verb(state, seat, action)
     elif order.decision >= Decision.LEAD:
@@ -98,6 +103,22 @@ def _choose_verb(state: State, seat: int, action: int) -> Decision:
     if action == Move.COUP_DE_GRACE:
         return Decision.BODY
     return Decision.ITEM if action == Move.EQUIP else Decision.NOTHING
+
+
+@rule
+def _choose_to_use(state: State, rules: Rules, seat: int, action: int) -> Decision:
+    """A door, or an ability."""
+    order = state.characters[seat].order
+    order.verb, order.live = USE, True
+    if action >= rules.offset.barriers:
+        order.targets[0] = _thing(rules, action)
+        return Decision.NOTHING
+    order.ability = action - rules.offset.abilities
+    order.gear = max(NONE, source_of(state, rules, seat, order.ability, NONE))
+    if rules.abilities[order.ability].aim != Aim.SELF:
+        return Decision.TARGET
+    order.targets[0] = seat
+    return Decision.NOTHING
 
 
 @rule

@@ -86,6 +86,8 @@ def blow_of(
         targets = 1
     if has(style.keywords, Keyword.PARRY):
         repeats = 1
+    if rules.count.abilities and not manner:
+        extra = max(0, extra + state.effects[seat].now.devastating)
     injuries = 0 if has(keywords, Keyword.UNDAMAGING) else 1 + extra
     charging = verb == Move.CHARGE
     always_close = charging or has(style.keywords, WRESTLING)
@@ -148,6 +150,7 @@ def attack_bonus(state: State, rules: Rules, blow: AttackProfile, target: int) -
         bonus = social_modifiers(state, rules, seat, blow.keywords, target)
     else:
         cover, bonus = cover_of(state, rules, target, seat), -water_penalty(state, rules, seat)
+        bonus += state.effects[seat].now.bonus if rules.count.abilities else 0
     bonus += bonus_against(rules.attacks[blow.attack].boost.bonuses, cover)
     bonus += bonus_against(rules.kinds[weapon_kind(rules, blow.weapon)].boost.bonuses, cover)
     for index in range(character.form.boost_count):

@@ -4,6 +4,8 @@ from salle.envs.events import Log
 from salle.envs.jit.decorators import rule
 from salle.envs.records import Bits
 from salle.envs.skirmish.bitsets import bit, has, lowest, size_of, within
+from salle.envs.skirmish.engine.abilities.effects import fire
+from salle.envs.skirmish.engine.abilities.readiness import Occasion
 from salle.envs.skirmish.engine.actions.legal_attacks import (
     foes_in_sight,
     is_of,
@@ -28,6 +30,7 @@ from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
     EFFECTS,
     FIRST_BARRIER,
+    MOST_BOON,
     NONE,
     SPECIAL_INJURIES,
     TAKES_OUT,
@@ -35,6 +38,7 @@ from salle.envs.skirmish.terms import (
     Keyword,
     Slot,
     Stream,
+    Trigger,
 )
 
 
@@ -110,7 +114,7 @@ def strike(
                 if not blow.manner:
                     provoke(state, victim)
                 if margin >= 0:
-                    _overflow(state, rules, blow, victim, blow.injuries + extra)
+                    _overflow(state, rules, log, blow, victim, blow.injuries + extra)
                     hit, extra = hit | bit(victim), 0
     return hit
 
@@ -175,7 +179,9 @@ def _any_of(state: State, seat: int, seats: Bits) -> int:
 
 
 @rule
-def _overflow(state: State, rules: Rules, blow: AttackProfile, target: int, injuries: int) -> None:
+def _overflow(
+    state: State, rules: Rules, log: Log, blow: AttackProfile, target: int, injuries: int
+) -> None:
     """Fill one of a group at a time. What is left when the group runs out stays with the last."""
     keywords = blow.keywords.core
     specials = keywords & SPECIAL_INJURIES if injuries and not blow.manner else 0
@@ -183,6 +189,8 @@ def _overflow(state: State, rules: Rules, blow: AttackProfile, target: int, inju
     is_alone = blow.charging and zones[0] != zones[1]  # it was caught leaving
     victim = NONE if is_alone else untouched_in_group(state, rules, target, blow.seat)
     victim = target if victim == NONE else victim
+    if rules.count.abilities:
+        injuries = _fire_on_hit(state, rules, log, blow, victim, injuries)
     while True:
         state.characters[victim].flux.struck = state.characters[victim].moment.assailed = True
         following = NONE if is_alone else untouched_in_group(state, rules, victim, blow.seat)
@@ -194,6 +202,8 @@ def _overflow(state: State, rules: Rules, blow: AttackProfile, target: int, inju
             unblockable = not blow.manner and _is_helpless(state, rules, victim, blow.seat)
             swayer = blow.seat if blow.manner else 0
             wound(state, rules, victim, share, kinds, unblockable, swayer, blow.manner)
+            if rules.count.abilities and not blow.manner:
+                _note_assailant(state, victim, blow.seat, room if special & TAKES_OUT else share)
         injuries, specials = injuries - share, specials & ~special
         goes_down = share >= room or special & TAKES_OUT != 0
         if following == NONE or not (goes_down and (injuries or specials or keywords & EFFECTS)):
@@ -201,6 +211,26 @@ def _overflow(state: State, rules: Rules, blow: AttackProfile, target: int, inju
         victim = following
     if not blow.manner:
         note_effects(state, rules, blow, victim, target)
+
+
+@rule
+def _fire_on_hit(
+    state: State, rules: Rules, log: Log, blow: AttackProfile, victim: int, injuries: int
+) -> int:
+    """The attacker's abilities, and then the victim's. Returns the blow's injuries after them."""
+    seat = blow.seat + 0
+    hits = Occasion(Trigger.HITS.value, victim + 0, blow.keywords, blow.weapon + 0)
+    added = fire(state, rules, log, seat, hits)
+    if within(state.board.standing, victim):
+        fire(state, rules, log, victim, Occasion(Trigger.IS_HIT.value, seat, blow.keywords, NONE))
+    return max(0, injuries + added) if injuries else 0
+
+
+@rule
+def _note_assailant(state: State, victim: int, seat: int, injuries: int) -> None:
+    effects, injuries = state.effects[victim], min(injuries, MOST_BOON)
+    if injuries > effects.heaviest:
+        effects.assailant, effects.heaviest = seat + 1, injuries
 
 
 @rule

@@ -145,8 +145,12 @@ def _aim(
 
 @rule
 def use_up(state: State, rules: Rules, log: Log, seat: int, weapon: int) -> None:
-    is_held = weapon >= 0 and state.items[weapon].holder == seat
-    if is_held and has(rules.kinds[rules.kind_of[weapon]].keywords, Keyword.ONE_USE):
+    if weapon < 0 or state.items[weapon].holder != seat:
+        return
+    kind, charges = rules.kinds[rules.kind_of[weapon]], state.charges[weapon]
+    if kind.uses:
+        charges.attacks = min(kind.uses, charges.attacks + 1)
+    if has(kind.keywords, Keyword.ONE_USE) or (kind.uses and charges.attacks == kind.uses):
         if not state.items[weapon].expended:
             tell(state, log, Happening.EXPEND, seat, weapon, 0, 0)
         state.items[weapon].expended = True

@@ -32,7 +32,7 @@ def social_modifiers(state: State, rules: Rules, seat: int, attack: Keywords, ta
         bonus -= rulings.mismatch_penalty * rules.sheets[target].mismatches[seat]
     if has(attack, Keyword.PREVENT_ALARM):
         bonus -= rulings.suspicion_penalty * (state.characters[target].status.suspicion > 0)
-        bonus -= _equipped_in_sight(state, rules, target)
+        bonus -= _equipped_in_sight(state, rules, seat, target)
     if has(attack, Keyword.DISGUISE):
         is_blind = has(state.characters[target].form.keywords, Keyword.BLIND)
         bonus += form.dress * (not is_blind) - rules.sheets[target].familiarity
@@ -51,9 +51,11 @@ def is_weakened(state: State, rules: Rules, seat: int) -> bool:
 
 
 @rule
-def _equipped_in_sight(state: State, rules: Rules, target: int) -> int:
+def _equipped_in_sight(state: State, rules: Rules, seat: int, target: int) -> int:
+    """Of both speaker and target, or the odds would tell of those whom the speaker cannot see."""
     board, zone, count = state.board, state.characters[target].status.zone, 0
     in_view = state.in_sight[zone] & enemies_of(state, target) & board.standing & ~board.sneaking
+    in_view &= state.in_sight[state.characters[seat].status.zone]
     for enemy in range(rules.count.characters):
         count += within(in_view, enemy) and state.characters[enemy].form.equipped != 0
     return count

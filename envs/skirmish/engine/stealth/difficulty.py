@@ -8,7 +8,7 @@ from salle.envs.skirmish.bitsets import Keywords, bit, has, lowest, meet, plus, 
 from salle.envs.skirmish.engine.combat.attack_profile import bonus_against, social_defence_against
 from salle.envs.skirmish.engine.derived_stats import knocked_penalty
 from salle.envs.skirmish.engine.sides import enemies_of
-from salle.envs.skirmish.engine.sight import watchers_of
+from salle.envs.skirmish.engine.sight import light_in, watchers_of
 from salle.envs.skirmish.engine.social.modifiers import social_cover
 from salle.envs.skirmish.engine.world.inventory import is_worn, kind_of
 from salle.envs.skirmish.rules_record import Rules
@@ -90,7 +90,7 @@ def inescapable(state: State, rules: Rules, seat: int, observers: Bits) -> Bits:
 @rule
 def light_bonus(state: State, rules: Rules, zone: int, observer: int) -> int:
     is_blind = has(state.characters[observer].form.keywords, Keyword.BLIND)
-    return 0 if is_blind else -rules.zones[zone].light
+    return 0 if is_blind else -light_in(state, rules, zone)
 
 
 @rule

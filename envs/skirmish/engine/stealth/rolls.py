@@ -13,6 +13,7 @@ from salle.envs.skirmish.engine.sides import enemies_of, side_of
 from salle.envs.skirmish.engine.sight import (
     confide,
     expose,
+    light_in,
     look_around,
     only_if_they_see,
     seen_by,
@@ -107,7 +108,7 @@ def _sneakiest(state: State, rules: Rules, waiting: Bits, as_declared: bool) -> 
     while waiting:
         seat, waiting = lowest(waiting), waiting & (waiting - 1)
         attempt = _attempt(state, rules, seat, as_declared)
-        light = max(rules.zones[attempt.zone].light, rules.zones[attempt.heading].light)
+        light = max(light_in(state, rules, attempt.zone), light_in(state, rules, attempt.heading))
         skill = (
             skill_at(state, rules, attempt, Keywords(0, 0)) - light,
             state.characters[seat].stealth.beaten + 0,

@@ -127,6 +127,8 @@ def descend(state: State, rules: Rules, log: Log, seat: int) -> bool:
     """Fall, glide or sink, at the start of a turn. True if the character moved."""
     character = state.characters[seat]
     zone = rules.zones[character.status.zone].below
+    if character.status.fate == Fate.EXPECTED:
+        return False
     if is_sinking(state, rules, seat):
         tell_travel(state, log, Happening.SINK, seat, zone, 1)
     elif not is_unsupported(state, rules, seat):

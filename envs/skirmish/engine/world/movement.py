@@ -28,6 +28,7 @@ from salle.envs.skirmish.engine.fortune import surprise_of, tally
 from salle.envs.skirmish.engine.sight import relocate, seen_by, tell, tell_travel
 from salle.envs.skirmish.engine.stealth.concealment import keep_concealed
 from salle.envs.skirmish.engine.stealth.witnesses import notice_threats, witness_entry
+from salle.envs.skirmish.engine.world.doors import can_open, swing
 from salle.envs.skirmish.engine.world.hazards import go_over_the_edge, meet_hazards
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -205,7 +206,7 @@ def _barrier_ahead(state: State, rules: Rules, seat: int) -> int:
     character = state.characters[seat]
     barrier = rules.zones[character.status.zone].passages[character.flux.heading].barrier
     is_clear = barrier == NONE or within(state.board.broken, barrier)
-    return NONE if is_clear else FIRST_BARRIER + barrier
+    return NONE if is_clear or can_open(state, rules, seat, barrier) else FIRST_BARRIER + barrier
 
 
 @rule
@@ -249,7 +250,11 @@ def _arrive(state: State, rules: Rules, log: Log, movers: Bits, leg: int) -> Non
                 attack, weapon = character.order.attack, character.order.weapon
                 blow = blow_of(state, rules, seat, attack, weapon, Move.ATTACK)
                 keywords = union(keywords, blow.keywords)
-            climbs = rules.zones[origin].passages[zone].way == Way.CLIMB
+            passage = rules.zones[origin].passages[zone]
+            climbs, door = passage.way == Way.CLIMB, passage.barrier
+            # A sneak shuts the door behind it.
+            if door != NONE and verb != Move.SNEAK and not within(state.board.broken, door):
+                swing(state, rules, log, seat, door)
             for nth in range(2):
                 traveller = partner_of(state, seat) if nth else seat
                 if traveller != NONE:

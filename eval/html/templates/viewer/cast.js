@@ -20,8 +20,10 @@ export function bandsOf(setting, scene) {
   }));
 }
 
+const isDown = (band) => !["standing", "expected"].includes(band.fate);
+
 function looksOf(band) {
-  const flags = { down: band.fate !== "standing", unseen: band.last_seen !== null };
+  const flags = { down: isDown(band), unseen: band.last_seen !== null || band.fate === "expected" };
   const looks = Object.keys(flags).filter((flag) => flags[flag]);
   return [`side-${band.side}`, ...looks, band.conditions.includes("sneaking") ? "sneaking" : ""];
 }
@@ -36,7 +38,7 @@ function health(band) {
 }
 
 function emblem(band) {
-  return icon(band.fate === "standing" ? (band.arms ?? "unarmed") : "fallen");
+  return icon(isDown(band) ? "fallen" : (band.arms ?? "unarmed"));
 }
 
 export function token(setting, band) {
@@ -56,6 +58,7 @@ export function token(setting, band) {
 
 function whereabouts(setting, band) {
   const zone = setting.zones[band.zone].name;
+  if (band.fate === "expected") return `${band.conditions[0]}: ${zone}`;
   if (band.fate !== "standing") return `${band.fate}, ${zone}`;
   if (band.last_seen === null) return zone;
   return band.last_seen ? `last seen: ${zone}, turn ${band.last_seen}` : `began: ${zone}`;

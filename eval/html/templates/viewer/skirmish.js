@@ -46,19 +46,19 @@ function signpost(setting, scene, link) {
     title: [link.name, about, state && wear(setting, scene, link.barrier)].filter(Boolean).join(": "),
     "data-target": state && `barrier:${link.barrier}`,
   };
-  const label = el("span", {}, state?.broken ? "broken" : (link.name ?? kind));
-  return el(`.signpost.${link.kind}.${state?.broken ? "broken" : ""}`, attributes, icon(WAYS[link.kind]), label);
+  const label = el("span", {}, state?.broken ? "broken" : state?.open ? "open" : (link.name ?? kind));
+  return el(`.signpost.${link.kind}.${state?.broken || state?.open ? "broken" : ""}`, attributes, icon(WAYS[link.kind]), label);
 }
 
 function wear(setting, scene, barrier) {
-  const { broken, damage } = scene.barriers[barrier];
-  if (broken) return "broken";
+  const { broken, open, damage } = scene.barriers[barrier];
+  if (broken || open) return broken ? "broken" : "open";
   return damage ? `${damage} of ${setting.barriers[barrier].max_injuries} damage` : "";
 }
 
 function zoneBox(setting, scene, index, bands) {
-  const zone = setting.zones[index];
-  const { seen, items } = scene.zones[index];
+  const { seen, items, light } = scene.zones[index];
+  const zone = { ...setting.zones[index], light };
   const attributes = {
     ...placed(zone.at),
     "--light": zone.light,

@@ -240,3 +240,18 @@ def test_a_duel_can_be_cut_off_before_the_melee():
     assert not duel.position.over
     duel.play("reload", "reload")
     assert (duel.ending, duel.position.result.length) == ("cut off", 15)
+
+
+def test_a_missile_weapon_may_add_damage():
+    plain, heavy = ({"missile_weapons.pistol.damage": more} for more in (0, 3))
+    assert [ann_hits("Roses upper 5", rules=each).bob.damage for each in (plain, heavy)] == [5, 8]
+
+
+@pytest.mark.parametrize("rounds", [0, 1, 3])
+def test_reloading_takes_the_weapons_own_time(rounds):
+    rules = {"missile_weapons.pistol.reload": rounds, "missiles.closing_rounds": 99}
+    duel = standoff(rules, dice=MISS * 2).play("fire", "fire")
+    for _ in range(rounds):
+        assert "fire" not in duel.ann.choices
+        duel.play("reload", "reload")
+    assert duel.ann.choices == {"fire", "close"}

@@ -7,12 +7,27 @@ import pytest
 
 from salle import agents
 from salle.envs import InputError, Position, duel_v0, load_game
+from salle.envs.duel.config.abilities import Ability, triggers_for_card
 from salle.envs.duel.engine.piles import fits_the_call
 from salle.envs.duel.terms import UNDECLARED, Move
 from tests.envs.duel.scripted import melee
+from tests.envs.random_abilities import random_ability
 from tests.helpers import DUELS, random_positions, same
 
 ATTACK, INTUITION = "Roses upper 5", "Rapiers Intuition"
+
+
+def with_random_abilities(seed):
+    luck, cards = np.random.default_rng(seed), {}
+
+    def pick(*options):
+        return options[luck.integers(len(options))]
+
+    names = {"X": ("feint", "Roses", "upper"), "EFFECT": ("dodge", "lower")}
+    for card in load_game("duel").deck[seed::2]:
+        triggers = triggers_for_card(card.effect, card.line != "none")
+        cards[card.title] = random_ability(Ability, pick, names, triggers)
+    return {"cards": cards, "fighter": {"hit_points": 300}, "max_passes": 15}
 
 
 def redeal(position, seat, luck):
@@ -43,10 +58,11 @@ def redeal(position, seat, luck):
     return twin
 
 
-@pytest.mark.parametrize("name", DUELS)
+@pytest.mark.parametrize("name", [*DUELS, *range(5)])
 @pytest.mark.parametrize("lockstep", [False, True])
 def test_redealing_what_is_hidden_changes_nothing_that_the_seat_receives(name, lockstep):
-    game, luck, changed = load_game(name), np.random.default_rng(0), 0
+    game = load_game(name if name in DUELS else with_random_abilities(name))
+    luck, changed = np.random.default_rng(0), 0
     bots = [agents.load(bot, game) for bot in agents.bot_names(game)]
     for step, position in enumerate(random_positions(game, games=4, lockstep=lockstep)):
         for seat in range(2):

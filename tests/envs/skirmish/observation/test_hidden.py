@@ -44,11 +44,15 @@ def move_the_unseen(position, viewer, luck):
     zones, lurkers = list(view.zones.values()), 0
     for seat, character in enumerate(view.characters.values()):
         is_held = status["holding"][seat] != NONE or seat in status["holding"][: len(game.seats)]
-        if not (character.seen or is_held):
+        if not (character.seen or is_held or character.fate == "expected"):
             is_hiding = overlooked >> seat & 1
             lurkers += zones[status["zone"][seat]].seen
             places = [index for index, zone in enumerate(zones) if is_hiding or not zone.seen]
             status["zone"][seat], status["energy"][seat] = luck.choice(places), luck.integers(2)
+            if game.names.abilities:
+                state["effects"]["words"][seat] = luck.integers(
+                    2, size=state["effects"]["words"].shape[1]
+                )
     return lurkers
 
 

@@ -1,0 +1,1 @@
+"""The notation for abilities that both games share."""

@@ -1,0 +1,1 @@
+"""Abilities: which of them fire, what they do, and using one as an action."""
