@@ -4,9 +4,9 @@
 |-------------------|------------------------------------------------|
 | Agents            | 6: red_0, red_1, red_2, blue_0, blue_1, blue_2 |
 | Actions           | Discrete(77)                                   |
-| Observation       | (1727,) float32, from -512 to 512              |
+| Observation       | (1813,) float32, from -512 to 512              |
 | Action mask       | (77,) int8                                     |
-| State             | (10362,) float32                               |
+| State             | (10878,) float32                               |
 | Cut off after     | 40 turns                                       |
 
 Each character is an agent. The sizes differ between scenarios, but are the same for all the agents
@@ -14,9 +14,9 @@ of one.
 
 Actions and observations
 ------------------------
-The actions are the verbs and other fixed choices, then the attacks, then one for each character,
-zone, item, door and object. An agent builds its order for a turn in a few steps, such as an
-attack, a weapon and a target. `env.action_name(action)` gives the name.
+The actions are the verbs and other fixed choices, the attacks and abilities, then one for each
+character, zone, item, door and object. An agent builds its order for a turn in a few steps, such as
+an attack, a weapon and a target. `env.action_name(action)` gives the name.
 
 An observation is a dict of "observation" and "action_mask". The array holds what the character
 knows: some scalars and flags, then a row for each character, zone, item, door and object.

@@ -33,7 +33,11 @@ def test_every_key_and_ruled_keyword_of_a_scenario_is_in_the_reference():
 
     reference = (ROOT / "docs/scenarios.md").read_text("utf-8")
     tables = "Side Character Zone Edge Object Item Trait Attack Hazard Rulings"
-    keys = [key for table in tables.split() for key in getattr(schema, table).model_fields]
+    keys = [
+        field.alias or key
+        for table in tables.split()
+        for key, field in getattr(schema, table).model_fields.items()
+    ]
     assert [key for key in keys if f"`{key}`" not in reference] == []
     pages = [page.read_text("utf-8") for page in ROOT.glob("docs/skirmish*.md")]
     rules = "".join([reference, *pages]).upper().replace("-", "_")

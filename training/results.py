@@ -1,6 +1,6 @@
 """The types of what training returns. Each is a plain dict, and none needs torch."""
 
-from typing import Any
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -50,7 +50,7 @@ class TrainingRecord(_Work):
     processes: int  # that shared the run
     steps_per_second: float
     budget: TrainingBudget
-    settings: dict[str, Any]  # every field of `Settings`, as it was used
+    settings: NotRequired[dict[str, Any]]  # every field of `Settings`; old reports lack it
     version: str  # of Salle
 
 

@@ -2,8 +2,17 @@
 
 from salle.agents.levels import Recipe, Stage
 
-_SCENARIOS = ("alley", "gatehouse", "docks", "rooftops", "heist", "ballroom", "bathhouse", "siege")
-_SCENARIOS += ("mill",)
+_SCENARIOS = (
+    "alley",
+    "gatehouse",
+    "docks",
+    "rooftops",
+    "heist",
+    "ballroom",
+    "bathhouse",
+    "siege",
+    "mill",
+)
 _GAMES = (*["skirmish"] * 8, *(f"skirmish:{name}" for name in _SCENARIOS))
 _MIXED = {"generated": 0.55}
 # It has much left to learn, so it is not as gentle as a start from trained weights usually is.

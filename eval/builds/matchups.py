@@ -1,5 +1,8 @@
 """`matchups`: every build against every other."""
 
+# The extra checks refuse `**` in a TypedDict that has optional keys.
+# mypy: extra-checks=False
+
 import logging
 import math
 from itertools import combinations

@@ -11,7 +11,7 @@ from torch import nn
 
 from salle import agents
 from salle.cli import main
-from salle.envs import InputError, batch
+from salle.envs import InputError, batch, load_game
 from salle.eval import match
 from salle.training import Settings, train, train_seeds
 
@@ -34,9 +34,11 @@ class AnyRules(nn.Module):
     def __init__(self, game):
         super().__init__()
         self.trust, self.value = nn.Parameter(torch.ones(())), nn.LazyLinear(1)
+        self.scalars = load_game(game.family).layout.scalars  # every rule set begins with these
 
     def forward(self, observation, advice, game):
-        return self.trust * advice[:, 0], self.value(observation[:, : len(game.layout.scalars)])
+        assert game.layout.scalars[: len(self.scalars)] == self.scalars
+        return self.trust * advice[:, 0], self.value(observation[:, : len(self.scalars)])
 
 
 def probabilities(agent):

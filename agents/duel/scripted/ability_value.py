@@ -63,7 +63,7 @@ def is_in_play(rules: Rules, pair_table: PairTable, prospects: Prospects, card: 
         return True
     usable = prospects.ready | prospects.ready_if_wounded
     at_hand = prospects.owned & ~rules.triggered_by[Trigger.PASS_ENDS.value] | of_card(rules, card)
-    return at_hand & usable & ~rules.triggered_by[Trigger.DUEL_STARTS.value] != 0
+    return at_hand & usable & ~rules.triggered_by[Trigger.DUEL_STARTS.value] != 0  # type: ignore[no-any-return]
 
 
 @rule

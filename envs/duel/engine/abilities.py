@@ -52,7 +52,7 @@ def firing(rules: Rules, candidates: Bits, trigger: int, card: int, foes_card: i
         if among(candidates, index) and not _suits(rules, rules.abilities[index], card, foes_card):
             candidates &= ~(1 << index)
         index += 1
-    return candidates
+    return candidates  # type: ignore[no-any-return]
 
 
 @rule

@@ -7,8 +7,20 @@ from salle.envs.generation.draws import Draws
 
 Table = dict[str, Any]
 
-_NAMES = ("flourish", "redoublement", "sang-froid", "prise de fer", "balestra", "inquartata")
-_NAMES += ("coupé", "remise", "appel", "derobement", "volte", "stesso tempo")
+_NAMES = (
+    "flourish",
+    "redoublement",
+    "sang-froid",
+    "prise de fer",
+    "balestra",
+    "inquartata",
+    "coupé",
+    "remise",
+    "appel",
+    "derobement",
+    "volte",
+    "stesso tempo",
+)
 _SPOILS = ("draw 1", "rip off 1", "foe discards 1", "tire foe 1", "see hand", "heal {}")
 _RECKLESS = "wound self 1; value +{}"
 _EFFECTS = {

@@ -84,8 +84,8 @@ class Cast:
             for role, each in build.characters.items()
         ]
         on_offer = {name for sheet in hired for key in _LISTS for name in sheet[key]}
-        for table in (self._settings.items, self._settings.traits, self._settings.profiles):
-            on_offer |= {name for name, entry in table.items() if entry.cost is not None}
+        for priced in (self._settings.items, self._settings.traits, self._settings.profiles):
+            on_offer |= {name for name, entry in priced.items() if entry.cost is not None}
         self.members = [member for side in range(2) for member in self._muster(side, banned[side])]
         self.loose = [
             (source.find(("zones", zone, "items"), "item", name, self._settings.items), zone)

@@ -9,7 +9,7 @@ from salle.envs.skirmish.config.bonuses import Bonus, parse_all
 from salle.envs.skirmish.config.loading import Key, Source
 from salle.envs.skirmish.terms import MANNERS, MAX_MATCHED, USE, Keyword, Move
 
-VERB_KEYWORDS = {
+VERB_KEYWORDS: dict[int, tuple[str, ...]] = {
     Move.MOVE: ("Move", "Walk"),
     Move.RUN: ("Move", "Walk", "Run"),
     Move.CHARGE: ("Move", "Walk", "Run", "Charge"),

@@ -15,7 +15,7 @@ def fielded(source: "Source") -> tuple[ScenarioSchema, dict["Key", "Key"]]:
 
     A role that both sides have gets its side's name in front, in objectives too.
     """
-    settings, origins = source.settings, {}
+    settings, origins = source.settings, dict["Key", "Key"]()
     if not any(side.build for side in settings.sides):
         return settings, origins
     forces: dict[str, dict[str, tuple[Key, Character]]] = {}
@@ -33,7 +33,7 @@ def fielded(source: "Source") -> tuple[ScenarioSchema, dict["Key", "Key"]]:
             forces[name] = {
                 role: (
                     ("builds", build, "characters", role),
-                    Character(**each.model_dump(exclude_unset=True), **place),
+                    Character.model_validate(each.model_dump(exclude_unset=True) | place),
                 )
                 for role, each in settings.builds[build].characters.items()
             }

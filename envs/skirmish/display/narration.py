@@ -26,8 +26,19 @@ from salle.envs.skirmish.terms import (
 from salle.envs.skirmish.verbs import is_social
 
 _HARMS = ("INJURY", "SEVER", "DEFEAT", "COUP_DE_GRACE", "SOCIAL_INJURY", "SWAYED")
-_ASIDES = ("REST", "DRAW", "DROP", "EXPEND", "FIZZLE", "REFUND", "LAPSE", "JOIN", "DISTURBANCE")
-_ASIDES += ("WORN_OFF", "ENERGY")
+_ASIDES = (
+    "REST",
+    "DRAW",
+    "DROP",
+    "EXPEND",
+    "FIZZLE",
+    "REFUND",
+    "LAPSE",
+    "JOIN",
+    "DISTURBANCE",
+    "WORN_OFF",
+    "ENERGY",
+)
 _TONES: dict[int, Tone] = {
     **{Happening[name]: "harm" for name in _HARMS},
     **{Happening[name]: "quiet" for name in _ASIDES},

@@ -148,15 +148,13 @@ class Scenery:
                 for seat in range(len(names.seats))
             ],
             "zones": [
-                {"seen": bool(row["seen"]), "items": items, "light": int(row["light"])}
+                {"seen": bool(row["seen"]), "items": items}
+                | ({"light": int(row["light"])} if names.abilities else {})
                 for row, items in zip(view["zones"], loose, strict=False)
             ],
             "barriers": [
-                {
-                    "damage": int(row.damage) if row.seen else None,
-                    "open": is_open(row, self._rules, index),
-                    "broken": bool(row.broken) and not is_open(row, self._rules, index),
-                }
+                {"damage": int(row.damage) if row.seen else None, "broken": bool(row.broken)}
+                | ({"broken": False, "open": True} if is_open(row, self._rules, index) else {})
                 for index, row in enumerate(view.barriers[: len(names.barriers)])
             ],
         }
@@ -221,8 +219,9 @@ class Scenery:
 def scene_in_words(setting: Json, scene: Json) -> list[str]:
     lines = [f"{scene['heading']}. {' '.join(setting['objectives'])}"]
     for index, (zone, now) in enumerate(zip(setting["zones"], scene["zones"], strict=True)):
+        light = now.get("light", zone["light"])
         notes = [zone["terrain"]] * (zone["terrain"] != "floor") + zone["hazards"]
-        notes += [f"light {now['light']:+}"] * bool(now["light"])
+        notes += [f"light {light:+}"] * bool(light)
         notes += [f"height {zone['height']}"] * bool(zone["height"])
         notes += ["out of sight"] * (not now["seen"])
         ways = ", ".join(_ways_from(index, setting, scene)) or "nowhere"
@@ -252,7 +251,7 @@ def _ways_from(zone: int, setting: Json, scene: Json) -> list[str]:
                 kind = _FALLS[kind][is_upper]
             elif link["barrier"] is not None and scene["barriers"][link["barrier"]]["broken"]:
                 kind = f"broken {kind}"
-            elif link["barrier"] is not None and scene["barriers"][link["barrier"]]["open"]:
+            elif link["barrier"] is not None and scene["barriers"][link["barrier"]].get("open"):
                 kind = "open door"
             other = setting["zones"][link["zones"][is_upper]]["name"]
             ways.append(other + _in_brackets([kind] * (kind != "open")))

@@ -124,7 +124,7 @@ def add_staples(draws: Draws, rules: Table, is_mirrored: bool) -> None:
 
 def _vary_entrances(draws: Draws, rules: Table, is_mirrored: bool) -> None:
     """The last entry of each side comes late, hidden or hurt."""
-    way = draws.pick(
+    way: Table = draws.pick(
         ({"arrives": draws.between(2, 4)}, {"starts_hidden": True}, {"injuries": 1}, {})
     )
     for side in ("red", "blue"):

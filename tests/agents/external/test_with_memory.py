@@ -92,10 +92,14 @@ def test_a_failed_reply_leaves_the_memory_as_it_was():
             return action
 
     game = Session(RULES, Flaky(), seed=0).human_game
+
+    def play_on():
+        while not game.over:
+            game.delegate()
+
     with pytest.raises(RunError):
-        game.delegate()
-    while not game.over:
-        game.delegate()
+        play_on()
+    play_on()
 
 
 def test_copies_share_weights_and_random_generators():

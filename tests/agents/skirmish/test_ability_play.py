@@ -31,7 +31,7 @@ def test_thorns_are_avoided_while_there_is_another_foe():
     thorny = [trait("thorny", when="is hit", do="injure 1")]
     for order, wanted in (((thorny, []), "blue_1"), (([], thorny), "blue_0")):
         fight = scene(bob=blue(traits=order[0]), cat=blue(traits=order[1]))
-        assert choice(fight, after=["attack", "unarmed"]) == wanted
+        assert choice(fight, after=["attack"]) == wanted
 
 
 def test_a_curse_is_tried_on_before_it_is_cast():

@@ -107,9 +107,8 @@ def test_the_last_info_tells_each_agent_the_outcome_in_numbers(form, name):
     driven = form(game)
     for seed in range(40):
         for side, reward, *_, info in driven.play_out(seed):
-            assert {key: type(value) for key, value in info.items()} == {
-                key: type(value) for key, value in RUNNING.items()
-            }
+            kinds = {key: type(value) for key, value in ({"alive": True} | info).items()}
+            assert kinds == {key: type(value) for key, value in RUNNING.items()} | {"alive": bool}
             assert info["ending"] == driven.table.position.result.ending > 0
             assert info["winner"] == {1: side, 0: -1, -1: 1 - side}[np.sign(reward)]
             assert info["is_success"] == (reward > 0)

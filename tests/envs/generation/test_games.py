@@ -15,8 +15,8 @@ from tests.helpers import random_actions
 
 # If one changes, so have the games: choose the held-out lists again, and say so in the changelog.
 DIGESTS = {
-    "duel": "e0de3898de1d6cb4",
-    "skirmish": "ca9f24a41497d2fa",
+    "duel": "777314577eea0f96",
+    "skirmish": "b9aab12f9a24b1af",
 }
 
 
@@ -72,11 +72,13 @@ def test_the_skirmishes_have_every_kind_of_thing(scenarios):
     zones, edges = (entries_of(scenarios, table) for table in ("zones", "edges"))
     assert keys_in(sides) >= {"defeat", "kill", "reach", "carry", "hold_out", "peaceful", "banned"}
     assert keys_in(scenarios) >= {"items", "traits", "attacks", "hazards", "objects", "rulings"}
+    assert keys_in(scenarios) >= {"abilities", "tie_break"}
     assert keys_in(zones) >= {"light", "hazards", "items", "off_limits", "surface", "below"}
     assert {zone.get("terrain") for zone in zones} == {None, "water", "underwater", "air"}
     assert {edge.get("kind") for edge in edges} == {None, "door", "wall", "climb", "drop", "gap"}
     characters = entries_of(scenarios, "characters")
     assert keys_in(characters) >= {"profile", "beat", "concealed", "max_injuries", "defence"}
+    assert keys_in(characters) >= {"abilities", "arrives", "starts_hidden", "injuries"}
     assert {each.get("starts") for each in characters} == {None, "calm", "unready", "newly alert"}
     assert any("orator" in each.get("traits", ()) for each in characters)
     assert any("vs Undead" in str(item) for item in entries_of(scenarios, "items"))
@@ -91,8 +93,15 @@ def test_an_objective_is_shared_or_is_against_a_side_that_holds_out(scenarios):
 
 def test_the_duels_have_every_kind_of_thing():
     duels = files_of("duel", range(200))
-    assert keys_in(duels) >= {"cards", "weapons", "armours", "missile_weapons", "missiles"}
-    rulings = load_game("duel").settings["rulings"]
+    assert keys_in(duels) >= {
+        "cards",
+        "weapons",
+        "armours",
+        "missile_weapons",
+        "missiles",
+        "abilities",
+    }
+    rulings = load_game("duel").parsed.rulings.model_dump()
     assert keys_in(duel.get("rulings", {}) for duel in duels) == rulings.keys()
     seats = [duel.get("player_1", {}) for duel in duels]
     assert keys_in(seats) >= {"count", "allies", "skill", "armour", "missile_weapon", "banned"}

@@ -16,6 +16,13 @@ from salle.training.runs.folders import claim
 pytestmark = pytest.mark.usefixtures("in_tmp")
 QUICK = {"fighter.hit_points": 4}
 
+OF_A_RUN = (
+    "policy.safetensors",
+    "checkpoint.safetensors",
+    "learning-curve.csv",
+    "learning-curve.svg",
+)
+
 
 def files_in(folder):
     visible = (path for path in Path(folder).iterdir() if path.is_file() and path.name[0] != ".")
@@ -55,7 +62,7 @@ def test_the_old_run_stays_until_its_replacement_has_finished(old, tiny, monkeyp
 
     run = train("duel:brawl", out="run", resume=True, overwrite=True)
     assert (run["steps"], Path(run["policy"])) == (512, Path("run/policy.safetensors"))
-    assert files_in("run").keys() == {"policy.safetensors", "checkpoint.safetensors", "notes.txt"}
+    assert files_in("run").keys() == {"notes.txt", *OF_A_RUN}
     assert [path.name for path in Path("run").iterdir() if path.is_dir()] == ["tensorboard"]
     with pytest.raises(InputError, match="not both"):
         train("duel:brawl", out="run", resume=True, overwrite=True)
@@ -77,11 +84,9 @@ def test_the_old_study_stays_until_the_new_report_is_whole(old, tiny, monkeypatc
 def test_training_on_sets_a_study_aside_with_the_policy_that_it_is_about(old):
     train(load_game("duel", QUICK), out="run", resume=True, steps=512)
     now, aside = files_in("run"), files_in("run/earlier-study")
-    assert now.keys() == {"policy.safetensors", "checkpoint.safetensors", "notes.txt"}
+    assert now.keys() == {"notes.txt", *OF_A_RUN}
     assert now["policy.safetensors"] != old["policy.safetensors"]
-    assert aside == {
-        name: old[name] for name in old.keys() - {"checkpoint.safetensors", "notes.txt"}
-    }
+    assert aside == {name: old[name] for name in old.keys() - {"notes.txt", *OF_A_RUN[1:]}}
 
 
 def test_a_counter_takes_the_place_of_a_whole_run(old, tiny, monkeypatch):

@@ -72,7 +72,7 @@ def _zone(zone: Json, now: Json) -> Zone:
         name=zone["name"],
         action=NONE,
         terrain=zone["terrain"],
-        light=now["light"],
+        light=(zone | now)["light"],
         seen=now["seen"],
         hazards=tuple(zone["hazards"]),
         exits=(),
@@ -90,5 +90,5 @@ def _barrier(barrier: Json, now: Json, places: list[str]) -> Barrier:
         max_injuries=barrier["max_injuries"],
         broken=now["broken"],
         bell=barrier["bell"],
-        open=now["open"],
+        open=now.get("open", False),
     )

@@ -58,7 +58,7 @@ function wear(setting, scene, barrier) {
 
 function zoneBox(setting, scene, index, bands) {
   const { seen, items, light } = scene.zones[index];
-  const zone = { ...setting.zones[index], light };
+  const zone = { ...setting.zones[index], light: light ?? setting.zones[index].light };
   const attributes = {
     ...placed(zone.at),
     "--light": zone.light,

@@ -196,6 +196,7 @@ def test_a_firing_is_told():
     assert any("trick" in line and "+2" in line for line in duel.position.transcript())
 
 
+@pytest.mark.rule("Running away")
 def test_an_attacker_may_run_at_the_price_of_a_blow():
     assert "flee" not in melee([SIX], [WIDE]).ann.choices
     rules = {"rulings.flight": "any", "rulings.follow_up_rating": 99}

@@ -37,6 +37,7 @@ def test_ammunition_runs_out_hit_or_miss():
     assert fight.turn(ann="attack, dart, bob", dice=[HIT]).ann.choices("attack") == {"unarmed"}
 
 
+@pytest.mark.rule("Opening a door")
 def test_an_unlocked_door_opens_as_one_goes_through_and_can_be_shut():
     fight = doorway({"locked": False}, cat=red())
     assert not fight.cat.sees("bob")
@@ -47,6 +48,7 @@ def test_an_unlocked_door_opens_as_one_goes_through_and_can_be_shut():
     assert not fight.cat.view.barriers["door"].broken
 
 
+@pytest.mark.rule("Sneaking through a door")
 def test_a_sneak_shuts_it_behind_her():
     assert "sneak" not in doorway({}).ann.choices()
     fight = doorway({"locked": False}, bob=blue("gate")).turn(ann="sneak, lane", stealth=[HIT])
@@ -60,6 +62,7 @@ def test_a_locked_door_yields_only_to_its_key():
     assert fight.turn(ann="move, lane").ann.zone == "lane"
 
 
+@pytest.mark.rule("Working a door")
 def test_shutting_an_open_door_comes_before_the_move_through_it():
     fight = doorway({"starts": "open"})
     assert fight.ann.sees("bob")
@@ -72,11 +75,13 @@ def test_a_smashed_door_cannot_be_shut():
     assert (fight.ann.view.barriers["door"].broken, "door" in fight.ann.choices()) == (True, False)
 
 
+@pytest.mark.rule("Sight range")
 def test_sight_has_a_range_and_is_not_passed_on():
     fight = scene(bob=blue("square"), cat=red("lane"), rulings={"sight_range": 1})
     assert [fight.ann.sees("cat"), fight.cat.sees("bob"), fight.ann.sees("bob")] == [1, 1, 0]
 
 
+@pytest.mark.rule("Reinforcements")
 def test_reinforcements_keep_a_side_in_the_game_and_act_on_their_turn():
     fight = scene(bob=blue(injuries=2), cat=blue(arrives=3))
     assert (fight.ann.view_of("cat").fate, fight.ann.choices("attack, unarmed")) == (
@@ -88,12 +93,14 @@ def test_reinforcements_keep_a_side_in_the_game_and_act_on_their_turn():
     assert fight.turn(cat=PUNCH_ANN, dice=[HIT]).ann.injuries == 1
 
 
+@pytest.mark.rule("Lying in wait")
 def test_one_who_starts_hidden_can_spring_an_ambush():
     fight = scene(ann=red(starts_hidden=True))
     assert (fight.bob.sees("ann"), fight.ann.surprises("bob")) == (False, True)
     assert fight.turn(ann="assassinate, unarmed, bob", dice=[HIT]).winner == "red"
 
 
+@pytest.mark.rule("Hold a zone")
 def test_a_zone_is_held_for_turns_in_a_row_with_no_foe_in_it():
     fight = scene(bob=blue("lane"), red={"hold": {"zone": "yard", "turns": 2}})
     assert not fight.turn().turn(bob="move, yard").turn(bob="move, lane").position.over
@@ -101,6 +108,7 @@ def test_a_zone_is_held_for_turns_in_a_row_with_no_foe_in_it():
 
 
 @pytest.mark.parametrize(("needs", "turns"), [("any", 1), ("all", 2)])
+@pytest.mark.rule("Joined objectives")
 def test_objectives_can_be_joined(needs, turns):
     aims = {"reach": "lane", "defeat": "bob", "needs": needs}
     fight = scene(bob=blue("lane", injuries=2), cat=blue("gate"), red=aims).turn(ann="move, lane")
@@ -113,11 +121,13 @@ def test_objectives_can_be_joined(needs, turns):
     ("tie_break", "injuries", "winner"),
     [("nobody", 1, None), ("less injured", 1, "red"), ("less injured", 0, None)],
 )
+@pytest.mark.rule("Tie-break")
 def test_the_tie_break(tie_break, injuries, winner):
     fight = scene(bob=blue(injuries=injuries), max_turns=1, tie_break=tie_break).turn()
     assert (fight.winner, bool(fight.position.result.truncated)) == (winner, winner is None)
 
 
+@pytest.mark.rule("Staying in a hazard")
 def test_a_hazard_can_strike_those_who_stay():
     gas = hazard("gas", trigger=["Stay"])
     fight = scene(cat=red("lane"), zones=road(yard={"hazards": [gas]}))

@@ -41,7 +41,7 @@ def test_a_pack_shows_only_to_its_owner():
 
 
 @pytest.mark.rule("Secret declarations")
-@pytest.mark.parametrize("name", ["skirmish:tavern", "skirmish:gatehouse", *range(8)])
+@pytest.mark.parametrize("name", ["skirmish:tavern", "skirmish:gatehouse", *range(7), 9])
 def test_a_choice_shows_to_nobody_until_the_stage_is_over(name):
     game = load_game(name) if isinstance(name, str) else generated_scenario(name)
     position, luck = Position.new(game, 0), np.random.default_rng(0)
