@@ -41,8 +41,6 @@ _FINER = _STEADIER | {
     "ent_coef": 0.02,
     "advice_prior": 0.4,
 }
-# Self-play alone never learns to punish what only a bot would do.
-_SPARRING = _FINER | {"generated": 0.5, "sparring": 0.35}
 
 RECIPE = Recipe(
     stages={
@@ -53,7 +51,6 @@ RECIPE = Recipe(
             Stage((*["skirmish"] * 12, *_GAMES), 15_000_000, _BOLDER),
             Stage(_GAMES, 22_000_000, _STEADIER),
             Stage((*["skirmish"] * 12, *_GAMES), 26_000_000, _FINER),
-            Stage((*["skirmish"] * 12, *_GAMES), 22_000_000, _SPARRING),
         ),
     },
     own_master_steps=5_000_000,
