@@ -1,19 +1,28 @@
 """A rule set as its designer sees it: what can be chosen, in what situations, and where."""
 
-import json
+import io
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from typing_extensions import TypedDict
+
+from salle.envs.edits import Edit
 from salle.envs.events import Event
 from salle.envs.game import Game
+from salle.envs.idle_overrides import Key, leaves
+from salle.envs.ladders import Ladder
 from salle.envs.position import Position
 from salle.envs.records import Bools, Floats
-from salle.envs.registry import FAMILIES
+from salle.envs.registry import FAMILIES, built_in_games, load_game, variant
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Changes = Mapping[str, Any]  # as `load_game` takes them
+Story = Iterable[tuple[Position, Sequence[Event]]]  # after each step, with the events of that step
 USUAL_BAR = 0.15
 
 
@@ -23,7 +32,7 @@ class RuleOption:
 
     kind: str  # such as "card" or "weapon"
     subject: str
-    deed: str  # completes "who may not ..."
+    deed: str  # completes "they choose to ..."
     without: Mapping[int, Changes]  # for each side that has it
     actions: Sequence[int] = ()  # those that use it; none if it works by itself
     decisions: Sequence[int] = ()  # in which they do
@@ -34,8 +43,11 @@ class RuleOption:
     is_step: bool = False  # it can be part of a sequence, or have a condition
     part_of: str = ""  # the subject of a wider option, such as a card's effect
     definition: Any = None  # its entry in the rules
-    weaken: Sequence[str] = ()  # settings to try, as for --set
-    strengthen: Sequence[str] = ()
+    instead: str = ""  # what a side that goes without it is given
+    given: Mapping[int, Changes] = field(default_factory=dict)  # if it has to be fetched
+    is_thing: bool = False  # a card, an item, a trait or an ability, and not a move or a place
+    weaken: Sequence[Ladder] = ()
+    strengthen: Sequence[Ladder] = ()
 
 
 class Situation(NamedTuple):
@@ -50,20 +62,53 @@ class Place(NamedTuple):
 
 
 class Harm(NamedTuple):
-    place: int
-    side: int  # that suffered it
-    amount: int
+    place: int | None
+    victim: int  # a seat
+    dealer: int | None
+    means: str  # a weapon, a card, an ability or a hazard
+    amount: float
+
+
+class Opening(NamedTuple):
+    """Who can see and hit whom as the game begins."""
+
+    prospects: list["Prospects"]
+    picture: "Image"
+
+    @property
+    def png(self) -> bytes:
+        self.picture.save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
+
+
+class Blow(TypedDict):
+    target: str
+    means: str  # the likeliest way to hit it, such as "bow" or "charge with sword"
+    odds: float
+
+
+class Prospects(TypedDict):
+    """Of one entry of [characters], on the first turn."""
+
+    name: str
+    side: str
+    count: int
+    zone: str
+    sees: list[str]  # foes
+    talks_to: list[str]  # those within reach of a social attack
+    hits: list[Blow]
 
 
 @dataclass
 class Playbook(ABC):
     game: Game = field(repr=False)
 
-    player: ClassVar[str]  # one side, as in "A fighter who"
+    player: ClassVar[str]  # one side, as in "a fighter"
+    victories: ClassVar[dict[str, str]]  # by ending: what follows "wins", or else "a draw"
     harm_unit: ClassVar[str]
     main_decisions: ClassVar[tuple[int, ...]]  # those in which a seat picks what to do next
     study_minutes: ClassVar[float]
-    pupil: ClassVar[str]  # the level that is quickest to learn what a designer has changed
+    quick_minutes: ClassVar[float]  # for a quick look
 
     @cached_property
     def options(self) -> list[RuleOption]:
@@ -94,23 +139,69 @@ class Playbook(ABC):
         """Where harm can be done, and the ways between."""
 
     @abstractmethod
-    def harm(self, position: Position, events: Sequence[Event]) -> Iterator[Harm]:
-        """That of the events which have just led to a position."""
+    def harm(self, story: Story) -> Iterator[Harm]: ...
+
+    @property
+    def characters(self) -> Sequence[str]:
+        """By seat, as the rules name them. Copies share a name."""
+        return self.game.seats
+
+    def transcript(self, events: Sequence[Event]) -> list[str]:
+        """The whole story, with those names."""
+        everyone = range(len(self.game.seats))
+        return [line for event in events if (line := self.game.describe(event, everyone))]
+
+    def opening(self) -> Opening | None:
+        """None if there is no map. It runs the rules as plain Python, so it compiles nothing."""
+        return None
 
     @abstractmethod
-    def help_for(self, side: int | None) -> list[str]:
-        """Settings that should help a side, or with None, whoever does not move first."""
+    def help_for(self, side: int | None) -> Iterator[Ladder]:
+        """Changes that should help a side, or with None, whoever does not move first."""
 
     @abstractmethod
-    def against_stalling(self) -> list[str]: ...
+    def against_stalling(self) -> Iterator[Ladder]: ...
+
+    @cached_property
+    def stock(self) -> Game:
+        """The built-in game that these rules are most like."""
+        own, family = set(_facts(self.game.settings)), self.game.family
+        others = [load_game(name) for name in built_in_games() if name.startswith(family)]
+        return min(others, key=lambda other: len(own ^ set(_facts(other.settings))))
+
+    @property
+    def is_from_scratch(self) -> bool:
+        """Whether `stock` is not what they started from."""
+        return False
+
+    @cached_property
+    def additions(self) -> set[tuple[str, str]]:
+        """The kind and subject of each option that the designer has added or changed."""
+        usual = {(e.kind, e.subject): e.definition for e in playbook_of(self.stock).options}
+        own = {(each.kind, each.subject): each.definition for each in self.options}
+        return {key for key, definition in own.items() if usual.get(key) != definition}
+
+    @abstractmethod
+    def edits(self) -> Iterator[Edit]: ...
+
+    def value_at(self, key: Key) -> Any:
+        """With defaults filled in. None if there is none."""
+        return leaves(self.game.parsed.model_dump(by_alias=True)).get(key)
 
 
 def playbook_of(game: Game) -> Playbook:
     return FAMILIES[game.family].playbook()(game)
 
 
-def setting(*path: str, to: Any) -> str:
-    """KEY=VALUE, as --set takes it."""
-    keys = (f"'{key}'" if '"' in key else f'"{key}"' if {*key} & {*".='"} else key for key in path)
-    is_word = isinstance(to, str) and to.isidentifier()
-    return f"{'.'.join(keys)}={to if is_word else json.dumps(to, ensure_ascii=False)}"
+def value_in(rules: dict[str, Any], key: Key) -> Any:
+    return playbook_of(variant(rules)).value_at(key)
+
+
+def _facts(value: Any, path: str = "") -> Iterator[str]:
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _facts(inner, f"{path}/{key}")
+    elif isinstance(value, list):
+        yield from (f"{path}/{each}" for each in value)
+    else:
+        yield f"{path}={value}"

@@ -73,12 +73,10 @@ def load_and_find_idle(source: GameSource, overrides: Overrides) -> tuple[Game, 
     return game, superseded([override_layer(text) for text in texts], values) | idle
 
 
-def variant(source: GameSource, overrides: Overrides) -> Game:
+def variant(source: GameSource, overrides: Overrides = ()) -> Game:
     """As `load_game`, for changes that Salle makes by itself, of which nobody needs warning."""
-    if not overrides:
-        return load_game(source)
     with warnings.catch_warnings(action="ignore", category=RulesWarning):
-        return _builder(source)(override_layer(overrides))
+        return _builder(source)(override_layer(overrides)) if overrides else load_game(source)
 
 
 def plays_alike(one: Game, other: Game) -> bool:

@@ -72,6 +72,19 @@ def mean_of_strata(strata: Sequence[Doubles]) -> Estimate:
     return {"score": mean, "low": end(0, -1), "high": end(1, 1)}
 
 
+def side_of_even(samples: Doubles, false_alarm: float) -> int:
+    """1 if the mean of some scores is surely above 0.5, -1 if it is surely below, and else 0.
+
+    It is a score test, which takes the spread about 0.5 and not about the mean. So it holds for a
+    few samples and a tiny `false_alarm`, where an interval's far ends cannot be trusted. An
+    imaginary lapse or two is added, for those that are rare and costly.
+    """
+    edges, reach = samples - 0.5, normal_reach(1 - false_alarm)
+    total, lapses = float(edges.sum()), reach**2 / 6
+    spread = math.sqrt(np.square(edges).sum() + lapses * 0.5**2)
+    return int(np.sign(total)) * (abs(total) - lapses * 0.5 > reach * spread)
+
+
 def normal_reach(confidence: float = CONFIDENCE) -> float:
     """In standard errors, either way."""
     return NormalDist().inv_cdf((1 + confidence) / 2)

@@ -27,12 +27,17 @@ def conforms(result, kind):
 
 
 def stored_report():
-    """With the training record as it is written today."""
+    """With the keys that are written today."""
     report = json.loads((SAMPLE / "report.json").read_text("utf-8"))
     del report["training"]["imitation"]
     for point in report["training"]["curve"]:
         point["low"], point["high"] = interval(point["score"], point["games"])
-    return report
+    for finding in report["findings"]:
+        finding |= {"played_by": "", "causes": [], "fix": None, "is_explained": False}
+    for tactic in report["tactics"]:
+        tactic |= {"hidden_by": None, "trial": None}
+    lists = {key: [] for key in ("doubts", "outcomes", "harm", "first_turn")}
+    return report | lists | {"played_by": "", "budget_needed": None}
 
 
 def broken(view):

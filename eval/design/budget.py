@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from operator import call
 from typing import TYPE_CHECKING, TypeVar
 
 from salle.envs.jit.decorators import working_time
@@ -17,6 +16,10 @@ Output = TypeVar("Output")
 _PLAYING_COST = 0.4  # of a decision in a game, as against one in training
 
 
+class OutOfTimeError(Exception):
+    """The whole of the work is out of time, and not just one part of it."""
+
+
 class WorkBudget:
     """So many seconds, or else so many steps of training, which makes the work reproducible.
 
@@ -26,6 +29,7 @@ class WorkBudget:
     def __init__(self, amount: float, timed: bool, parent: "WorkBudget | None" = None):
         self.amount, self.timed, self._parent = amount, timed, parent
         self._started, self._used = working_time(), 0.0
+        self._is_strict = False
 
     @classmethod
     def of(cls, budget: "Budget") -> "WorkBudget":
@@ -46,6 +50,16 @@ class WorkBudget:
     def left(self) -> float:
         return max(0.0, self.amount - self.spent)
 
+    def hold_to_time(self) -> None:
+        """From now on, its parts stop when its time is up, whatever they have left undone."""
+        self._is_strict = self.timed
+
+    def check_time(self) -> None:
+        if self._is_strict and not self.left:
+            raise OutOfTimeError
+        if self._parent:
+            self._parent.check_time()
+
     def part(self, share: float) -> "WorkBudget":
         return WorkBudget(self.left * share, self.timed, self)
 
@@ -59,7 +73,9 @@ class WorkBudget:
     ) -> Iterator[Output]:
         """Their results, in order. Jobs that are done side by side each have that time in full."""
         if not workers.is_remote:
-            yield from map(call, jobs, self.divided(*[1] * len(jobs)))
+            for job, part in zip(jobs, self.divided(*[1] * len(jobs)), strict=True):
+                self.check_time()
+                yield job(part)
             return
         turns = math.ceil(len(jobs) / workers.width) if self.timed else len(jobs)
         each = self.left / max(1, turns)
@@ -75,7 +91,7 @@ class WorkBudget:
             return Budget(minutes=max(self.left, 1e-3) / 60)
         return Budget(steps=max(1, math.ceil(self.left)))
 
-    def charge(self, steps: float = 0, decisions: int = 0) -> None:
+    def charge(self, steps: float = 0, decisions: float = 0) -> None:
         """For training and for play. Time needs no telling."""
         if not self.timed:
             self.deduct(steps + decisions * _PLAYING_COST)

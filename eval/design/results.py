@@ -2,8 +2,10 @@
 
 from typing_extensions import TypedDict
 
-from salle.eval.design.findings.results import Analysis
-from salle.eval.intervals import Estimate
+from salle.envs.playbook import Prospects
+from salle.eval.design.ablation.results import Fairness
+from salle.eval.design.findings.results import Analysis, CounterScore, Doubt
+from salle.eval.design.shortfall import NeededBudget
 from salle.eval.matches.results import MatchTotals
 from salle.eval.provenance import Provenance
 from salle.training.results import TrainingRecord
@@ -28,14 +30,6 @@ class ActionUse(TypedDict):
     rate: float  # used / offered
 
 
-class Fairness(TypedDict):
-    """The balance of the rules between equal players."""
-
-    first_mover: Estimate | None  # the score of whoever moves first; None if nobody does
-    sides: dict[str, Estimate]  # the score of each side
-    cut_off: Estimate  # the share of games that reach the limit with no result
-
-
 class SelfPlay(Fairness):
     """The player's games against itself."""
 
@@ -46,13 +40,24 @@ class SelfPlay(Fairness):
     example: list[str]  # the transcript of one game
 
 
-class PlayerScores(TypedDict):
-    scores: dict[str, MatchTotals]  # the player's result against each bot
-    self_play: SelfPlay
+class Examination(Analysis):
+    """What one kind of players showed. A part is None or empty if there was no time for it."""
+
+    self_play: SelfPlay | None
 
 
-class StudyResult(Analysis, PlayerScores, Provenance):
+class PlayerRecord(TypedDict):
+    """Of the trained player whose policy is kept. With no training, each is None or empty."""
+
+    training: TrainingRecord | None
+    scores: dict[str, MatchTotals]  # its result against each bot that there was time for
+    counter: CounterScore | None
+
+
+class StudyResult(Examination, PlayerRecord, Provenance):
     """What `study` returns, and writes as report.json."""
 
     out: str  # the run folder
-    training: TrainingRecord  # of the player
+    doubts: list[Doubt]
+    budget_needed: NeededBudget | None  # None unless time ran out
+    first_turn: list[Prospects]  # who can see and hit whom; empty if there is no map

@@ -30,7 +30,7 @@ class Case(NamedTuple):
         return next(fitting, None)
 
 
-# The thresholds were chosen with these in view.
+# The study was made with these in view.
 SEEN = (
     Case("duel-high-card.toml", ["dominant"], ["Roses middle 14"]),
     Case("duel-tough-side.toml", ["unfair"], ["player_1"]),
@@ -38,9 +38,6 @@ SEEN = (
     Case("skirmish-keen-sword.toml", ["dominant"], ["sword"]),
     Case("skirmish-feather.toml", ["dead"], ["feather"]),
     Case("skirmish-extra-archer.toml", ["unfair"], ["blue"]),
-)
-# These were written after the thresholds were fixed.
-UNSEEN = (
     Case("duel-pickpocket.toml", ["dominant"], ["Rapiers middle 9 Rip-off 6", "rip-off"]),
     Case("duel-no-escape.toml", ["dead"], ["flee"]),
     Case("duel-first-blood.toml", ["unfair"], ["first attacker"]),
@@ -48,5 +45,27 @@ UNSEEN = (
     Case("skirmish-turtles.toml", ["stalling"], ["cut-off"]),
     Case("skirmish-berserker.toml", ["dominant"], ["berserker"]),
 )
-CLEAN = (Case("duel"), Case("duel:armoured"), Case("skirmish:alley"), Case("skirmish:tavern"))
-CASES = {case.name: case for case in (*SEEN, *UNSEEN, *CLEAN)}
+# These were written before any of them was played. Their cards have names that a fix leaves alone.
+UNSEEN = (
+    Case("duel-leech.toml", ["dominant"], ["Leech"]),
+    Case("duel-thorns.toml", ["unfair", "dominant"], ["player_1", "thorns"]),
+    Case("duel-trolls.toml", ["stalling"], ["cut-off"]),
+    Case("duel-fencing-master.toml", ["unfair"], ["player_0"]),
+    Case("duel-whip.toml", ["dominant"], ["Whip", "disarm"]),
+    Case("duel-cowards.toml", ["dominant"], ["flee", "disengage"]),
+    Case("skirmish-harpoon.toml", ["unfair", "dominant"], ["red", "harpoon"]),
+    Case("skirmish-wands.toml", ["dominant"], ["wand"]),
+    Case("skirmish-short-watch.toml", ["unfair"], ["blue"]),
+    Case("skirmish-ironclads.toml", ["stalling"], ["cut-off"]),
+    Case("skirmish-lucky.toml", ["dominant"], ["charmed"]),
+    Case("skirmish-herring.toml", ["dead"], ["herring"]),
+)
+SOUND = tuple(
+    Case(f"{family}:{name}")
+    for family, names in (
+        ("duel", ("balanced", "armoured", "schools")),
+        ("skirmish", ("alley", "tavern", "rooftops")),
+    )
+    for name in names
+)
+CASES = {case.name: case for case in (*SEEN, *UNSEEN, *SOUND)}

@@ -6,31 +6,35 @@ from typing import Any
 
 from salle.envs.files.output import write_atomically
 from salle.envs.game import Game
+from salle.envs.jit.decorators import working_time
 from salle.envs.playbook import playbook_of
-from salle.envs.registry import load_game
+from salle.envs.registry import load_game, variant
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.budget import WorkBudget
 from salle.eval.design.findings.results import Finding
-from salle.eval.design.findings.text import SERIOUS, findings_of
+from salle.eval.design.findings.text import IDLE, SERIOUS, findings_of, same_matter
 from salle.eval.design.studies import study
 from salle.eval.planted.cases import Case
-from salle.training.runs.folders import checkpoint_in
 
 _SECOND_SEED = 1
+_CHECKING_SHARE = 0.3  # of a study's time, for a fix
 
 
-def try_case(case: Case, out: Path, scale: float = 1.0, longer: float = 2.0) -> dict[str, Any]:
+def try_case(case: Case, out: Path, quick: bool, scale: float, longer: float) -> dict[str, Any]:
     """`scale` multiplies the usual budget. A result that is already in `out` is read instead."""
-    game, folder = load_game(case.source), out / case.name
+    game, folder = load_game(case.source), out / f"{case.name}{'-quick' * quick}"
     if (file := folder / "marks.json").exists():
         return json.loads(file.read_text("utf-8"))  # type: ignore[no-any-return]
-    minutes = scale * playbook_of(game).study_minutes
-    resume = checkpoint_in(folder).exists()
-    findings = study(game, minutes=minutes, out=folder, resume=resume)["findings"]
-    marks: dict[str, Any] = {"case": case.name, "minutes": minutes}
+    playbook, started = playbook_of(game), working_time()
+    minutes = scale * playbook.study_minutes
+    own = scale * playbook.quick_minutes if quick else minutes
+    findings = study(case.source, quick=quick, minutes=own, out=folder, overwrite=True)["findings"]
+    marks: dict[str, Any] = {"case": case.name, "seconds": working_time() - started}
     if case.verdicts:
-        marks["found"] = case.found_in(findings)
+        marks["found"] = found = case.found_in(findings)
+        if found and found["try"] and not quick:
+            marks["mended"] = _is_mended(game, found, _CHECKING_SHARE * minutes)
     else:
         alarms = [each for each in findings if each["verdict"] in SERIOUS]
         marks["alarms"] = [each["subject"] for each in alarms]
@@ -39,15 +43,34 @@ def try_case(case: Case, out: Path, scale: float = 1.0, longer: float = 2.0) -> 
     return marks
 
 
-def _unconfirmed(game: Game, alarms: list[Finding], minutes: float) -> list[str]:
-    """By a new player, with all the time spent on training and on these few."""
-    parts = WorkBudget(60 * minutes, timed=True).divided(35, 3, 62)
-    pipeline = Pipeline(experiments := Experiments.trained(game, next(parts), _SECOND_SEED))
+def _afresh(game: Game, findings: list[Finding], minutes: float) -> Pipeline:
+    """By new players, with all the time spent on these few."""
+    parts = WorkBudget(60 * minutes, timed=True).divided(5, 95)
+    pipeline = Pipeline(experiments := Experiments.untrained(game, _SECOND_SEED))
     experiments.survey(next(parts))
-    keys = {each.get("key") for each in alarms}
+    keys = {each.get("key") for each in findings}
     pipeline.prove([each for each in experiments.candidates if each.key in keys], next(parts))
-    again = findings_of(pipeline, pipeline.balance) if pipeline.balance else []
-    confirmed = {(each["subject"], each["verdict"]) for each in again}
-    return [
-        each["subject"] for each in alarms if (each["subject"], each["verdict"]) not in confirmed
+    return pipeline
+
+
+def _unconfirmed(game: Game, alarms: list[Finding], minutes: float) -> list[str]:
+    again = [
+        each for each in findings_of(_afresh(game, alarms, minutes)) if each["verdict"] in SERIOUS
     ]
+    return [each["subject"] for each in alarms if not same_matter(each, again)]
+
+
+def _is_mended(game: Game, finding: Finding, minutes: float) -> bool:
+    """Whether the figure itself is within its bar, whatever its interval."""
+    pipeline = _afresh(variant(game, finding["try"]), [finding], minutes)
+    if not pipeline.balance:
+        return False
+    if "key" not in finding:
+        name, even = ("cut_off", 0) if finding["kind"] == "length" else (finding["kind"], 0.5)
+        return abs(pipeline.balance[name]["score"] - even) <= finding["bar"]
+    tactic = next((each for each in pipeline.tactics if each.key == finding["key"]), None)
+    if not (tactic and (worth := pipeline.worth(tactic))):
+        return finding["subject"] not in pipeline.experiments.playbook.subjects  # it is gone
+    return worth["effect"] <= finding["bar"] and not (
+        finding["verdict"] in IDLE and tactic.is_unused
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from salle.envs.errors import RunError
 from salle.envs.records import Bools, Doubles
-from salle.eval.intervals import CONFIDENCE, estimate
+from salle.eval.intervals import CONFIDENCE, side_of_even
 from salle.eval.tournaments.ratings import Samples
 
 _TINY = 1e-9
@@ -57,8 +57,8 @@ def clear_wins(samples: Samples, agents: int) -> Bools:
     """Whether each row beats each column, with 95% confidence in all the entries together."""
     beats = np.zeros((agents, agents), bool)
     for (first, second), scores in samples.items():
-        result = estimate(scores, 1 - (1 - CONFIDENCE) / len(samples))
-        beats[first, second], beats[second, first] = result["low"] > 0.5, result["high"] < 0.5
+        side = side_of_even(scores, (1 - CONFIDENCE) / len(samples))
+        beats[first, second], beats[second, first] = side > 0, side < 0
     return beats
 
 

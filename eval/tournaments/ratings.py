@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from salle.envs.records import Doubles
-from salle.eval.intervals import normal_reach
+from salle.eval.intervals import CONFIDENCE
 from salle.eval.tournaments.results import Elo
 
 Samples = Mapping[tuple[int, int], Doubles]  # by pairing, the first agent's score on each seed
@@ -21,6 +21,8 @@ def ratings(samples: Samples) -> list[Elo]:
     All pairings are played on the same seeds, so a seed with all its games is one sample. The
     interval is the sandwich estimate over seeds, which holds even where the model does not fit.
     """
+    from scipy.special import stdtrit  # slow to import
+
     scores = np.column_stack(list(samples.values()))
     seeds, agents = len(scores), max(map(max, samples)) + 1
     signs = np.zeros((len(samples), agents))  # turns ratings into each pairing's difference
@@ -43,7 +45,9 @@ def ratings(samples: Samples) -> list[Elo]:
     surprises = (scores - scores.mean(axis=0)) @ signs
     spread = surprises.T @ surprises * seeds / max(1, seeds - 1)
     spread += signs.T * (prior * (expected**2 + (1 - expected) ** 2)) @ signs
-    reaches = normal_reach() * np.sqrt(np.diag(inverse @ spread @ inverse))
+    reaches = stdtrit(max(1, seeds - 1), (1 + CONFIDENCE) / 2) * np.sqrt(
+        np.diag(inverse @ spread @ inverse)
+    )
     return [
         {"elo": float(elo), "low": float(elo - reach), "high": float(elo + reach)}
         for elo, reach in zip(ELO * strengths, ELO * reaches, strict=True)

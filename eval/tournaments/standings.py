@@ -6,7 +6,7 @@ import numpy as np
 
 from salle.envs.game import Game
 from salle.envs.records import Doubles
-from salle.eval.intervals import estimate
+from salle.eval.intervals import estimate, side_of_even
 from salle.eval.tournaments.nash import clear_wins, cycles, nash_mixture
 from salle.eval.tournaments.ratings import ratings
 from salle.eval.tournaments.results import NashShare, SidedEstimate, Standings
@@ -86,5 +86,4 @@ def _sides_differ(scores: Scores) -> bool:
     """Over all the games, or in any one pairing, since agents may suit different sides."""
     samples = list(map(_first_side, scores.values()))
     samples.append(np.mean(samples, axis=0))
-    results = (estimate(each, 1 - _FALSE_ALARM / len(samples)) for each in samples)
-    return any(not each["low"] <= 0.5 <= each["high"] for each in results)
+    return any(side_of_even(each, _FALSE_ALARM / len(samples)) for each in samples)

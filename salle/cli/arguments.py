@@ -52,8 +52,12 @@ def build_parser() -> ArgumentParser:
 
     study = command("study", "find the tactics that dominate a game, and write a report")
     study.add_argument("game", metavar="GAME")
+    study.add_argument("--quick", action="store_true", help="with bots alone, in under a minute")
+    study.add_argument(
+        "--watch", action="store_true", help="take a quick look whenever the rules are saved"
+    )
     study.add_argument("--games", type=int, metavar="N", help="against each bot (up to 10,000)")
-    _add_training_options(study, "for the whole study (3.5 for a duel, 10 for a skirmish)")
+    _add_training_options(study, "for the whole study (3.5 for a duel, 7.5 for a skirmish)")
     _add_scheduler(study)
     _add_design_commands(command)
 
@@ -153,6 +157,9 @@ def build_parser() -> ArgumentParser:
     rules = command("rules", "list the built-in games, or check one and print it in full")
     rules.add_argument("game", metavar="GAME", nargs="?")
     rules.add_argument("--out", metavar="DIR", help="write rules.toml, and a duel's cards.csv")
+    rules.add_argument(
+        "--picture", metavar="FILE.png", help="draw the map, with who can see and hit whom at first"
+    )
 
     for writer in (match, tournament, matchups, suite, exploit, export, levels, rules):
         writer.add_argument("--overwrite", action="store_true", help="replace files that exist")
@@ -201,14 +208,14 @@ def _add_design_commands(command: Callable[[str, str], ArgumentParser]) -> None:
         example = "add to the file's [goals], as first_mover=0.48..0.52 or max_worth=0.15"
         parser.add_argument("--goal", metavar="KEY=VALUE", help=example, **repeated)
     for parser, minutes, files in (
-        (compare, "3.5 for a duel, 10 for a skirmish", "also write compare.json there"),
+        (compare, "3.5 for a duel, 7.5 for a skirmish", "also write compare.json there"),
         (
             sweep,
-            "for each value, 0.9 in a duel and 2.5 in a skirmish",
+            "for each value, 0.9 in a duel and 1.9 in a skirmish",
             "also write a page of curves",
         ),
-        (tune, "7 for a duel, 20 for a skirmish", "for the rules and tune.json (runs/tuned, ...)"),
-        (check, "2.6 for a duel, 7.5 for a skirmish", "also write check.json there"),
+        (tune, "7 for a duel, 15 for a skirmish", "for the rules and tune.json (runs/tuned, ...)"),
+        (check, "2.6 for a duel, 5.6 for a skirmish", "also write check.json there"),
     ):
         _add_budget(parser, f"for it all ({minutes})")
         parser.add_argument("--seed", type=int, default=0)

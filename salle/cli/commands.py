@@ -3,19 +3,22 @@
 import json
 import os
 import shlex
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import salle.eval
 from salle.agents.levels import LEVELS
-from salle.cli import design_text, result_text
-from salle.envs import InputError, built_in_games, load_game
+from salle.cli import design_text, result_text, study_text
+from salle.envs import Game, InputError, built_in_games, load_game
 from salle.envs.errors import RunError
-from salle.envs.files.output import Outputs, next_free_folder
+from salle.envs.files.output import Content, Outputs, next_free_folder
 from salle.envs.generation.names import generated_name
-from salle.envs.registry import FAMILIES
+from salle.envs.playbook import playbook_of
+from salle.envs.registry import FAMILIES, variant
 from salle.eval import MatchResult, SuiteResult, TournamentResult
+from salle.eval.design.watching import watch
 from salle.play.commands import play as play
 from salle.play.commands import replay as replay
 
@@ -38,10 +41,27 @@ class PartialAnswerError(Exception):
 
 
 def study(arguments: Namespace) -> Answer:
-    game = load_game(arguments.game, arguments.set)
-    options = _training_options(arguments) | {"scheduler": arguments.scheduler}
-    report = salle.eval.study(game, games=arguments.games, **options)
-    return report, design_text.study(report)
+    options = _training_options(arguments) | {
+        name: getattr(arguments, name) for name in ("scheduler", "games")
+    }
+    if arguments.watch:
+        _watch(arguments, options)
+    report = salle.eval.study(
+        arguments.game, overrides=arguments.set, quick=arguments.quick, **options
+    )
+    return report, study_text.study(variant(report["rules"]), report)
+
+
+def _watch(arguments: Namespace, options: dict[str, Any]) -> None:
+    if arguments.json:
+        raise InputError("--watch has no last result, so it cannot go with --json.")
+    for report, moved in watch(arguments.game, arguments.set, **options):
+        game = variant(report["rules"])
+        print(study_text.study(game, report), end="\n\n")
+        if moved is not None:
+            table = design_text.movements(game, list(moved.items())) or "Nothing moved clearly."
+            print(f"Since the last look:\n{table}\n")
+        sys.stdout.flush()
 
 
 def compare(arguments: Namespace) -> Answer:
@@ -197,8 +217,8 @@ def levels(arguments: Namespace) -> Answer:
 
 def rules(arguments: Namespace) -> Answer:
     if arguments.game is None:
-        if arguments.set or arguments.out:
-            raise InputError("Name a GAME to go with --set or --out.")
+        if arguments.set or arguments.out or arguments.picture:
+            raise InputError("Name a GAME to go with --set, --out or --picture.")
         listed = {name: load_game(name).settings["description"] for name in built_in_games()}
         generated = [
             (generated_name(family, "N"), f"A random {family} for each whole number N from 0 up")
@@ -206,11 +226,22 @@ def rules(arguments: Namespace) -> Answer:
         ]
         return listed, result_text.columns([*listed.items(), *generated])
     game = load_game(arguments.game, arguments.set)
-    if not arguments.out:
+    if not (arguments.out or arguments.picture):
         return game.settings, game.export(separate_tables=False)["rules.toml"].rstrip()
-    files = {Path(arguments.out, name): text for name, text in game.export(True).items()}
+    texts = game.export(True) if arguments.out else {}
+    files: dict[Path, Content] = {Path(arguments.out, name): text for name, text in texts.items()}
+    if arguments.picture:
+        files[Path(arguments.picture)] = _picture(game, Path(arguments.picture))
     Outputs(files, arguments.overwrite).write(files)
     return game.settings, f"Wrote {' and '.join(map(str, files))}"
+
+
+def _picture(game: Game, path: Path) -> bytes:
+    if path.suffix.lower() != ".png":
+        raise InputError(f"--picture writes a PNG, so give {path.name} the ending .png.")
+    if not (opening := playbook_of(game).opening()):
+        raise InputError(f"--picture draws a map, and a {game.family} has none.")
+    return opening.png
 
 
 def bench(arguments: Namespace) -> Answer:

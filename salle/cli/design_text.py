@@ -1,14 +1,14 @@
 """The results of the designer's tools, for the terminal."""
 
 import shlex
-import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from salle.cli.result_text import columns, score
+from salle.cli.result_text import columns
 from salle.envs import Game
-from salle.eval import StudyResult
+from salle.eval.design.movement import Movement
+from salle.eval.design.shortfall import NeededBudget, as_option
 from salle.eval.intervals import Estimate
 
 if TYPE_CHECKING:  # these would import torch
@@ -16,53 +16,33 @@ if TYPE_CHECKING:  # these would import torch
         CompareResult,
         GoalResult,
         Judgement,
-        Movement,
-        NeededBudget,
         SweepResult,
         TuneResult,
     )
 
-_NO_EVIDENCE = "Not enough evidence: there was no time to adapt. Allow more --minutes."
-_WIDTH = 100
 
-
-def study(report: StudyResult) -> str:
-    rows = [(bot, score(result)) for bot, result in report["scores"].items()]
-    if report["counter"]:
-        counter = report["counter"]
-        flipped: Estimate = {
-            "score": 1 - counter["score"],
-            "low": 1 - counter["high"],
-            "high": 1 - counter["low"],
-        }
-        rows.append(("a counter trained against it", score(flipped)))
-    lines = [columns([("The player against", "Score (95% interval)"), *rows]), ""]
-    for finding in report["findings"]:
-        label = f"{finding['verdict'].capitalize():11}"
-        lines.append(textwrap.fill(label + finding["text"], _WIDTH, subsequent_indent=" " * 11))
-        if finding["try"] and finding["verdict"] != "undecided":
-            lines.append(f"{'':11}Try {_as_options(finding['try'])}")
-    lines += [] if report["placebo"] else [_NO_EVIDENCE]
-    page = Path(report["out"], "report.html")
-    return "\n".join([*lines, "", f"Policy: {report['training']['policy']}", f"Report: {page}"])
-
-
-def compare(game: Game, result: "CompareResult") -> str:
+def movements(game: Game, moves: Sequence[tuple[str, Movement]]) -> str:
+    """Each is under the name of a measure of balance, or in words. Empty if there are none."""
     names = {
         "first_mover": f"score of the {game.first_mover}",
         "side": f"score of {game.sides[0]}",
         "length": f"length in {game.turns}",
         "cut_off": "share cut off",
     }
-    moves: list[tuple[str, Movement]] = [
-        *((names[each["measure"]], each) for each in result["balance"]),
+    rows = [
+        (names.get(name, name), _figure(each["old"]), _figure(each["new"]), _direction(each))
+        for name, each in moves
+    ]
+    return columns([("", "Old", "New", "Change"), *rows]) if rows else ""
+
+
+def compare(game: Game, result: "CompareResult") -> str:
+    rows: list[tuple[str, Movement]] = [
+        *((each["measure"], each) for each in result["balance"]),
         *((f"worth of {each['tactic']}", each) for each in result["tactics"]),
         *((f"use of {each['tactic']}", each) for each in result["habits"]),
     ]
-    rows = [
-        (name, _figure(each["old"]), _figure(each["new"]), _direction(each)) for name, each in moves
-    ]
-    lines = [columns([("", "Old", "New", "Change"), *rows])] if rows else []
+    lines = [movements(game, rows)] if rows else []
     lines += _never_offered(
         each["tactic"] for each in result["tactics"] if not any(each["verdicts"])
     )
@@ -100,7 +80,7 @@ def tune(result: "TuneResult") -> str:
         return "\n".join([*lines, f"Wrote the tuned rules to {file}."])
     lines.append(f"These rules are not shown to meet the goals. They are kept in {file}.")
     if budget := judgement["budget_needed"]:
-        lines.append(f"To settle it, run: salle check {shlex.quote(file)} {_as_option(budget)}")
+        lines.append(f"To settle it, run: salle check {shlex.quote(file)} {as_option(budget)}")
     return "\n".join(lines)
 
 
@@ -108,7 +88,7 @@ def check(result: "Judgement") -> str:
     lines = _goals(result)
     if budget := result["budget_needed"]:
         goals = ", ".join(each["goal"] for each in result["goals"] if each["budget_needed"])
-        lines.append(f"To settle {goals}, give about {_as_option(budget)}")
+        lines.append(f"To settle {goals}, give about {as_option(budget)}")
     return "\n".join(lines)
 
 
@@ -138,16 +118,10 @@ def _never_offered(tactics: Iterable[str]) -> list[str]:
     return [f"'{each}' was never on offer, so it has no figures." for each in tactics]
 
 
-def _shortfall(budget: "NeededBudget | None", what: str) -> list[str]:
+def _shortfall(budget: NeededBudget | None, what: str) -> list[str]:
     return (
-        [f"There was no time to measure {what}. Give about {_as_option(budget)}"] if budget else []
+        [f"There was no time to measure {what}. Give about {as_option(budget)}"] if budget else []
     )
-
-
-def _as_option(budget: "NeededBudget") -> str:
-    from salle.eval.design.commands.budgets import as_option  # slow to import
-
-    return as_option(budget)
 
 
 def _limits(goal: "GoalResult") -> str:
@@ -162,7 +136,7 @@ def _figure(estimate: Estimate | None) -> str:
     return "{score:.{0}f} ({low:.{0}f} to {high:.{0}f})".format(digits, **estimate)
 
 
-def _direction(movement: "Movement") -> str:
+def _direction(movement: Movement) -> str:
     if movement["change"] is None:
         return ""
     return f"{movement['change']:+.3f}" if movement["moved"] else "none that is clear"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from salle.eval.intervals import estimate
+from salle.eval.intervals import estimate, side_of_even
 
 
 @pytest.mark.parametrize("pairs", [20, 100, 1000])
@@ -45,3 +45,22 @@ def test_intervals_are_hardly_wider_than_the_exact_binomial_one(pairs, share):
 def test_pairs_whose_luck_cancels_get_a_narrower_interval():
     cancelling = estimate(np.repeat([0, 0.5, 1], [50, 900, 50]))
     assert cancelling["high"] - 0.5 == pytest.approx(1.96 * np.sqrt(0.025 / 1000), rel=0.1)
+
+
+@pytest.mark.parametrize("pairs", [3, 5, 10, 20, 50, 200])
+@pytest.mark.parametrize("claims", [3, 36, 190])
+@pytest.mark.parametrize(("high", "low"), [(1, 0), (0.75, 0), (0.625, 0), (1, 0.25)])
+def test_joint_claims_about_equal_agents_are_seldom_made(pairs, claims, high, low):
+    """Exact, for scores of two values that average 0.5."""
+    counts = np.arange(pairs + 1)
+    claimed = [
+        side_of_even(np.where(np.arange(pairs) < count, high, low), 0.05 / claims) != 0
+        for count in counts
+    ]
+    each = stats.binom.pmf(counts, pairs, (0.5 - low) / (high - low)) @ claimed
+    assert 1 - (1 - each) ** claims <= 0.055
+
+
+def test_a_real_edge_is_still_claimed():
+    assert side_of_even(np.ones(20), 0.05 / 36) == 1
+    assert side_of_even(np.repeat([0.0, 1.0], [580, 420]), 0.05 / 36) == -1

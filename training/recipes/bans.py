@@ -27,6 +27,7 @@ class Taboo(NamedTuple):
     after: Sequence[int] = ()  # only if the seat's last main choice was one of these
     when: str = ""  # only in this situation of the playbook
     holds: bool = True  # or else only outside it
+    compels: bool = False  # it bans everything else instead, at the first chance in each game
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +127,7 @@ class _TabooBatch(Batch):
         self._is_barred = _among(taboo.decisions, len(game.decisions))
         self._is_main = _among(self._playbook.main_decisions, len(game.decisions))
         self._decisions = np.zeros(size, np.int64)
+        self._has_tried = np.zeros(size, bool)
         super().__init__(game, size, seed, first_row)
 
     def _play(self, rows: Ints, actions: Ints) -> int:
@@ -135,7 +137,7 @@ class _TabooBatch(Batch):
         if len(actions):
             main = self._is_main[self._decisions[rows]]
             self._follows[rows[main], seats[main]] = self._is_opener[actions[main]]
-            self._follows[rows[self.done[rows]]] = False
+            self._follows[rows[self.done[rows]]] = self._has_tried[rows[self.done[rows]]] = False
         self._decisions = self.game.decisions_of(self.observation).astype(np.int64)
         self._forbid(rows[self._is_barred[self._decisions[rows]] & (self.side[rows] == self._side)])
         return NOBODY
@@ -145,6 +147,11 @@ class _TabooBatch(Batch):
         if taboo.after:
             rows = rows[self._follows[rows, self.seat[rows]]]
         rows = rows[self.action_mask[rows][:, self._is_banned].any(axis=1)]
+        if taboo.compels:
+            rows = rows[~self._has_tried[rows]]
+            self.action_mask[rows] *= self._is_banned
+            self._has_tried[rows] = True
+            return
         if taboo.when and len(rows):
             situation = self._playbook.situations(self.observation[rows])[taboo.when]
             rows = rows[situation.holds == taboo.holds]

@@ -1,17 +1,20 @@
 """The duel in a player's terms: situations, rules of thumb, and the lines as its map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import ClassVar, cast
 
 import numpy as np
 
+from salle.envs.duel.balance.card_edits import card_edits
 from salle.envs.duel.balance.tactics import options_of
 from salle.envs.duel.game import Duel
 from salle.envs.duel.observation.encoding import usual_and_unit
 from salle.envs.duel.terms import FIRST_CARD, SEATS, Decision, Effect, Happened, Line, Move, spelled
-from salle.envs.events import Event
-from salle.envs.playbook import Harm, Place, Playbook, RuleOption, Situation, setting
-from salle.envs.position import Position
+from salle.envs.edits import Edit, edits_between
+from salle.envs.idle_overrides import Key
+from salle.envs.ladders import Ladder, ladder, together
+from salle.envs.playbook import Harm, Place, Playbook, RuleOption, Situation, Story, value_in
 from salle.envs.records import Array, Bools, Floats
 
 _LINES = (Line.UPPER, Line.MIDDLE, Line.LOWER)
@@ -24,11 +27,18 @@ _ORDERS = {
 class DuelPlaybook(Playbook):
     game: Duel
 
-    player = "A fighter who"
+    player = "a fighter"
+    victories: ClassVar[dict[str, str]] = {
+        "killed": "by a kill",
+        "knocked out": "by a knock-out",
+        "fled": "when the foe flees",
+        "both fell": "when both fall",
+        "cut off": "when time is up",
+    }
     harm_unit = "damage"
     main_decisions = (Decision.ATTACK, Decision.DEFEND, Decision.ANSWER, Decision.INTUITION)
     study_minutes = 3.5
-    pupil = "master"
+    quick_minutes = 0.5
 
     def _options(self) -> Iterator[RuleOption]:
         return options_of(self.game)
@@ -117,22 +127,53 @@ class DuelPlaybook(Playbook):
     def places(self) -> tuple[list[Place], list[tuple[int, int]]]:
         return [Place(f"{spelled(line)} line", x, 0) for x, line in enumerate(_LINES)], []
 
-    def harm(self, position: Position, events: Sequence[Event]) -> Iterator[Harm]:
-        line = None  # a shot has none
-        for event in events:
-            if event.kind == Happened.HIT:
-                line = Line(event.subject)
-            elif event.kind == Happened.WOUND and line in _LINES:
-                yield Harm(_LINES.index(line), event.seat, event.amount)
+    def harm(self, story: Story) -> Iterator[Harm]:
+        game, cards = self.game, {}  # each seat's latest attack
+        line, dealer, means = None, None, ""
+        for _, events in story:
+            for kind, seat, subject, amount, _ in events:
+                if kind in (Happened.ATTACK, Happened.STOP_HIT):
+                    cards[seat] = game.cards[subject].name
+                elif kind == Happened.HIT:
+                    line, dealer, means = _LINES.index(Line(subject)), seat, cards[seat]
+                elif kind == Happened.SHOT_CARD:
+                    line, dealer, means = None, seat, "a shot"
+                elif kind == Happened.ABILITY and _wounds(game, subject):
+                    line, dealer, means = None, seat, list(game.abilities)[subject]
+                elif kind == Happened.WOUND:
+                    yield Harm(line, seat, dealer, means, amount)
 
-    def help_for(self, side: int | None) -> list[str]:
+    def help_for(self, side: int | None) -> Iterator[Ladder]:
+        seats = self.game.parsed.seats
         if side is None:
-            return [setting("fighter", "hit_points", to=2 * self.game.parsed.seats[0].hit_points)]
-        hit_points = self.game.parsed.seats[side].hit_points
-        return [setting(SEATS[side], "hit_points", to=hit_points + max(1, hit_points // 4))]
+            yield self._for_both("hit_points", lambda now: 3 * now + 6)
+            yield self._for_both("max_hand", lambda now: now + 4)
+            return
+        own, other = seats[side].hit_points, seats[1 - side].hit_points
+        yield ladder(SEATS[side], "hit_points", now=own, end=max(2 * own, other))
+        yield ladder(SEATS[1 - side], "hit_points", now=other, end=max(1, min(own, other // 2)))
 
-    def against_stalling(self) -> list[str]:
-        seats = zip(SEATS, self.game.parsed.seats, strict=True)
-        return [
-            setting(name, "hit_points", to=max(1, seat.hit_points // 2)) for name, seat in seats
-        ]
+    def against_stalling(self) -> Iterator[Ladder]:
+        passes = self.game.parsed.max_passes
+        yield self._for_both("hit_points", lambda now: max(1, now // 4))
+        yield ladder("max_passes", now=passes, end=3 * passes)
+
+    def _for_both(self, key: str, end: Callable[[int], int]) -> Ladder:
+        seats = dict(zip(SEATS, self.game.parsed.seats, strict=True))
+        if not any(key in self.game.settings[name] or seat.build for name, seat in seats.items()):
+            seats = {"fighter": self.game.parsed.seats[0]}
+        numbers = {name: getattr(seat, key) for name, seat in seats.items()}
+        return together([ladder(name, key, now=now, end=end(now)) for name, now in numbers.items()])
+
+    def edits(self) -> Iterator[Edit]:
+        def counts(key: Key) -> bool:
+            return key[0] not in ("deck", "builds", "costs", *self.game.shown_keys)
+
+        yield from edits_between(self.stock.settings, self.game.settings, counts, value_in)
+        yield from card_edits(cast(Duel, self.stock), self.game)
+
+
+def _wounds(game: Duel, ability: int) -> bool:
+    """Whether it wounds by itself, and does not only add to a blow."""
+    effects = list(game.abilities.values())[ability].effects
+    return any(each.form.startswith("wound") for each in effects)

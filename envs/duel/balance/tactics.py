@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from salle.envs.abilities.adjusting import adjusted
 from salle.envs.duel.config.deck import CardRow
 from salle.envs.duel.config.loading import ban_subjects
 from salle.envs.duel.game import Duel
 from salle.envs.duel.terms import FIRST_CARD, SEATS, Decision, Move, spelled
-from salle.envs.playbook import RuleOption, setting
+from salle.envs.ladders import Ladder, ability_ladders, ladder, setting, together
+from salle.envs.playbook import RuleOption
 
 _PLAYING = tuple(int(each) for each in Decision if each not in (Decision.NONE, Decision.DISCARD))
 _DEEDS = {
@@ -52,8 +52,9 @@ def options_of(game: Duel) -> Iterator[RuleOption]:
             is_step=not is_card,
             part_of=cards[0].effect if is_card else "",
             definition=[card.as_table() for card in cards] if is_card else None,
-            weaken=_weaker(strongest, deck),
-            strengthen=_stronger(cards[0]),
+            is_thing=True,
+            weaken=list(_weaker(strongest, deck)),
+            strengthen=list(_stronger(cards[0], deck)),
             **common,
         )
     yield from (each for name in game.abilities if (each := _ability(game, name)).without)
@@ -71,44 +72,36 @@ def _ability(game: Duel, name: str) -> RuleOption:
         if name not in seat.banned
         and (on_cards or any(name in game.abilities_of(member) for member in seat.members))
     }
-
-    def edit(step: int) -> list[str]:
-        if not (change := adjusted(ability, step)):
-            return []
-        if name in game.parsed.abilities:
-            return [setting("abilities", name, change[0], to=change[1])]
-        if change[0] == "uses":
-            return [setting("cards", on_cards[0].title, "uses", to=change[1])]
-        first = str(ability.effects[0]._replace(amount=change[1]))
-        return [setting("cards", on_cards[0].title, "do", to=[first, *ability.do[1:]])]
-
+    is_named = name in game.parsed.abilities
+    path = ("abilities", name) if is_named else ("cards", on_cards[0].title)
     return RuleOption(
         kind="ability",
         subject=name,
         deed=f"use {name}",
         without=without,
         definition=ability.model_dump(by_alias=True, exclude_defaults=True),
-        weaken=edit(-1),
-        strengthen=edit(1),
+        is_thing=True,
+        weaken=list(ability_ladders(ability, path, -1)),
+        strengthen=list(ability_ladders(ability, path, 1)),
     )
 
 
 def _move(game: Duel, move: Move, common: dict[str, Any]) -> RuleOption:
     rulings, name = game.parsed.rulings, spelled(move)
-    weaken = [
-        setting(seat, "banned", to=[*own.banned, name])
-        for seat, own in zip(SEATS, game.parsed.seats, strict=True)
-    ]
-    strengthen: list[str] = []
+    weaken: list[Ladder] = []
+    strengthen: list[Ladder] = []
     definition: list[float] | None = None
     if move == Move.DESPERATE_DEFENCE:
         draw, definition = rulings.desperate_draw, [rulings.desperate_draw]
-        weaken = [setting("rulings", "desperate_draw", to=draw - max(1, draw // 3))]
-        strengthen = [setting("rulings", "desperate_draw", to=draw + 2)]
+        weaken = [
+            ladder("rulings", "desperate_draw", now=draw, end=1),
+            [[setting("rulings", "desperate_defence", to="per_initiative")]],
+        ]
+        strengthen = [ladder("rulings", "desperate_draw", now=draw, end=draw + 4)]
     elif move == Move.FLEE:
         reward, definition = rulings.flee_reward, [rulings.flee_reward]
-        weaken = [setting("rulings", "flee_reward", to=round((reward - 1) / 2, 2))]
-        strengthen = [setting("rulings", "flee_reward", to=round(reward / 2, 2))]
+        weaken = [ladder("rulings", "flee_reward", now=float(reward), end=-1.0)]
+        strengthen = [ladder("rulings", "flee_reward", now=float(reward), end=max(reward, -0.2))]
     return RuleOption(
         kind="move",
         deed=_DEEDS.get(move, name),
@@ -122,21 +115,20 @@ def _move(game: Duel, move: Move, common: dict[str, Any]) -> RuleOption:
     )
 
 
-def _weaker(card: CardRow, deck: Sequence[CardRow]) -> list[str]:
-    """Back into line with the rest of the deck, if it stands out from it."""
-    others = [each for each in deck if each is not card]
-    for column in ("value", "amount", "count"):
-        usual = max((getattr(each, column) for each in others), default=0)
-        if getattr(card, column) > usual > 0:
-            return [setting("cards", card.title, column, to=usual)]
-    if card.amount > 1:
-        return [setting("cards", card.title, "amount", to=card.amount - 1)]
-    if card.count == 1 and card.value > 1:
-        return [setting("cards", card.title, "value", to=card.value - 1)]
-    return [setting("cards", card.title, "count", to=card.count - 1)]
+def _weaker(card: CardRow, deck: Sequence[CardRow]) -> Iterator[Ladder]:
+    path, values = ("cards", card.title), sorted(each.value for each in deck)
+    value = ladder(*path, "value", now=card.value, end=min(card.value, values[len(values) // 2]))
+    amount = ladder(*path, "amount", now=card.amount, end=min(card.amount, 1))
+    yield from (value, amount, ladder(*path, "count", now=card.count, end=1))
+    if value and amount:
+        yield together([value, amount])
+    if card.own_ability:
+        yield from ability_ladders(card.own_ability, path, -1)
 
 
-def _stronger(card: CardRow) -> list[str]:
-    if card.line == "none":
-        return [setting("cards", card.title, "count", to=0)]  # nothing about it can be raised
-    return [setting("cards", card.title, "value", to=card.value + 2)]
+def _stronger(card: CardRow, deck: Sequence[CardRow]) -> Iterator[Ladder]:
+    path = "cards", card.title
+    if card.line != "none":
+        yield ladder(*path, "value", now=card.value, end=max(each.value for each in deck) + 2)
+    if card.own_ability:
+        yield from ability_ladders(card.own_ability, path, 1)

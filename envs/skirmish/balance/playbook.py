@@ -1,20 +1,40 @@
 """The skirmish in a player's terms: situations, rules of thumb, and its map."""
 
+import math
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
+from salle.envs.edits import Edit, edits_between
 from salle.envs.errors import RulesWarning
 from salle.envs.events import Event
-from salle.envs.playbook import Harm, Place, Playbook, RuleOption, Situation, setting
-from salle.envs.position import Position
+from salle.envs.files.layers import read_toml
+from salle.envs.idle_overrides import Key
+from salle.envs.ladders import Ladder, ladder, setting, together
+from salle.envs.playbook import (
+    Harm,
+    Opening,
+    Place,
+    Playbook,
+    RuleOption,
+    Situation,
+    Story,
+    value_in,
+)
 from salle.envs.records import Bools, Floats
+from salle.envs.skirmish.balance.injuries import injuries_in
 from salle.envs.skirmish.balance.tactics import RuleOptions
+from salle.envs.skirmish.config.characters import Member
+from salle.envs.skirmish.display import event_text, narration
 from salle.envs.skirmish.display.image.map_layout import place
+from salle.envs.skirmish.display.opening import first_turn, prospects_in
+from salle.envs.skirmish.family import SKIRMISH
 from salle.envs.skirmish.game import Skirmish
-from salle.envs.skirmish.terms import SIDES, Decision, Happening
+from salle.envs.skirmish.terms import SIDES, Decision
 
 # Each is the words for yes and for no, then the columns that some character's row must all have.
 _SITUATIONS = (
@@ -71,16 +91,31 @@ _WAYS = {
     ),
     "barriers": (("the weakest obstacle", "injuries_left", -1),),
 }
+_SCENARIO = ("characters", "zones", "edges", "objects", *SIDES, "max_turns", "tie_break", "extends")
+_MOST_RECRUITS, _MOST_INJURIES, _MOST_DEFENCE, _MOST_TURNS = 8, 6, 6, 500
 
 
 class SkirmishPlaybook(Playbook):
     game: Skirmish
 
-    player = "A side that"
+    player = "a side"
+    victories: ClassVar[dict[str, str]] = {
+        "all defeated": "by defeating every foe",
+        "target defeated": "by defeating its target",
+        "target dead": "by killing its target",
+        "zone reached": "by reaching its goal",
+        "item carried": "by carrying off its prize",
+        "held out": "by holding out",
+        "zone held": "by holding its zone",
+        "all objectives": "by meeting all its objectives",
+        "tie break": "by being the less injured when time is up",
+        "both at once": "when both sides win at once",
+        "cut off": "when time is up",
+    }
     harm_unit = "injuries"
     main_decisions = (Decision.VERB,)
-    study_minutes = 10.0
-    pupil = "adept"  # master is set in its ways, while adept still follows the advice
+    study_minutes = 7.5
+    quick_minutes = 0.8
 
     @cached_property
     def _source(self) -> RuleOptions:
@@ -140,22 +175,89 @@ class SkirmishPlaybook(Playbook):
         places = [Place(name, *centre) for name, centre in zip(names.zones, centres, strict=True)]
         return places, [(link.first, link.second) for link in names.links]
 
-    def harm(self, position: Position, events: Sequence[Event]) -> Iterator[Harm]:
-        for event in events:
-            if event.kind in (Happening.INJURY, Happening.SOCIAL_INJURY):
-                zone = int(position.state.characters[event.seat].status.zone)
-                yield Harm(zone, self.game.side_of_seat[event.seat], event.amount)
+    def harm(self, story: Story) -> Iterator[Harm]:
+        return injuries_in(self.game, story)
 
-    def help_for(self, side: int | None) -> list[str]:
-        sides = self.game.parsed.sides
-        for holder, own in enumerate(sides):
-            if own.hold_out:
-                more = max(1, own.hold_out // 5) * (-1 if holder == side else 1)
-                return [setting(SIDES[holder], "hold_out", to=own.hold_out + more)]
-        member = next(each for each in self._source.cast.members if each.side == side)
-        return [
-            setting("characters", member.role, "max_injuries", to=member.sheet["max_injuries"] + 2)
-        ]
+    @property
+    def characters(self) -> Sequence[str]:
+        return self.game.names.roles
 
-    def against_stalling(self) -> list[str]:
-        return [setting(SIDES[1], "hold_out", to=self.game.parsed.max_turns // 2)]
+    def transcript(self, events: Sequence[Event]) -> list[str]:
+        names = narration.by_role(self.game.names)
+        return [event_text.describe(event, names) for event in events]
+
+    def opening(self) -> Opening:
+        from salle.envs.skirmish.display.image.opening_image import paint  # Pillow is slow
+
+        state = first_turn(self.game)
+        prospects = prospects_in(self.game, state)
+        return Opening(prospects, paint(self.game, state, prospects))
+
+    def help_for(self, side: int | None) -> Iterator[Ladder]:
+        for holder, own in enumerate(self.game.parsed.sides):
+            factor = 0.4 if holder == side else 2
+            if now := own.hold_out:
+                yield ladder(SIDES[holder], "hold_out", now=now, end=math.ceil(factor * now))
+            if own.hold and (now := own.hold.turns):
+                yield ladder(SIDES[holder], "hold", "turns", now=now, end=math.ceil(factor * now))
+        members = self._source.cast.members
+        weaker = [each for each in members if each.side == side]
+        stronger = [each for each in members if each.side != side]
+        for cast, way in ((stronger, -1), (weaker, 1)):
+            [(role, count)] = Counter(each.role for each in cast).most_common(1)
+            if count > 1:
+                end = max(1, count + way * min(count, _MOST_RECRUITS))
+                yield ladder("characters", role, "count", now=count, end=end)
+        hero = max(weaker, key=lambda each: each.sheet["max_injuries"])
+        yield _for_all([hero], "max_injuries", _MOST_INJURIES)
+        yield _for_all(stronger, "defence", -_MOST_DEFENCE)
+        yield _for_all(weaker, "defence", _MOST_DEFENCE)
+
+    def against_stalling(self) -> Iterator[Ladder]:
+        turns = self.game.parsed.max_turns
+        yield ladder("max_turns", now=turns, end=min(3 * turns, _MOST_TURNS))
+        yield _for_all(self._source.cast.members, "defence", -2 * _MOST_DEFENCE)
+        yield [[setting("tie_break", to="less injured")]]
+
+    @property
+    def is_from_scratch(self) -> bool:
+        return not self.stock.settings["zones"].keys() <= self.game.settings["zones"].keys()
+
+    @cached_property
+    def additions(self) -> set[tuple[str, str]]:
+        if not self.is_from_scratch:
+            return super().additions
+        tables = (_library()[table] for table in ("items", "traits", "attacks"))
+        usual = [each for table in tables for each in table.items()]
+        own = (each for each in self.options if each.definition and each.kind != "zone")
+        return {(e.kind, e.subject) for e in own if (e.subject, e.definition) not in usual}
+
+    def edits(self) -> Iterator[Edit]:
+        in_play = self.game.entries_in_play()
+
+        def counts(key: Key) -> bool:
+            is_idle = key[0] in in_play and key[0] != "characters" and key[1] not in in_play[key[0]]
+            is_shown = {key[0], key[-1]} & {"costs", *self.game.shown_keys}
+            return not (is_idle or is_shown or (self.is_from_scratch and key[0] in _SCENARIO))
+
+        base = _library() if self.is_from_scratch else self.stock.settings
+        return edits_between(base, self.game.settings, counts, value_in)
+
+    def value_at(self, key: Key) -> Any:
+        if (value := super().value_at(key)) is not None or key[0] not in ("characters", "profiles"):
+            return value
+        entry = self.game.settings[key[0]][key[1]]
+        own = {name: entry[name] for name in entry.keys() - {"side", "zone"}}
+        return self._source.cast.sheet_of(own).get(key[-1])
+
+
+@cache
+def _library() -> dict[str, Any]:
+    return read_toml(SKIRMISH.built_in_rules / "library.toml")
+
+
+def _for_all(members: Sequence[Member], key: str, change: int) -> Ladder:
+    now = {each.role: each.sheet[key] for each in members}
+    return together(
+        [ladder("characters", role, key, now=now[role], end=now[role] + change) for role in now]
+    )

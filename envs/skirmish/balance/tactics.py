@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from salle.envs.abilities.adjusting import adjusted
-from salle.envs.playbook import Changes, RuleOption, setting
+from salle.envs.ladders import ability_ladders, setting
+from salle.envs.playbook import Changes, RuleOption
 from salle.envs.skirmish.balance import suggested_fixes
-from salle.envs.skirmish.config.abilities import Ability
 from salle.envs.skirmish.config.characters import Cast
 from salle.envs.skirmish.config.keywords import includes
 from salle.envs.skirmish.config.loading import Source
@@ -26,7 +25,9 @@ from salle.envs.skirmish.terms import (
     spelled,
 )
 
-_CORE_VERBS = (Move.MOVE, Move.STAND, Move.RELEASE, Move.FOLLOW)
+_TALK = "talk"
+_FEEBLE = suggested_fixes.might({"bonus": -3})  # bare hands would do better
+_CORE_VERBS = (Move.MOVE, Move.CHARGE, Move.STAND, Move.RELEASE, Move.FOLLOW)
 _DEEDS = {
     Move.RING: "ring a bell",
     Move.DROP: "drop things",
@@ -67,9 +68,12 @@ class RuleOptions:
             if name not in self._bans[side]
         }
 
-    def _outlaw(self, name: str) -> list[str]:
-        sides = zip(SIDES, self._parsed.sides, strict=True)
-        return [setting(side, "banned", to=[*own.banned, name]) for side, own in sides]
+    def _changes(self, table: str, name: str) -> dict[str, Any]:
+        """The ways to weaken an entry, and to strengthen it."""
+        return {
+            key: list(suggested_fixes.for_entry(self._game, table, name, way))
+            for key, way in (("weaken", -1), ("strengthen", 1))
+        }
 
     def _verbs(self) -> Iterator[RuleOption]:
         sides = self._parsed.sides
@@ -90,9 +94,11 @@ class RuleOptions:
                 is_core=verb in core,
                 is_habit=True,
                 is_step=True,
-                weaken=suggested_fixes.for_verb(self._parsed, verb, -1) or self._outlaw(name),
-                strengthen=suggested_fixes.for_verb(self._parsed, verb, 1),
+                part_of=_TALK * (verb in MANNERS),
+                weaken=list(suggested_fixes.for_verb(self._game, verb, -1)),
+                strengthen=list(suggested_fixes.for_verb(self._game, verb, 1)),
             )
+        yield self._talk()
         yield RuleOption(
             kind="verb",
             subject="torn shirt",
@@ -102,7 +108,24 @@ class RuleOptions:
             decisions=[Decision.BLOCK],
             is_core=True,  # the only other choice is to be hurt
             is_step=True,
-            weaken=self._outlaw("torn shirt"),
+        )
+
+    def _talk(self) -> RuleOption:
+        """All the manners at once, since a ban on one leaves the others to do its job."""
+        manners = [spelled(each) for each in MANNERS]
+        return RuleOption(
+            kind="verb",
+            subject=_TALK,
+            deed="talk",
+            without={
+                side: {f"{SIDES[side]}.banned": [*own.banned, *manners]}
+                for side, own in enumerate(self._parsed.sides)
+                if not self._bans[side].issuperset(manners)
+            },
+            actions=MANNERS,
+            decisions=[Decision.VERB],
+            is_habit=True,
+            weaken=list(suggested_fixes.for_verb(self._game, MANNERS[0], -1)),
         )
 
     def _attacks(self) -> Iterator[RuleOption]:
@@ -116,13 +139,13 @@ class RuleOptions:
                 without=self._ban(name),
                 actions=[FIRST_ATTACK + index],
                 decisions=_ATTACKING,
+                part_of=_TALK * _is_social(entry),
                 openers=MANNERS if _is_social(entry) else (),
                 is_core=index == BASIC_ATTACK or is_only_way_out,
                 is_habit=True,
                 is_step=True,
                 definition=entry,
-                weaken=suggested_fixes.for_entry("attacks", name, entry, -1),
-                strengthen=suggested_fixes.for_entry("attacks", name, entry, 1),
+                **self._changes("attacks", name),
             )
 
     def _items(self) -> Iterator[RuleOption]:
@@ -146,16 +169,20 @@ class RuleOptions:
             yield RuleOption(
                 kind="armour" if item.kind == "clothing" else item.kind,
                 subject=name,
-                deed=f"use the {name}"
-                + (f", and has the {substitute} instead," * bool(substitute)),
+                deed=f"use the {name}",
+                instead=f"the {substitute}" * bool(substitute),
                 without=without,
                 actions=rows if is_chosen else (),
                 decisions=_WIELDING if is_weapon else [Decision.ITEM, Decision.SECOND_ITEM],
                 is_core=is_staple and not substitute and len(holders) == len(SIDES),
                 definition=entry,
-                weaken=suggested_fixes.for_entry("items", name, entry, -1),
-                strengthen=suggested_fixes.for_entry("items", name, entry, 1),
+                given={} if holders else {side: self._gift(side, name) for side in without},
+                is_thing=True,
+                **self._changes("items", name),
             )
+
+    def _gift(self, side: int, name: str) -> Changes:
+        return {f"{SIDES[side]}.starts_with": [*self._parsed.sides[side].starts_with, name]}
 
     def _is_alike(self, kind: str, other: str) -> bool:
         """Whether two kinds of item do one job."""
@@ -184,6 +211,7 @@ class RuleOptions:
             each.kind for member in self.cast.members for each in member.carried
         )
         others = [kind for kind in carried if kind != name and self._is_alike(kind, name)]
+        others = [kind for kind in others if suggested_fixes.might(items[kind]) > _FEEBLE]
         return max((kind for kind in others if not has(kind, "One-Use")), key=fitness, default=None)
 
     def _swap(self, side: int, name: str, substitute: str | None) -> Changes:
@@ -216,8 +244,8 @@ class RuleOptions:
                 deed=f"have the {name} trait",
                 without=without,
                 definition=entry,
-                weaken=suggested_fixes.for_entry("traits", name, entry, -1),
-                strengthen=suggested_fixes.for_entry("traits", name, entry, 1),
+                is_thing=True,
+                **self._changes("traits", name),
             )
 
     def _abilities(self) -> Iterator[RuleOption]:
@@ -233,11 +261,6 @@ class RuleOptions:
                 *sheets["side"][sheets["abilities"] >> index & 1 == 1],
                 *sheets["side"][holders],
             }
-
-            def edit(step: int, name: str = name, ability: Ability = ability) -> list[str]:
-                change = adjusted(ability, step)
-                return [setting("abilities", name, change[0], to=change[1])] if change else []
-
             yield RuleOption(
                 kind="ability",
                 subject=name,
@@ -246,8 +269,9 @@ class RuleOptions:
                 actions=[int(rules["offset"]["abilities"]) + index] * (name in names.powers),
                 decisions=[Decision.VERB],
                 definition=ability.model_dump(by_alias=True, exclude_defaults=True),
-                weaken=edit(-1),
-                strengthen=edit(1),
+                is_thing=True,
+                weaken=list(ability_ladders(ability, ("abilities", name), -1)),
+                strengthen=list(ability_ladders(ability, ("abilities", name), 1)),
             )
 
     def _zones(self) -> Iterator[RuleOption]:
@@ -272,12 +296,8 @@ class RuleOptions:
                 decisions=_GOING,
                 is_core=name in needed or self._divides(index, {*map(zones.index, needed)}),
                 definition=entry,
-                weaken=[setting("zones", name, "hazards", to=[*hazards, "caltrops"])],
-                strengthen=[
-                    setting("zones", name, "hazards", to=[])
-                    if hazards
-                    else setting("zones", name, "items", to=[*entry.get("items", []), "shield"])
-                ],
+                weaken=[[[setting("zones", name, "hazards", to=[*hazards, "caltrops"])]]],
+                strengthen=[[[setting("zones", name, "hazards", to=[])]]] * bool(hazards),
             )
 
     def _divides(self, zone: int, needed: set[int]) -> bool:

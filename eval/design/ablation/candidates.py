@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from salle.envs.errors import InputError
 from salle.envs.game import Game
-from salle.envs.playbook import USUAL_BAR, RuleOption
+from salle.envs.playbook import USUAL_BAR, Playbook, RuleOption
 from salle.envs.records import Bools
 from salle.envs.registry import variant
 from salle.eval.design.ablation.observed_play import ObservedPlay
@@ -34,11 +35,26 @@ class Candidate:
     parent: str = ""  # the option that a sequence ends in, or that a condition limits
     is_new: bool = False  # the designer's own edits made it, changed it or killed it
     example: tuple[int, int] = (0, 0)  # a game of the survey that shows it, and the decision
+    is_needed: bool = False  # the rules turned out to be unplayable without it
+    hidden_by: str = ""  # it is measured with this tactic banned for both sides
+    usual: Handicap | None = None  # the games without that one, if so
     handicaps: list[Handicap] = field(default_factory=list)  # one for each of its sides
 
     @property
     def key(self) -> str:
-        return f"{self.option.kind}/{self.option.subject}/{''.join(map(str, self.sides))}"
+        own = f"{self.option.kind}/{self.option.subject}/{''.join(map(str, self.sides))}"
+        return own + f"/without {self.hidden_by}" * bool(self.hidden_by)
+
+    @cached_property
+    def trial(self) -> "Candidate | None":
+        """For what is passed over: a side is made to try it, or handed it. None if it cannot be."""
+        option = self.option
+        if not self.is_unused or option.openers or not (option.given or self.chances):
+            return None
+        taboo = None if option.given else Taboo(option.actions, option.decisions, compels=True)
+        rules = option.given or {side: {} for side in self.sides}
+        tried = replace(option, kind=f"trial of {option.kind}", without=rules, actions=())
+        return Candidate(tried, self.sides, taboo=taboo, hidden_by=self.hidden_by, usual=self.usual)
 
     @property
     def rate(self) -> float | None:
@@ -62,9 +78,11 @@ class Candidate:
     def prepare(self, game: Game) -> bool:
         """Build its handicaps. False if the rules cannot be played without it."""
         if not self.handicaps:
+            game = self.usual.game if self.usual else game
             try:
                 games = [variant(game, self.option.without[side]) for side in self.sides]
             except InputError:
+                self.is_needed = True
                 return False
             self.handicaps = [
                 Handicap(each, side, self.taboo, self.key)
@@ -83,6 +101,18 @@ def placebo(game: Game, mirrored: bool) -> Candidate:
     return candidate
 
 
+def same_option(
+    option: RuleOption, source: Playbook, others: Sequence[RuleOption]
+) -> RuleOption | None:
+    """Among those of other rules. A card's name may have changed with its value."""
+    alike, known = [each for each in others if each.kind == option.kind], source.subjects
+    same = [each for each in alike if each.subject == option.subject]
+    renamed = [
+        e for e in alike if e.actions and e.actions == option.actions and e.subject not in known
+    ]
+    return next(iter(same or renamed), None)
+
+
 def nominate(survey: ObservedPlay) -> list[Candidate]:
     """A move that was never on offer is left out, but not a thing that nobody went to get."""
     playbook, found = survey.playbook, []
@@ -98,6 +128,8 @@ def nominate(survey: ObservedPlay) -> list[Candidate]:
             opened = own & survey.offered[:, list(each.option.openers)].any(axis=1)
             each.chances = max(each.uses, int(opened.sum()))
         found += [each for each in counted if each.chances or not each.option.is_step]
+        if not survey.situations:  # a bot's habits are those of its script
+            continue
         steps = [each for each in counted if each.option.is_step and _is_frequent(survey, each)]
         found += _most_frequent(_sequences(survey, steps, chances))
         found += _most_frequent(_conditions(survey, steps, chances))

@@ -9,7 +9,6 @@ from typing_extensions import TypedDict
 from salle.envs.records import Doubles
 from salle.eval.intervals import CONFIDENCE, normal_reach
 
-_BORROWED_FREEDOM = 6  # the most that the other tactics' spreads count for, beside a tactic's own 2
 _PRIOR_DIFFERENCE = 0.5  # an imagined difference, so that identical games do not claim certainty
 
 
@@ -55,35 +54,24 @@ def screened(tally: Moments, candidates: int) -> Interval:
     return _around(tally.mean, reach)
 
 
-def across(
-    adaptations: Sequence[Moments], others: Sequence[Sequence[Moments]] = (), tests: int = 1
-) -> Interval:
-    """The mean over independent adaptations, with a t interval that holds for all the `tests`.
+def across(runs: Sequence[Moments]) -> Interval:
+    """The mean over independent runs, with Student's t interval on their own spread.
 
-    Three adaptations say little about their own spread. So it is pooled with that of the other
-    measurements from the same runs, and is never taken for less than the luck of the games alone.
+    That spread is never taken for less than the luck of the games alone, as in the modified
+    Hartung-Knapp method. A single run must be of players who learn nothing, and so have only that.
     """
-    from scipy.stats import t  # slow to import
+    from scipy.special import stdtrit  # slow to import
 
-    means, own = [each.mean for each in adaptations], len(adaptations) - 1
-    sampling_variance = float(np.mean([each.variance for each in adaptations]))
-    # Each other measurement tells by what factor training widens the luck of its games.
-    factors = [_scatter(each) / np.mean([one.variance for one in each]) for each in others]
-    borrowed = min(_BORROWED_FREEDOM, own * len(factors))
-    usual = sampling_variance * float(np.mean(factors)) if factors else 0.0
-    variance = max(
-        sampling_variance, (own * _scatter(adaptations) + borrowed * usual) / (own + borrowed)
-    )
-    quantile = t.ppf(1 - (1 - CONFIDENCE) / tests / 2, own + borrowed)
-    return _around(float(np.mean(means)), float(quantile * (variance / len(means)) ** 0.5))
+    means = [each.mean for each in runs]
+    variance, freedom = float(np.mean([each.variance for each in runs])), runs[0].count - 1
+    if len(runs) > 1:
+        variance, freedom = max(variance, float(np.var(means, ddof=1))), len(runs) - 1
+    quantile = stdtrit(max(1, freedom), (1 + CONFIDENCE) / 2)
+    return _around(float(np.mean(means)), float(quantile * (variance / len(runs)) ** 0.5))
 
 
 def widened(interval: Interval, by: float) -> Interval:
     return _around(interval["effect"], interval["high"] - interval["effect"] + by)
-
-
-def _scatter(adaptations: Sequence[Moments]) -> float:
-    return float(np.var([each.mean for each in adaptations], ddof=1))
 
 
 def _around(effect: float, reach: float) -> Interval:

@@ -7,10 +7,14 @@ import numpy as np
 
 from salle.agents.neural.policy import Policy
 from salle.envs.batching import Batch
-from salle.envs.playbook import Playbook
+from salle.envs.core.chance import derive
+from salle.envs.playbook import Playbook, Story
+from salle.envs.position import Position
 from salle.envs.records import Array, Bools, Floats, Ints
 from salle.eval.design.ablation.paired_games import PairedGames, play
-from salle.training.recipes.bans import BriefedPlayer, Handicap
+from salle.eval.design.ablation.players import Player, Trained
+from salle.eval.design.budget import WorkBudget
+from salle.training.recipes.bans import Handicap
 
 NO_CHOICE = -1
 _COLUMNS = ("game", "seat", "side", "decision", "action", "offered", "value")
@@ -35,21 +39,27 @@ class ObservedPlay:
     follows: dict[str, Ints]  # for each rule of thumb: 1 if it agrees, 0 if not, -1 if it is silent
 
     @classmethod
-    def of(cls, playbook: Playbook, policy: Policy, games: int, seed: int) -> "ObservedPlay":
+    def of(
+        cls, playbook: Playbook, player: Player, games: int, seed: int, budget: WorkBudget
+    ) -> "ObservedPlay":
+        """Of a bot's games, only the choices are noted, and not what they went by."""
         steps: list[tuple[Array, ...]] = []
         game = playbook.game
+        judge = Policy("player", game, player.network) if isinstance(player, Trained) else None
 
         def watch(batch: Batch, rows: Ints, actions: Ints) -> None:
             seen, masks = batch.observation[rows], batch.action_mask[rows]
-            situations = [each.holds for each in playbook.situations(seen).values()]
-            follows = [_follows(each, masks, actions) for each in playbook.ways(seen).values()]
+            values, situations, follows = np.zeros(len(rows), np.float32), [], []
+            if judge:
+                values = judge.value_batch(seen, masks)
+                situations = [each.holds for each in playbook.situations(seen).values()]
+                follows = [_follows(each, masks, actions) for each in playbook.ways(seen).values()]
             who = rows, batch.seat[rows], batch.side[rows]
-            choice = game.decisions_of(seen), actions, masks != 0, policy.value_batch(seen, masks)
-            steps.append((*who, *choice, np.stack(situations, 1), np.stack(follows, 1)))
+            choice = game.decisions_of(seen), actions, masks != 0, values
+            reasons = (np.reshape(each, (len(each), len(rows))).T for each in (situations, follows))
+            steps.append((*who, *choice, *reasons))
 
-        [played] = play(
-            [Handicap(game)], BriefedPlayer(policy.network, game), range(games), seed, watch
-        )
+        [played] = play([Handicap(game)], player, range(games), seed, budget, watch)
         columns = [np.concatenate(column) for column in zip(*steps, strict=True)]
         order = np.argsort(columns[0], kind="stable")
         *facts, situations, follows = (column[order] for column in columns)
@@ -60,9 +70,9 @@ class ObservedPlay:
             seed,
             played,
             **dict(zip(_COLUMNS, facts, strict=True)),
-            situations=dict(zip(opposites, situations.T, strict=True)),
+            situations=dict(zip(opposites, situations.T, strict=bool(judge))),
             opposites=opposites,
-            follows=dict(zip(playbook.ways(blank), follows.T, strict=True)),
+            follows=dict(zip(playbook.ways(blank), follows.T, strict=bool(judge))),
         )
 
     @property
@@ -76,6 +86,16 @@ class ObservedPlay:
 
     def actions_of(self, game: int) -> list[int]:
         return self.action[self.starts[game] : self.starts[game + 1]].tolist()  # type: ignore[no-any-return]
+
+    def story_of(self, game: int) -> Story:
+        """The game played again, with its events."""
+        position = Position(self.playbook.game, derive(self.seed, game, 0), record=True)
+        position.start()
+        yield position, position.events
+        for action in self.actions_of(game):
+            position.events = []
+            position.step(action)
+            yield position, position.events
 
     @cached_property
     def previous(self) -> Ints:

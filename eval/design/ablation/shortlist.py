@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from salle.eval.design.ablation.candidates import Candidate
-from salle.eval.design.ablation.effect_intervals import Tallies
+from salle.eval.design.ablation.effect_intervals import Moments, Tallies
+from salle.eval.design.ablation.verdicts import least_worth
 
 STRONG_PLACES, IDLE_PLACES = 5, 2
+_MOST_LEADS = 3
 _SAME_STORY = 0.6  # of a move's worth
 
 
@@ -30,20 +32,38 @@ def shortlist(
     tallies: Tallies,
     strong: int = STRONG_PLACES,
     idle: int = IDLE_PLACES,
+    leads: Sequence[str] = (),
 ) -> list[Candidate]:
-    """Those that may be worth most, then those that may be worth nothing."""
+    """Those that may be worth most, then those of the designer's own that may be worth nothing.
+
+    `leads` are the keys of any that other players have already picked out.
+    """
     ranked = by_promise(candidates, tallies, hope=-1.0)
+    ranked = [each for each in ranked if _may_be_strong(each, tallies[each.key])]
     ranked = [each for each in ranked if not _repeats_another(each, ranked, tallies)]
     singles = [each for each in ranked if not each.taboo]
     largest = sorted(singles, key=lambda each: -tallies[each.key].mean)[:1]
     new = [each for each in singles[: 2 * strong] if each.is_new][:2]
     sequence = [each for each in ranked[: 2 * strong] if each.option.kind == "sequence"][:1]
-    chosen = _distinct([*new, *singles[:2], *largest, *sequence, *ranked])[:strong]
-    spare = [
-        each for each in candidates if not each.option.is_core and (each.is_unused or each.is_new)
-    ]
-    spare.sort(key=lambda each: (not each.is_new, not each.is_unused, -each.chances))
+    known = [each for key in leads for each in candidates if each.key == key][:_MOST_LEADS]
+    chosen = _distinct([*known, *new, *singles[:2], *largest, *sequence, *ranked])[:strong]
+    spare = [each for each in candidates if _may_be_idle(each, tallies)]
+    spare.sort(key=lambda each: (not each.option.is_thing, not each.is_unused, -each.chances))
     return _distinct([*chosen, *spare])[: len(chosen) + idle]
+
+
+def _may_be_strong(tactic: Candidate, tally: Moments) -> bool:
+    return bool(tally.mean + 2 * tally.variance**0.5 >= tactic.option.bar / 2)
+
+
+def _may_be_idle(tactic: Candidate, tallies: Tallies) -> bool:
+    if tactic.option.is_core or not tactic.is_new:
+        return False
+    if tactic.is_unused:
+        return tactic.trial is not None
+    if tactic.option.instead:  # it is no fault in a weapon that there is a better
+        return False
+    return tactic.key in tallies and tallies[tactic.key].mean < least_worth(tactic.option)
 
 
 def _repeats_another(tactic: Candidate, ranked: Sequence[Candidate], tallies: Tallies) -> bool:

@@ -11,7 +11,6 @@ from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import by_promise
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.commands.budgets import largest, needed
 from salle.eval.design.commands.goals import (
     FAIL,
     PASS,
@@ -24,7 +23,8 @@ from salle.eval.design.commands.goals import (
 from salle.eval.design.commands.judging import Stage, judge
 from salle.eval.design.commands.matchup_goal import Matchups
 from salle.eval.design.commands.options import DesignOptions, Invocation
-from salle.eval.design.commands.results import CheckResult, Judgement, NeededBudget
+from salle.eval.design.commands.results import CheckResult, Judgement
+from salle.eval.design.shortfall import NeededBudget, largest, needed
 from salle.eval.provenance import provenance
 from salle.eval.workers import Workers
 
@@ -73,7 +73,7 @@ def checked(game: Game, budget: WorkBudget, seed: int, device: str, workers: Wor
     goals, most_worth = goals_of(game), game.goals.get("max_worth")
     # Matchups need no trained player, so with no other goal that gets next to nothing.
     for_matchups = 0 if "matchups" not in game.goals else 25 if len(goals) > 1 else 700
-    weights = for_matchups, 20, 5, 30 if most_worth is not None else 0, 45
+    weights = for_matchups, 10, 5, 25 if most_worth is not None else 0, 60
     parts = budget.divided(*weights)
     part = next(parts)
     matchups = Matchups(game, part, seed) if for_matchups else None

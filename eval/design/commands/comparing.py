@@ -1,7 +1,6 @@
 """`compare`: what a change of rules does to the balance, and to the tactics that matter."""
 
 import logging
-import math
 from collections.abc import Iterator, Sequence
 from typing import Unpack
 
@@ -9,16 +8,15 @@ from salle.envs.errors import InputError
 from salle.envs.playbook import playbook_of
 from salle.envs.registry import GameSource, load_game
 from salle.eval.design.ablation.candidates import Candidate
-from salle.eval.design.ablation.edited_tactics import first_level
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
-from salle.eval.design.commands.budgets import ROUGH_GAMES, needed
 from salle.eval.design.commands.differences import require_difference
 from salle.eval.design.commands.goals import tactics_named
 from salle.eval.design.commands.options import DesignOptions, Invocation
-from salle.eval.design.commands.results import CompareResult, Movement, UseMovement, WorthMovement
-from salle.eval.intervals import Estimate
+from salle.eval.design.commands.results import CompareResult, UseMovement, WorthMovement
+from salle.eval.design.movement import Movement, movement
+from salle.eval.design.shortfall import ROUGH_GAMES, needed
 from salle.eval.provenance import provenance
 
 _PLACES = 3  # for the tactics of each rule set
@@ -64,13 +62,12 @@ def compare(
     known = [name for each in playbooks for name in each.subjects]
     tactics = tactics_named(tactics, list(dict.fromkeys(known)), "--tactic")
     require_difference(*games)
-    weights = *(12, 3, 0 if tactics else 10) * 2, 25, 25
+    weights = *(6, 2, 0 if tactics else 8) * 2, 34, 34
     with call.working(playbooks[0].study_minutes) as (budget, workers):
         parts, pipelines = budget.divided(*weights), []
-        level = first_level(*games)
         for which, game in zip(("old", "new"), games, strict=True):
             _logger.info("Training a player for the %s rules", which)
-            trained = Experiments.trained(game, next(parts), call.seed, call.device, level)
+            trained = Experiments.trained(game, next(parts), call.seed, call.device)
             pipelines.append(Pipeline(trained))
             pipelines[-1].experiments.survey(next(parts))
             screening = next(parts)
@@ -101,11 +98,11 @@ def compare(
         result["budget_needed"] = needed(max(amounts) * sum(weights), budget)
     if is_measured:
         result["balance"] = [
-            {"measure": name, **_movement(before.balance.get(name), after.balance.get(name))}
+            {"measure": name, **movement(before.balance.get(name), after.balance.get(name))}
             for name in dict.fromkeys([*before.balance, *after.balance])
         ]
         result["tactics"] = [_worths(pipelines, pair) for pair in pairs] + [
-            {"tactic": subject, "verdicts": [None, None], **_movement(None, None)}
+            {"tactic": subject, "verdicts": [None, None], **movement(None, None)}
             for subject in tactics
             if not any(each.experiments.named(subject) for each in pipelines)
         ]
@@ -132,28 +129,17 @@ def _worths(pipelines: Sequence[Pipeline], pair: Pair) -> WorthMovement:
     names = dict.fromkeys(pipeline.experiments.name_of(each) for pipeline, each in sides if each)
     worths = (pipeline.worth_as_score(each) if each else None for pipeline, each in sides)
     verdicts = [pipeline.row(each)["verdict"] if each else None for pipeline, each in sides]
-    return {"tactic": ", now ".join(names), "verdicts": verdicts, **_movement(*worths)}
+    return {"tactic": ", now ".join(names), "verdicts": verdicts, **movement(*worths)}
 
 
 def _habits(pipelines: Sequence[Pipeline]) -> Iterator[UseMovement]:
     old, new = (each.experiments for each in pipelines)
     for tactic in (each for each in old.candidates if not each.taboo):
         if counterpart := new.counterpart(tactic, old):
-            movement = _movement(tactic.use, counterpart.use)
-            if movement["moved"] and _shift(movement) >= _HABIT_SHIFT:
-                yield {"tactic": new.name_of(counterpart), **movement}
+            change = movement(tactic.use, counterpart.use)
+            if change["moved"] and _shift(change) >= _HABIT_SHIFT:
+                yield {"tactic": new.name_of(counterpart), **change}
 
 
-def _shift(movement: Movement) -> float:
-    return abs(movement["change"] or 0.0)
-
-
-def _movement(old: Estimate | None, new: Estimate | None) -> Movement:
-    """The two are taken as independent. Shared seeds can only make that cautious."""
-    if not (old and new):
-        return {"old": old, "new": new, "change": None, "low": None, "high": None, "moved": None}
-    change = new["score"] - old["score"]
-    low = change - math.hypot(new["score"] - new["low"], old["high"] - old["score"])
-    high = change + math.hypot(new["high"] - new["score"], old["score"] - old["low"])
-    moved = low > 0 or high < 0
-    return {"old": old, "new": new, "change": change, "low": low, "high": high, "moved": moved}
+def _shift(use: Movement) -> float:
+    return abs(use["change"] or 0.0)

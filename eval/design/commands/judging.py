@@ -9,9 +9,9 @@ from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.paired_games import MOST_GAMES
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.commands import matchup_goal
-from salle.eval.design.commands.budgets import largest
 from salle.eval.design.commands.goals import FAIL, MEASURES, PASS, UNDECIDED, Goal
-from salle.eval.design.commands.results import GoalResult, NeededBudget
+from salle.eval.design.commands.results import GoalResult
+from salle.eval.design.shortfall import NeededBudget, largest
 from salle.eval.intervals import Estimate
 
 _NO_TIME = "There was no time to measure it."

@@ -20,7 +20,7 @@ class DesignOptions(TypedDict, total=False):
 
     Attributes:
         minutes: The time for the whole command. Each command has its own default, a multiple of
-            a study's time, which is 3.5 minutes in the duel and 10 in the skirmish.
+            a study's time, which is 3.5 minutes in the duel and 7.5 in the skirmish.
         steps: A budget in steps of training instead, against which games are also charged. Unlike
             `minutes`, it gives the same result each time on one machine.
         seed: The seed of all the training and games. The default is 0.

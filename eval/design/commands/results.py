@@ -5,26 +5,10 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from salle.eval.design.ablation.results import Evidence
+from salle.eval.design.movement import Movement
+from salle.eval.design.shortfall import NeededBudget
 from salle.eval.intervals import Estimate
 from salle.eval.provenance import Provenance
-
-
-class NeededBudget(TypedDict, total=False):
-    """An estimate, in the unit that was given. It has one key, which is the option to pass."""
-
-    minutes: float
-    steps: int
-
-
-class Movement(TypedDict):
-    """One figure under two rule sets. If either lacks it, the last four keys are None."""
-
-    old: Estimate | None
-    new: Estimate | None
-    change: float | None  # new less old
-    low: float | None  # the ends of the change's interval
-    high: float | None
-    moved: bool | None  # whether that interval leaves out 0
 
 
 class BalanceMovement(Movement):

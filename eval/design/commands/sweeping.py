@@ -15,12 +15,12 @@ from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.shortlist import shortlist
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.commands.budgets import ROUGH_GAMES, needed
 from salle.eval.design.commands.differences import require_effects
 from salle.eval.design.commands.goals import tactics_named
 from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, read_ranges
 from salle.eval.design.commands.results import SweepPoint, SweepResult
+from salle.eval.design.shortfall import ROUGH_GAMES, needed
 from salle.eval.html import charts
 from salle.eval.html.pages import render_page
 from salle.eval.provenance import provenance
@@ -103,12 +103,10 @@ def _point(
 ) -> tuple[SweepPoint, float]:
     """With the budget that would be enough for it."""
     _logger.info("Trying %s", varied.at(value))
-    weights = 25, 6, 69
+    weights = 12, 5, 83
     stages = budget.divided(*weights)
     game = variant(base.game, [varied.at(value)])
-    experiments = Experiments.trained(
-        game, next(stages), base.seed, base.device, base.playbook.pupil
-    )
+    experiments = Experiments.trained(game, next(stages), base.seed, base.device)
     experiments.survey(next(stages))
     own = {base.name_of(each): experiments.counterpart(each, base) for each in followed}
     for each in (each for subject in subjects for each in experiments.named(subject)):
@@ -152,7 +150,7 @@ def _followed(
     game: Game, subjects: Sequence[str], budget: WorkBudget, seed: int, device: str
 ) -> tuple[Experiments, list[Candidate] | None]:
     """None in place of the tactics, if there is no time to find the strongest."""
-    experiments = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
+    experiments = Experiments.untrained(game, seed, device)
     experiments.survey(budget.part(1 if subjects else _SURVEY_SHARE))
     if subjects:
         return experiments, [each for subject in subjects for each in experiments.named(subject)]

@@ -20,7 +20,6 @@ from salle.envs.registry import GameSource, load_game, variant
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.shortlist import by_promise
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.commands.budgets import ROUGH_GAMES, as_option, needed
 from salle.eval.design.commands.checking import checked
 from salle.eval.design.commands.differences import require_effects
 from salle.eval.design.commands.goals import (
@@ -36,6 +35,7 @@ from salle.eval.design.commands.matchup_goal import Matchups
 from salle.eval.design.commands.options import DesignOptions, Invocation
 from salle.eval.design.commands.ranges import SettingRange, SettingRanges, read_ranges
 from salle.eval.design.commands.results import Trial, TuneResult
+from salle.eval.design.shortfall import ROUGH_GAMES, as_option, needed
 from salle.eval.provenance import provenance
 from salle.eval.workers import Workers
 
@@ -131,7 +131,7 @@ class _Search:
     def __init__(self, game: Game, budget: WorkBudget, seed: int, device: str):
         self._goals = goals_of(game)
         self.obstacle = ""  # why a trial gave nothing, if not for want of time
-        self._base = Experiments.untrained(game, seed, device, playbook_of(game).pupil)
+        self._base = Experiments.untrained(game, seed, device)
         base, has_limit = self._base, "max_worth" in game.goals
         base.survey(budget.part(0.15 if has_limit else 1))
         self._watched = {goal: base.named(goal.subject) for goal in self._goals}
@@ -204,13 +204,13 @@ class _Search:
         base = self._base
         try:
             game = variant(base.game, settings)
-            experiments = Experiments(game, base.policy, base.seed, base.device)
+            experiments = Experiments(game, base.player, base.seed, base.device)
             found = self._matchups(game, budget)
         except InputError as error:
             return str(error)
         if len(found) == len(self._goals):
             return found
-        experiments.policy, experiments.pace = base.policy.for_game(game), base.pace
+        experiments.pace = base.pace
         experiments.survey(budget.part(0.08), novelty=False)
         own = {
             goal: [same for each in tactics if (same := experiments.counterpart(each, base))]

@@ -1,12 +1,13 @@
 """A game that shows each of the first findings, as a replay."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from salle.envs.display.presenter import Json
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.observed_play import ObservedPlay
+from salle.eval.design.budget import WorkBudget
 from salle.eval.design.findings.results import Finding
 from salle.eval.replays import record_replay
 from salle.training.runs.folders import EXAMPLE_FILES
@@ -22,12 +23,32 @@ _NOTES = {
 }
 
 
+class _Watched(list[int]):
+    """Actions whose replay stops when time is up. That of a large battle takes minutes."""
+
+    budget: WorkBudget
+
+    def __iter__(self) -> Iterator[int]:
+        for action in super().__iter__():
+            self.budget.check_time()
+            yield action
+
+
 def add_examples(
-    experiments: Experiments, survey: ObservedPlay, findings: Sequence[Finding]
-) -> list[Json]:
-    """Record a replay for each finding, and name it there as `example`."""
-    tactics, replays = {each.key: each for each in experiments.candidates}, []
-    for number, finding in enumerate(findings):
+    experiments: Experiments,
+    survey: ObservedPlay,
+    findings: Sequence[Finding],
+    replays: list[Json],
+    budget: WorkBudget,
+) -> None:
+    """Record a replay for each finding that the survey shows, and name it there as `example`."""
+    tactics = {each.key: each for each in experiments.candidates}
+    judge = experiments.policy if experiments.learns else None
+    for finding in findings:
+        finding.pop("example", None)  # a quick look's, which is not kept
+    for finding in findings:
+        if finding.get("hidden_by") or finding["played_by"] != experiments.player.name:
+            continue
         if tactic := tactics.get(finding.get("key", "")):
             row, start = tactic.example
             shows = "used" if tactic.uses else "passed over" if tactic.chances else "idle"
@@ -35,13 +56,13 @@ def add_examples(
         else:
             row, start, shows = _lopsided(survey, finding), 0, finding["kind"]
         note = _NOTES[shows].format(subject=finding["subject"])
-        actions = survey.actions_of(row)
+        actions = _Watched(survey.actions_of(row))
+        actions.budget = budget
         replay = record_replay(
-            experiments.game, survey.seed, actions, row=row, judge=experiments.policy, note=note
+            experiments.game, survey.seed, actions, row=row, judge=judge, note=note
         )
-        finding["example"] = {"file": EXAMPLE_FILES[number], "start": start}
+        finding["example"] = {"file": EXAMPLE_FILES[len(replays)], "start": start}
         replays.append(replay)
-    return replays
 
 
 def _lopsided(survey: ObservedPlay, finding: Finding) -> int:

@@ -5,7 +5,7 @@ from typing import NotRequired, final
 from typing_extensions import TypedDict
 
 from salle.eval.design.ablation.effect_intervals import Interval
-from salle.eval.design.ablation.results import Evidence, Tactic
+from salle.eval.design.ablation.results import Evidence, Outcome, Tactic
 from salle.eval.intervals import Estimate
 
 
@@ -32,10 +32,38 @@ class Example(TypedDict):
     start: int  # the decision to open it at
 
 
-_Remedy = TypedDict("_Remedy", {"try": list[str]})  # changes to try, each as KEY=VALUE
+class Cause(Interval):
+    """A part of the rules that accounts for a finding, with the finding's effect without it."""
+
+    subject: str  # an edit such as "items.sword.bonus = 6", or a thing such as "red's grenade"
+    text: str
 
 
-class Finding(Claim, _Remedy):
+class Fix(Interval):
+    """The finding's effect with the changes in its "try", in games that did not choose them."""
+
+    games: int
+    text: str
+    command: str  # that studies the changed rules
+
+
+class Doubt(TypedDict):
+    kind: str  # "weak player", "unscreened", "overlooked", "one training" or "time"
+    subject: str  # the bot, "counter" or the tactic, where there is one
+    text: str
+
+
+_Remedy = TypedDict("_Remedy", {"try": list[str]})  # the fix, as KEY=VALUE; empty if there is none
+
+
+class Explanation(_Remedy):
+    played_by: str  # "trained players", or bots such as "tactician bots"
+    causes: list[Cause]
+    fix: Fix | None
+    is_explained: bool  # whether causes and fixes were searched for to the end
+
+
+class Finding(Claim, Explanation):
     """Something that a designer should hear of."""
 
     side: str | None  # that has the tactic, if only one has
@@ -50,6 +78,8 @@ class Finding(Claim, _Remedy):
     rate: NotRequired[float | None]
     screened: NotRequired[Interval | None]
     adaptations: NotRequired[list[float]]
+    hidden_by: NotRequired[str | None]
+    trial: NotRequired[Interval | None]
 
 
 class WeakPlay(TypedDict):
@@ -96,6 +126,17 @@ class Battlefield(TypedDict):
     places: list[PlaceHarm]
 
 
+class HarmShare(TypedDict):
+    """The injuries or damage of an average game."""
+
+    kind: str  # "character", or "means" for a weapon, a card, an ability or a hazard
+    name: str
+    side: str | None  # of a character
+    count: int  # of that character; its figures are for them all together
+    dealt: float
+    taken: float | None  # None for a means
+
+
 @final
 class Leaf(TypedDict):
     ways: list[str]  # rules of thumb; the first that applies is followed
@@ -130,13 +171,15 @@ class ScoredGuide(Guide):
 class Portrait(TypedDict):
     """What kind of game it is."""
 
-    skill: Skill
-    comebacks: Comebacks | None  # None if nobody won a game
-    battlefield: Battlefield
-    guide: ScoredGuide
+    skill: Skill | None  # these three come only of trained players
+    comebacks: Comebacks | None
+    guide: ScoredGuide | None
 
 
 class Analysis(Evidence, Portrait):
+    played_by: str
     findings: list[Finding]  # the weightiest first
     tactics: list[Tactic]  # every one that was considered
-    counter: CounterScore | None  # None if there was no time to train one
+    outcomes: list[Outcome]  # the commonest first, in the games that `balance` comes from
+    battlefield: Battlefield | None
+    harm: list[HarmShare]

@@ -3,24 +3,25 @@
 from collections.abc import Iterator
 
 from salle.envs.game import Game
+from salle.eval.design.ablation.results import Fairness
 from salle.eval.design.findings.results import Claim
-from salle.eval.design.results import Fairness
 from salle.eval.intervals import Estimate
 
 UNFAIR_EDGE = 0.05  # of score, above an even 0.5
 STALLING_SHARE = 0.05  # of games cut off
-EXPLOITABLE = 0.57  # a counter's score, above which a player's habits are in doubt
 
 
-def findings(game: Game, played: Fairness) -> list[Claim]:
+def findings(game: Game, played: Fairness, players: str) -> list[Claim]:
     """Strongest first. A measure that is surely within its limit is no finding."""
     found = [each for each in _candidates(game, played) if each]
+    for each in found:
+        each["text"] = f"Between {players}, {each['text']}"
     return sorted(found, key=lambda each: (each["verdict"] == "undecided", -abs(each["effect"])))
 
 
 def _candidates(game: Game, played: Fairness) -> Iterator[Claim | None]:
     if first := played["first_mover"]:
-        yield _edge("first_mover", game.first_mover, f"The {game.first_mover}", first)
+        yield _edge("first_mover", game.first_mover, f"the {game.first_mover}", first)
     side, best = max(played["sides"].items(), key=lambda entry: entry[1]["score"])
     yield _edge("side", side, side, best)
     cut_off = played["cut_off"]
@@ -36,7 +37,7 @@ def _edge(kind: str, subject: str, who: str, result: Estimate) -> Claim | None:
     if max(high - 0.5, 0.5 - low) <= UNFAIR_EDGE:
         return None
     verdict = "unfair" if max(low - 0.5, 0.5 - high) > UNFAIR_EDGE else "undecided"
-    text = f"{who} scores {score:.2f} ({low:.2f}-{high:.2f}) between equal players"
+    text = f"{who} scores {score:.2f} ({low:.2f}-{high:.2f})"
     return _finding(kind, subject, verdict, (score - 0.5, low - 0.5, high - 0.5), text)
 
 

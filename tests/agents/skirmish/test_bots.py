@@ -7,7 +7,6 @@ from salle import agents
 from salle.envs import Position, batch, load_game
 from salle.envs.skirmish.terms import Happening, Move
 from salle.eval import match
-from salle.eval.design.self_play import self_play
 from tests.envs.skirmish.generated import generated_scenario
 from tests.envs.skirmish.scripted import (
     BLADE,
@@ -24,6 +23,7 @@ from tests.envs.skirmish.scripted import (
     road,
     scene,
 )
+from tests.eval.design.playing import played_by
 from tests.helpers import SCENARIOS
 
 BOTS = [
@@ -125,7 +125,7 @@ def test_the_tactician_keeps_its_shirt_for_the_last_injury(bot, max_injuries, ch
 
 def test_each_style_shows_in_what_it_does(tavern):
     def rate(bot, *actions):
-        usage = self_play(tavern, agents.load(bot, tavern), pairs=40, seed=0)["usage"]
+        usage = played_by(bot, tavern, 40)["usage"]
         verbs = [row for row in usage if row["decision"] == "verb"]
         return sum(r["used"] for r in verbs if r["action"] in actions) / sum(
             r["used"] for r in verbs
@@ -153,7 +153,7 @@ def test_an_archer_slips_out_of_a_melee():
 
 
 def usage_in(game, bot):
-    rows = self_play(game, agents.load(bot, game), pairs=60, seed=0)["usage"]
+    rows = played_by(bot, game, 60)["usage"]
     return {row["action"] for row in rows if row["used"]}
 
 

@@ -118,13 +118,14 @@ def test_the_mask_offers_all_that_is_accepted_and_no_more(name):
 
 def test_every_verb_decision_and_kind_of_event_occurs_and_has_words():
     happened, asked, played, luck = set(), set(), set(), np.random.default_rng(0)
-    deadly = load_game("skirmish:alley", {"unarmed.keywords": ["Unarmed", "Sever", "KO", "Kill"]})
+    fists = {"unarmed.keywords": ["Unarmed", "Sever", "KO", "Kill"], "unarmed.bonus": 8}
+    deadly = load_game("skirmish:alley", fists)
     warded = load_game(
         "skirmish:alley",
         {"traits.veteran": {"when": "is hit", "do": "block 1"}, "red.starts_with": "veteran"},
     )
-    for game in [*map(scenario, [*SCENARIOS, *range(60)]), *[deadly] * 10, warded]:
-        for episode in range(1 if len(game.seats) > 20 else 4):
+    for game in [*map(scenario, [*SCENARIOS, *range(60)]), deadly, warded]:
+        for episode in range(1 if len(game.seats) > 20 else 40 if game is deadly else 4):
             position = Position.new(game, 0, episode, record=True)
             while not position.over:
                 seen = position.observe()

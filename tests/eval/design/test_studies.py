@@ -1,37 +1,24 @@
 import json
 import re
+import shlex
 import shutil
 from dataclasses import replace
-from html.parser import HTMLParser
 
 import pytest
 
 from salle import agents
+from salle.cli import study_text
 from salle.envs import InputError, load_game
 from salle.eval import study
-from salle.eval.design.ablation.experiments import Experiments
+from salle.eval.design.ablation.experiments import ADAPTATIONS, Experiments
 from salle.eval.design.findings.self_play_findings import findings
-from salle.eval.design.self_play import self_play
 from salle.eval.planted.cases import CASES
 from salle.eval.replays import load_replay
+from tests.eval.design.playing import Page, played_by
 from tests.helpers import HARMLESS
 
 HOSTILE = '<script>alert("x")</script>'
-STEPS = 300_000
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.text = [], [], ""
-        self.feed(path.read_text("utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.links += [value for name, value in attributes if name in ("href", "src")]
-
-    def handle_data(self, data):
-        self.text += data
+STEPS = 150_000
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +35,7 @@ def studied(tmp_path_factory):
 
 def played(rules, bot="tactician", pairs=500):
     game = load_game(rules)
-    return game, self_play(game, agents.load(bot, game), pairs, seed=0)
+    return game, played_by(bot, game, 2 * pairs)
 
 
 def test_a_study_writes_what_it_returns(studied):
@@ -63,7 +50,7 @@ def test_a_study_writes_what_it_returns(studied):
 def test_the_page_shows_the_figures_and_stands_alone(studied):
     folder, report = studied
     page = Page(folder / "report.html")
-    for result in (*report["scores"].values(), report["balance"]["first_mover"]):
+    for result in report["scores"].values():
         assert (
             f"{result['score']:.3f}{result['low']:.3f}\N{EN DASH}{result['high']:.3f}" in page.text
         )
@@ -71,6 +58,8 @@ def test_the_page_shows_the_figures_and_stands_alone(studied):
     assert all(finding["text"] in page.text for finding in report["findings"])
     assert all(row["action"] in page.text for row in report["self_play"]["usage"][1:])
     assert page.links == ["data:,"]
+    assert f"{report['balance']['first_mover']['score']:.2f}for the first attacker" in page.text
+    assert not re.search("(?i)placebo|nobody adapted", page.text)
     assert not re.search(r"url\(|@import", page.text)
 
 
@@ -86,12 +75,16 @@ def test_a_planted_card_is_found_first_with_a_game_and_a_fix(studied):
     folder, report = studied
     finding = report["findings"][0]
     assert (finding["subject"], finding["verdict"]) == (HOSTILE, "dominant")
-    assert len(set(finding["adaptations"])) == 3
+    assert len(set(finding["adaptations"])) == ADAPTATIONS
     assert finding["weak_players"]["effect"] > 0
     assert report["placebo"]["low"] < 0 < report["placebo"]["high"]
     game, replay = load_game(report["rules"]), load_replay(folder / finding["example"]["file"])
     assert game.action_name(replay["actions"][finding["example"]["start"]]) == HOSTILE
-    assert max(card.value for card in load_game(game, finding["try"]).cards) == 6
+    assert finding["played_by"] == "trained players"
+    assert HOSTILE in finding["causes"][0]["subject"]
+    assert finding["fix"]["effect"] < finding["bar"]
+    _, _, file, *changes = shlex.split(finding["fix"]["command"])
+    assert load_game(file, changes[1::2]).plays_like(load_game(game, finding["try"]))
     assert "untested" in {tactic["verdict"] for tactic in report["tactics"]}
 
 
@@ -130,12 +123,18 @@ def test_a_damaged_journal_is_said_to_be_so(studied, tmp_path):
         study(studied[1]["rules"], out=tmp_path, resume=True)
 
 
-def test_with_no_time_a_study_says_that_it_has_no_evidence(tiny, tmp_path):
+def test_a_study_with_a_weak_player_and_no_time_opens_with_that(tiny, tmp_path):
     unaided = replace(tiny, unadvised=1)
     report = study("duel", steps=1024, games=20, out=tmp_path, settings=unaided, init="nothing")
     assert (report["training"]["steps"], report["placebo"]) == (1024, None)
-    assert report["scores"]["greedy"]["high"] < 0.5
-    assert "Not enough evidence" in Page(tmp_path / "report.html").text
+    assert report["scores"]["tactician"]["high"] < 0.5
+    assert report["played_by"] == "tactician bots"
+    assert {each["kind"] for each in report["doubts"]} == {"weak player", "unscreened", "time"}
+    assert report["budget_needed"]["steps"] > 10 * 1024
+    shown, page = study_text.study(load_game("duel"), report), Page(tmp_path / "report.html").text
+    assert shown.startswith("Doubt      The trained player is weaker than")
+    assert page.index("Reasons for doubt") < page.index("These games were played by")
+    assert "screened 0 of" in page
 
 
 def test_a_planted_fault_counts_as_found_only_near_the_top_with_its_verdict():
@@ -165,16 +164,16 @@ def test_usage_counts_offers_and_uses_by_kind_of_decision():
 
 def test_random_play_favours_the_first_attacker():
     game, result = played("duel", "random", pairs=4000)
-    [finding] = findings(game, result)
+    [finding] = findings(game, result, "bots")
     assert (finding["subject"], finding["verdict"]) == ("first attacker", "unfair")
     assert finding["low"] < finding["effect"] == pytest.approx(0.125, abs=0.015)
 
 
 def test_an_unequal_side_and_a_stall_are_found():
-    strongest = findings(*played("duel:mismatch"))[0]
+    strongest = findings(*played("duel:mismatch"), "bots")[0]
     assert (strongest["subject"], strongest["verdict"]) == ("player_0", "unfair")
-    assert [finding["verdict"] for finding in findings(*played(HARMLESS))] == ["stalling"]
+    assert [finding["verdict"] for finding in findings(*played(HARMLESS), "bots")] == ["stalling"]
 
 
 def test_too_few_games_decide_nothing():
-    assert {each["verdict"] for each in findings(*played("duel", pairs=5))} == {"undecided"}
+    assert {each["verdict"] for each in findings(*played("duel", pairs=5), "bots")} == {"undecided"}

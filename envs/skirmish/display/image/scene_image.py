@@ -6,12 +6,12 @@ from PIL import Image
 
 from salle.envs.display.presenter import Json
 from salle.envs.skirmish.config.zone_map import Link
-from salle.envs.skirmish.display.image.view_image import draw_overview
+from salle.envs.skirmish.display.image.view_image import Annotations, draw_overview
 from salle.envs.skirmish.display.named_view import Barrier, Character, Item, SkirmishView, Zone
 from salle.envs.skirmish.terms import NONE, SIDES
 
 
-def paint(setting: Json, scene: Json) -> Image.Image:
+def paint(setting: Json, scene: Json, marks: Annotations | None = None) -> Image.Image:
     places = [zone["name"] for zone in setting["zones"]]
     characters = [
         _character(*each, places)
@@ -37,7 +37,7 @@ def paint(setting: Json, scene: Json) -> Image.Image:
     )
     links = [Link(link["name"], link["kind"], *link["zones"]) for link in setting["links"]]
     centres = tuple((zone["at"][0], zone["at"][1]) for zone in setting["zones"])
-    return Image.fromarray(draw_overview(view, links, centres, scene["heading"]))
+    return Image.fromarray(draw_overview(view, links, centres, scene["heading"], marks))
 
 
 def _items(gear: list[list[str]]) -> tuple[Item, ...]:

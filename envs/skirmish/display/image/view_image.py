@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import dist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,6 +56,19 @@ _TERRAINS = {"floor": "#4d473e", "water": "#1f6275", "underwater": "#173c5c", "a
 _EDGE_COLOURS = {"climb": ROPE, "drop": DANGER, "below": SKY}
 _EDGE_KEYS = {"below": "lies below", "climb": "climb (points down)"}
 _MARKED = ("door", "wall", "gap")
+_BOW = 0.22  # how far a sightline swings out, as a share of its length
+
+
+class Sightline(NamedTuple):
+    side: str
+    origin: int  # a zone
+    target: int
+    can_hit: bool
+
+
+class Annotations(NamedTuple):
+    sightlines: Sequence[Sightline]
+    notes: Sequence[tuple[str, str]]  # a side, and a line of text beneath the map
 
 
 def draw(
@@ -70,12 +84,18 @@ def draw(
 
 
 def draw_overview(
-    view: SkirmishView, links: Sequence[Link], centres: tuple[Point, ...], title: str
+    view: SkirmishView,
+    links: Sequence[Link],
+    centres: tuple[Point, ...],
+    title: str,
+    marks: Annotations | None = None,
 ) -> Array:
     """The map for an onlooker, with nobody's own panel beneath it."""
-    picture = _Picture(view, centres, footer=0)
+    picture = _Picture(view, centres, footer=(len(marks.notes) + 1) * _LINE if marks else 0)
     picture.header(title)
     picture.map(links)
+    if marks:
+        picture.annotate(marks)
     return picture.canvas.pixels()
 
 
@@ -143,6 +163,35 @@ class _Picture:
         for row, (text, colour) in enumerate(lines, 1):
             at = _MARGIN, top + row * _LINE
             self.canvas.text(at, self._with_aliases(text), colour, NORMAL, self.room)
+
+    def annotate(self, marks: Annotations) -> None:
+        canvas, top = self.canvas, self.canvas.height - self.footer_height
+        canvas.box((0, top, canvas.width, canvas.height), 0, PANEL)
+        for row, (side, text) in enumerate(marks.notes, 1):
+            at = _MARGIN, top + row * _LINE
+            canvas.text(at, self._with_aliases(text), PALE_COLOURS[side], NORMAL, self.room)
+        for side, origin, target, can_hit in marks.sightlines:
+            path, colour = self._arc(origin, target), PALE_COLOURS[side]
+            for piece in [path] if can_hit else list(pairwise(path))[::3]:
+                canvas.line(piece, colour, 3 if can_hit else 2)
+            barbs = [step(path[-1], path[-4], _MARK_REACH, each) for each in (-_ARROW, _ARROW)]
+            canvas.polygon([path[-1], *barbs], colour)
+
+    def _arc(self, origin: int, target: int) -> list[Point]:
+        """From rim to rim. It bows to its right, so that the arc back is apart from it."""
+        start, end = (self._in_pixels(self.centres[zone]) for zone in (origin, target))
+        length = dist(start, end)
+        swing = min(_BOW * length, self.cell[1] / 2)
+        points = (
+            step(start, end, share * length, 4 * swing * share * (1 - share))
+            for share in np.linspace(0, 1, int(length / 3)).tolist()
+        )
+        ends = self.boxes[origin], self.boxes[target]
+        return [
+            (x, y)
+            for x, y in points
+            if not any(left < x < right and top < y < bottom for left, top, right, bottom in ends)
+        ]
 
     def legend(self, links: Sequence[Link]) -> None:
         """A row for the characters, and one for the map."""

@@ -10,13 +10,15 @@ from salle import agents
 from salle.agents.arena import play_pairs, scores_of
 from salle.envs import built_in_games, load_game
 from salle.envs.playbook import playbook_of
+from salle.envs.registry import variant
 from salle.eval import planted
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.ablation.paired_games import Pace, play
+from salle.eval.design.ablation.players import Bot, Trained
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.findings.game_shape import battlefield, comebacks
+from salle.eval.design.findings.game_shape import comebacks, harm_in
 from salle.eval.design.findings.strategy_guide import GuideFollower, fit_guide
-from salle.training.recipes.bans import BriefedPlayer, Handicap, Taboo
+from salle.training.recipes.bans import Handicap, Taboo
 from salle.training.recipes.fine_tune import adapt
 from salle.training.runs.run import Budget
 
@@ -44,7 +46,10 @@ def test_every_option_can_be_done_without_and_has_settings_that_change_the_rules
     game = load_game(name)
     with warnings.catch_warnings(action="ignore"):
         for option in playbook_of(game).options:
-            tried = [next(iter(option.without.values())), *filter(None, [option.weaken])]
+            tried = [
+                next(iter(option.without.values())),
+                *(each[0] for each in option.weaken if each),
+            ]
             for changes in tried[: 1 if option.is_core else 2]:
                 assert load_game(game, changes).settings != game.settings, option.subject
 
@@ -54,8 +59,8 @@ def test_every_built_in_game_has_a_playbook(name):
     game = load_game(name)
     playbook = playbook_of(game)
     assert len(playbook.options) >= 3
-    for remedy in (playbook.help_for(0), playbook.help_for(1), playbook.against_stalling()):
-        assert load_game(game, remedy).settings != game.settings
+    for ladders in (playbook.help_for(0), playbook.help_for(1), playbook.against_stalling()):
+        assert not variant(game, next(filter(None, ladders))[-1]).plays_like(game)
 
 
 def test_a_weapon_is_measured_against_the_next_best_and_not_against_bare_hands(tavern):
@@ -99,7 +104,7 @@ def test_a_renamed_card_has_its_counterpart(duel, edited):
 
 def test_the_step_before_an_assassination_is_nominated_with_it():
     game = load_game(Path(planted.__file__).with_name("skirmish-ambush.toml"))
-    experiments = Experiments(game, agents.load("adept", game), seed=0)
+    experiments = Experiments.untrained(game, seed=0)
     experiments.survey(plenty(), 100)
     sequences = [
         each.option.subject for each in experiments.candidates if each.option.kind == "sequence"
@@ -111,7 +116,7 @@ def test_a_sequence_is_barred_only_after_its_first_step_and_for_one_side(duel):
     first, then = options(duel)["dodge"], options(duel)["desperate defence"]
     taboo = Taboo(then.actions, then.decisions, after=first.actions)
     player, main = (
-        BriefedPlayer(agents.load("master", duel).network, duel),
+        Trained(agents.load("master", duel).network),
         playbook_of(duel).main_decisions,
     )
     last, uses = {}, set()
@@ -125,18 +130,16 @@ def test_a_sequence_is_barred_only_after_its_first_step_and_for_one_side(duel):
             if decision in main:
                 last[row, seat] = action
 
-    play([Handicap(duel, 0, taboo)], player, range(200), 0, watch)
+    play([Handicap(duel, 0, taboo)], player, range(200), 0, plenty(), watch)
     assert uses == {(0, False), (1, False), (1, True)}
 
 
 def test_games_are_the_same_whether_handicaps_are_played_together_or_apart(duel):
-    network = agents.load("master", duel).network
+    player = Trained(agents.load("master", duel).network)
     bans = [Handicap(duel), *(Handicap(duel.intervene(0, ban), 0) for ban in ("dodge", "flee"))]
-    together = Pace(1.0).play_all(bans, network, 0, WorkBudget(300, timed=False))
+    together = Pace(1.0).play_all(bans, player, 0, WorkBudget(300, timed=False))
     for handicap, played in zip(bans, together, strict=True):
-        [alone] = play(
-            [handicap], BriefedPlayer(network, handicap.game), range(len(played.results)), 0
-        )
+        [alone] = play([handicap], player, range(len(played.results)), 0, plenty())
         assert np.mean(alone.results["reward"] == played.results["reward"]) > 0.9
     assert together[1].scores(0).mean() < together[0].scores(0).mean() - 0.1
 
@@ -164,7 +167,7 @@ def test_the_guide_agrees_with_the_player_and_beats_a_weak_bot(edited):
 def test_the_map_shows_where_the_harm_fell():
     guarded = load_game("duel", {"armours.helmet.upper": 30, "fighter.armour": ["helmet"]})
     _, survey = watched(guarded, 100)
-    upper, middle, lower = battlefield(survey, 50)["places"]
+    upper, middle, lower = harm_in(survey, plenty())[0]["places"]
     assert (upper["share"], middle["share"] + lower["share"]) == (0, pytest.approx(1))
     assert middle["by_winner"] > 0.5
 
@@ -180,7 +183,44 @@ def test_there_are_fewer_comebacks_in_a_lopsided_game(edited):
 
 
 def test_a_social_attacks_chances_are_the_turns_on_which_one_could_talk():
-    experiments = Experiments(game := load_game("skirmish"), agents.load("adept", game), seed=0)
+    experiments = Experiments.untrained(load_game("skirmish"), seed=0)
     experiments.survey(plenty(), games=40)
     [talk], [manner] = experiments.named("social attack"), experiments.named("deceptive")
     assert talk.chances >= manner.chances > talk.uses > 0
+
+
+def test_a_side_that_is_made_to_try_a_move_does_so_once_at_its_first_chance(duel):
+    move = options(duel)["desperate defence"]
+    taboo, first_chances = Taboo(move.actions, move.decisions, compels=True), {}
+    later = set()
+
+    def watch(batch, rows, actions):
+        for row, action in zip(rows, actions, strict=True):
+            if batch.action_mask[row, move.actions[0]] and batch.seat[row] == 0:
+                if row in first_chances:
+                    later.add(action in move.actions)
+                first_chances.setdefault(row, action in move.actions)
+
+    play([Handicap(duel, 0, taboo)], Bot("tactician"), range(100), 0, plenty(), watch)
+    assert (set(first_chances.values()), later) == ({True}, {True, False})
+
+
+def test_bots_play_the_same_games_compiled_or_step_by_step(duel):
+    arguments = [Handicap(duel)], Bot("tactician"), range(5, 55), 0, plenty()
+    [compiled], [stepped] = play(*arguments), play(*arguments, lambda *_: None)
+    assert compiled.results.tobytes() == stepped.results.tobytes()
+
+
+def test_every_adaptation_starts_from_the_level_and_not_from_the_first_player(duel, monkeypatch):
+    experiments = Experiments.trained(duel, WorkBudget(1, timed=False), seed=0)
+    level, starts = agents.load("master", duel).network, []
+    assert not experiments.player.network.second.equal(level.second)
+
+    def noted(network, *rest, **options):
+        starts.append(network)
+        return adapt(network, *rest, **options)
+
+    monkeypatch.setattr("salle.eval.design.ablation.experiments.adapt", noted)
+    experiments.learn_pace(plenty())
+    experiments.adaptation(0, [], WorkBudget(1, timed=False))
+    assert [each.second.equal(level.second) for each in starts] == [True]

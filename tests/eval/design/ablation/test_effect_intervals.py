@@ -4,7 +4,7 @@ import pytest
 from salle.envs.playbook import RuleOption
 from salle.eval.design.ablation.candidates import Candidate
 from salle.eval.design.ablation.effect_intervals import Moments, across, screened
-from salle.eval.design.ablation.experiments import Adaptation, Experiments
+from salle.eval.design.ablation.experiments import ADAPTATIONS, Adaptation, Experiments
 from salle.eval.design.ablation.pipeline import Pipeline
 from salle.eval.design.ablation.verdicts import verdict_on
 from salle.eval.design.budget import WorkBudget
@@ -14,19 +14,22 @@ def tally(luck, truth, games=400):
     return Moments.of(truth + luck.normal(0, 0.35, games))
 
 
-@pytest.mark.parametrize("training_spread", [0.0, 0.02, 0.06])
-def test_the_intervals_of_all_tactics_hold_together_however_much_training_varies(training_spread):
-    luck, held, trials, tactics = np.random.default_rng(0), 0, 300, 6
-    for _ in range(trials):
-        runs = [
-            [tally(luck, 0.1 + luck.normal(0, training_spread)) for _ in range(3)]
-            for _ in range(tactics)
-        ]
-        intervals = [
-            across(own, runs[:at] + runs[at + 1 :], tactics) for at, own in enumerate(runs)
-        ]
-        held += all(each["low"] < 0.1 < each["high"] for each in intervals)
-    assert held / trials >= 0.93
+@pytest.mark.parametrize("games", [30, 400])
+@pytest.mark.parametrize("training_spread", [0.0, 0.02, 0.06, 0.18])
+def test_an_interval_holds_however_much_training_varies(training_spread, games):
+    """Each measure has its own spread, so the others' make no difference."""
+    luck = np.random.default_rng(0)
+    intervals = [
+        across([tally(luck, luck.normal(0.1, training_spread), games) for _ in range(ADAPTATIONS)])
+        for _ in range(2000)
+    ]
+    assert np.mean([each["low"] < 0.1 < each["high"] for each in intervals]) >= 0.94
+
+
+def test_the_interval_of_bots_is_that_of_their_games():
+    luck = np.random.default_rng(0)
+    intervals = [across([tally(luck, 0.1, 30)]) for _ in range(2000)]
+    assert 0.94 <= np.mean([each["low"] < 0.1 < each["high"] for each in intervals]) <= 0.97
 
 
 def test_adaptations_that_disagree_are_not_rescued_by_more_games():
@@ -63,7 +66,14 @@ def test_a_verdict_follows_from_worth_and_use(traits, uses, worth, verdict):
     )
     effect, reach = worth or (0, 0)
     interval = worth and {"effect": effect, "low": effect - reach, "high": effect + reach}
-    assert verdict_on(tactic, interval) == verdict
+    no_help = {"effect": -0.1, "low": -0.2, "high": 0.0}
+    assert verdict_on(tactic, interval, no_help) == verdict
+
+
+@pytest.mark.parametrize("trial", [None, {"effect": 0.02, "low": 0.01, "high": 0.03}])
+def test_nothing_is_dead_until_a_trial_of_it_has_been_no_help(trial):
+    tactic = Candidate(RuleOption("move", "x", "x", {}, [1]), (0,), chances=100)
+    assert verdict_on(tactic, {"effect": 0.0, "low": -0.01, "high": 0.01}, trial) == "undecided"
 
 
 def test_a_placebo_that_seems_to_work_widens_every_interval(duel):

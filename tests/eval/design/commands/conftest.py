@@ -36,8 +36,8 @@ def screen(experiments, budget):
     return worths(experiments, [each for each in experiments.candidates if each.rate != 0])
 
 
-def trained(game, budget, seed, device="auto", level=""):
-    return Experiments.untrained(game, seed, device, level)
+def trained(game, budget, seed, device="auto"):
+    return Experiments.untrained(game, seed, device)
 
 
 @pytest.fixture

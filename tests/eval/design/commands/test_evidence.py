@@ -10,8 +10,8 @@ from salle.cli import main
 from salle.envs import load_game
 from salle.eval.design.ablation.experiments import Experiments
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.commands.budgets import as_option, needed
 from salle.eval.design.commands.goals import goals_of, with_goals
+from salle.eval.design.shortfall import as_option, needed
 from tests.eval.design.commands import conftest
 
 SHORT = {"fighter.hit_points": 6}

@@ -3,12 +3,20 @@
 import math
 from collections.abc import Iterable
 
+from typing_extensions import TypedDict
+
 from salle.eval.design.budget import WorkBudget
-from salle.eval.design.commands.results import NeededBudget
 
 ROUGH_GAMES = 100  # of each kind in an adaptation, for intervals that are worth showing
 _MARGIN = 1.25  # for the setting up, and for a pace that was measured on few games
 _LEAST_GROWTH = 2
+
+
+class NeededBudget(TypedDict, total=False):
+    """An estimate, in the unit that was given. It has one key, which is the option to pass."""
+
+    minutes: float
+    steps: int
 
 
 def needed(amount: float, whole: WorkBudget) -> NeededBudget:

@@ -1,0 +1,1 @@
+"""What accounts for a finding, and the smallest change that is seen to mend it."""
