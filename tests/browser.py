@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 720}
 
 _PATIENCE_MS = 60_000  # the machine may be busy
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")

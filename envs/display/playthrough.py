@@ -2,10 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from salle.envs.core.chance import check_seed, derive
-from salle.envs.display.presenter import Presenter, StoryLine, presenter_class, twin
+from salle.envs.display.presenter import (
+    EVERYTHING,
+    Outlook,
+    Presenter,
+    StoryLine,
+    presenter_class,
+    twin,
+)
 from salle.envs.events import Event
 from salle.envs.game import Game
 from salle.envs.position import Position
@@ -23,8 +30,13 @@ class Round:
     opening: Position
     first_decision: int
     first_event: int
+    recollections: list[Any]  # each side's, at the opening
     choices: list[Choice] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+
+    def outlook(self, viewer: int) -> Outlook:
+        recollection = None if viewer == EVERYTHING else self.recollections[viewer]
+        return Outlook(self.opening, viewer, recollection)
 
     @property
     def moves(self) -> dict[int, list[int]]:
@@ -43,7 +55,9 @@ class Playthrough:
         self.presenter = presenter_class(game.family)(game, players)
         self.position = Position(game, derive(self.seed, row, 0), record=True)
         self.position.start()
-        self.rounds = [Round(twin(self.position), 0, len(self.position.events))]
+        opening = twin(self.position)
+        known = [self.presenter.recall(Outlook(opening, side), [], opening) for side in range(2)]
+        self.rounds = [Round(opening, 0, len(self.position.events), known)]
 
     @property
     def decisions(self) -> int:
@@ -70,7 +84,11 @@ class Playthrough:
         current.choices.append(Choice(seat, action))
         if not goes_on:
             current.events = position.events[current.first_event :]
-            self.rounds.append(Round(twin(position), self.decisions, len(position.events)))
+            known = [
+                self.presenter.recall(current.outlook(side), current.events, position)
+                for side in range(2)
+            ]
+            self.rounds.append(Round(twin(position), self.decisions, len(position.events), known))
 
     def rewind(self, decisions: int) -> None:
         """Go back to when only so many choices had been made."""
@@ -84,12 +102,18 @@ class Playthrough:
         for choice in kept:
             self.play(*choice)
 
+    def outlook(self, viewer: int) -> Outlook:
+        return self.rounds[-1].outlook(viewer)._replace(position=self.position)
+
     def prologue(self, viewer: int) -> list[StoryLine]:
         first = self.rounds[0]
-        return self.presenter.tell(self.position.events[: first.first_event], first.opening, viewer)
+        events = self.position.events[: first.first_event]
+        return self.presenter.tell(first.outlook(viewer), events, first.opening)
 
-    def told(self, played: Round, viewer: int) -> list[StoryLine]:
-        return self.presenter.tell(played.events, played.opening, viewer)
+    def told(self, index: int, viewer: int) -> list[StoryLine]:
+        """The story of one of the finished `rounds`."""
+        played, following = self.rounds[index], self.rounds[index + 1]
+        return self.presenter.tell(played.outlook(viewer), played.events, following.opening)
 
 
 def choose(position: Position, seat: int, action: int, presenter: Presenter) -> bool:

@@ -1,7 +1,7 @@
 """A game as a person meets it: what a side sees, what happens in words, and the choices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 from salle.envs.events import Event
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Json = dict[str, Any]
-Tone = Literal["heading", "plain", "quiet", "harm", "end"]
+# A detail explains the line before it, and is shown only on request.
+Tone = Literal["heading", "plain", "quiet", "harm", "end", "detail"]
 
 EVERYTHING = 2  # as a point of view, after the two sides
 YOU = "You"  # as a player's name, this is addressed in the second person
@@ -30,6 +31,8 @@ class Option(TypedDict):
     label: str
     detail: str
     odds: float | None  # of the roll that it leads to
+    is_estimate: bool  # the odds rest on something that the side does not know
+    warning: str  # of what a person might not mean to do
     group: str
     target: str | None  # the part of the scene that stands for it, such as "zone:2"
 
@@ -39,6 +42,14 @@ class Question(TypedDict):
     options: list[Option]
     odds_meaning: str
     notes: dict[str, str]  # by part of the scene: what it means to the one who is asked
+
+
+class Outlook(NamedTuple):
+    """A position, as one viewer knows it."""
+
+    position: Position
+    viewer: int
+    recollection: Any = None  # from `Presenter.recall`
 
 
 class Presenter(ABC):
@@ -56,15 +67,20 @@ class Presenter(ABC):
         """What never changes. It has the `sides` by name, and a `guide` for a newcomer."""
 
     @abstractmethod
-    def scene(self, position: Position, viewer: int) -> Json:
+    def side_names(self) -> list[str]:
+        """For someone who is choosing which to play."""
+
+    @abstractmethod
+    def scene(self, outlook: Outlook) -> Json:
         """What the viewer knows of a recorded position. It has a `heading`."""
 
     @abstractmethod
-    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
-        """The events that followed a position, as the viewer knows them."""
+    def tell(self, before: Outlook, events: Sequence[Event], after: Position) -> list[StoryLine]:
+        """What led from one position to the next, as the viewer knows it."""
 
     @abstractmethod
-    def question(self, position: Position, seat: int) -> Question: ...
+    def question(self, outlook: Outlook, seat: int, fellows: Sequence[int] = ()) -> Question:
+        """The odds are those of the seat and these fellows, all given the same move."""
 
     @abstractmethod
     def move_in_words(self, position: Position, seat: int, actions: Sequence[int]) -> str:
@@ -87,6 +103,11 @@ class Presenter(ABC):
 
     @staticmethod
     @abstractmethod
+    def gist(setting: Json, scene: Json) -> list[str]:
+        """How the game stands, from the parts of a whole scene that every release has stored."""
+
+    @staticmethod
+    @abstractmethod
     def picture(setting: Json, scene: Json, viewer: int) -> "Image":
         """Of one size for all the scenes of a game."""
 
@@ -95,6 +116,18 @@ class Presenter(ABC):
     def round_of(self, position: Position) -> Hashable | None:
         """Names the secret choices being made together; None if each stands alone."""
         return None
+
+    def recall(self, before: Outlook, events: Sequence[Event], after: Position) -> Any:
+        """What a side remembers after a round, which may be more than its seats do."""
+        return None
+
+    def orders_to_confirm(self, position: Position) -> bool:
+        """Whether this round is a whole turn's orders, which a person may want to look over."""
+        return False
+
+    def warning(self, position: Position, seat: int, actions: Sequence[int]) -> str:
+        """As in an `Option`."""
+        return ""
 
     def next_choice(
         self, position: Position, seat: int, actions: Sequence[int]
@@ -121,6 +154,14 @@ def twin(position: Position, record: bool = False) -> Position:
     copy.state["words"][:] = position.state["words"]
     copy.seat = position.seat
     return copy
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def without_details(lines: Iterable[StoryLine]) -> list[StoryLine]:
+    return [line for line in lines if line.tone != "detail"]
 
 
 def counted(number: int, one: str, several: str = "") -> str:

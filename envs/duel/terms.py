@@ -202,6 +202,15 @@ class Happened(IntEnum):
     END = 39  # ending; the seat is the winner, or NOBODY
     ABILITY = 40  # ability
     HEAL = 41  # hit points left, amount
+    NO_WOUND = 42  # the reason; the seat is the one who is spared
+
+
+class Spared(IntEnum):
+    """Why a blow that was neither parried nor dodged did no harm."""
+
+    BLOW_DISARMS = 0
+    GUARD_DISARMS = 1
+    NO_FORCE = 2
 
 
 def spelled(member: IntEnum) -> str:

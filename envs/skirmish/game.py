@@ -17,7 +17,7 @@ from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.game import Game, Observation
 from salle.envs.records import Array, Floats, Ints, Shorts, zeros
-from salle.envs.skirmish.config.building import build
+from salle.envs.skirmish.config.building import Names, build
 from salle.envs.skirmish.config.loading import Source
 from salle.envs.skirmish.config.schema import ScenarioSchema
 from salle.envs.skirmish.display import event_text
@@ -146,7 +146,12 @@ class Skirmish(Game):
         audience = getattr(event, "audience", EVERYONE)
         is_known = any(audience >> int(seat) & 1 for seat in witnesses)
         is_known = is_known or len(set(witnesses)) == len(self.seats)  # the whole story
-        return event_text.describe(event, self.names) if is_known else ""
+        return event_text.describe(event, self.titles) if is_known else ""
+
+    @cached_property
+    def titles(self) -> Names:
+        """As `names`, but with the characters called what the scenario calls them."""
+        return event_text.by_role(self.names)
 
     def draw(self, observation: Observation) -> Array:
         from salle.envs.skirmish.display.image.view_image import draw  # Pillow is slow to import

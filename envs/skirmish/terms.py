@@ -338,7 +338,7 @@ class Ending(IntEnum):
 
 
 class Happening(IntEnum):
-    """The kinds of event. `words.py` shows what each puts in its fields."""
+    """The kinds of event. `event_text.py` shows what each puts in its fields."""
 
     TURN = 0
     ATTACK = auto()
@@ -416,6 +416,31 @@ class Happening(IntEnum):
     DOOR = auto()
     ARRIVE = auto()
     HOLD = auto()
+    CAPPED = auto()
+    TERM = auto()
+
+
+class Term(IntEnum):
+    """One part of the last roll's bonus, or from DEFENCE on, of what it had to reach."""
+
+    ATTACK = 0
+    GEAR = auto()  # an item or a trait
+    GROUP = auto()
+    OFF_HAND = auto()
+    CROWD = auto()
+    RANGE = auto()
+    KNOCKED = auto()
+    WATER = auto()
+    PARRIES = auto()
+    ABILITY = auto()
+    IMPRESSION = auto()
+    ACTION = auto()
+    LIGHT_AND_RANGE = auto()
+    DEFENCE = auto()
+    SOCIAL_DEFENCE = auto()
+    ALERT = auto()
+    WARDS = auto()
+    FOUNDERING = auto()
 
 
 class Relief(IntEnum):

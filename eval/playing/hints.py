@@ -10,6 +10,7 @@ from salle.envs.position import Position
 
 Move = tuple[int, ...]  # the choices that make it up
 
+HINTED_MOVES = 3
 _MOST_BRANCHES = 24
 _NEGLIGIBLE = 0.005
 

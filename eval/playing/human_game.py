@@ -2,17 +2,18 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from salle.agents.agent import Agent, MixedAgent
-from salle.envs.display.playthrough import Playthrough
+from salle.envs.display.playthrough import Choice, Playthrough, Round
 from salle.envs.display.presenter import YOU, Json
 from salle.envs.errors import IllegalActionError, InputError, RunError
 from salle.envs.memories import Memories
-from salle.eval.playing.hints import Leanings
+from salle.eval.playing.confirming import confirmation, orders_in
+from salle.eval.playing.hints import HINTED_MOVES, Leanings
 from salle.eval.playing.review import costliest_moves
 from salle.eval.replays.recording import record_replay
 from salle.eval.replays.win_estimate import scores_at, stacked
@@ -20,11 +21,17 @@ from salle.eval.replays.win_estimate import scores_at, stacked
 if TYPE_CHECKING:
     from salle.agents.neural.policy import Policy
 
-_HINTED_MOVES = 3
-
 
 class StaleMoveError(InputError):
     """A command was meant for an earlier position. The game is as it was before."""
+
+
+class _Held(NamedTuple):
+    """The choices that would set a turn going, and all of its orders in words."""
+
+    choices: list[Choice]
+    memories: Memories
+    orders: list[Json]
 
 
 class HumanGame:
@@ -41,6 +48,7 @@ class HumanGame:
         row: Which row of a batch with that seed the deal comes from.
         adviser: The agent that gives hints, and plays the moves that are delegated to it.
         judge: The policy that estimates scores for hints, the review and the replay.
+        confirms: Whether a skirmish's turn waits, once it has all its orders, for `move([])`.
 
     Attributes:
         stamp: A token that changes with the position. It is random, since a count of the moves
@@ -51,7 +59,14 @@ class HumanGame:
     """
 
     def __init__(
-        self, opponent: Agent, side: int, seed: int, row: int, adviser: Agent, judge: "Policy"
+        self,
+        opponent: Agent,
+        side: int,
+        seed: int,
+        row: int,
+        adviser: Agent,
+        judge: "Policy",
+        confirms: bool = False,
     ):
         self.opponent, self.side, self._adviser, self._judge = opponent, side, adviser, judge
         self.players = (opponent.name, YOU) if side else (YOU, opponent.name)
@@ -64,6 +79,9 @@ class HumanGame:
         self._undo: list[tuple[int, int]] = []  # decisions made, and the seat that was being asked
         self._memories = Memories()
         self._seat, self._waiting = 0, list[int]()
+        self._confirms = confirms
+        self._count: int | None = None  # how many of a group the odds are for, if not all
+        self._held: _Held | None = None
         self._command(lambda: None)
         self._first_new, self.has_moved = 0, False
 
@@ -84,7 +102,7 @@ class HumanGame:
             "side": self.side,
             "opponent": self.opponent.name,
             "setting": self._setting,
-            "scene": self.presenter.scene(self.played.position, self.side),
+            "scene": self.presenter.scene(self.played.outlook(self.side)),
             "story": list(self._story),
             "first_new": self._first_new,
             "question": None if self.over else self._question(),
@@ -101,6 +119,7 @@ class HumanGame:
 
         Args:
             actions: The "actions" of one of the question's options, or any legal run of choices.
+                They are empty to confirm a turn.
             count: How many characters get the order: this one, and `count` - 1 of its fellows.
 
         Raises:
@@ -108,26 +127,37 @@ class HumanGame:
             InputError: The count is out of range.
             RunError: The opponent failed to choose. After any error the game is as it was.
         """
+        if self._held and not actions:
+            self._command(partial(self._release, self._held), is_confirmed=True)
+            return
         seat = self._asked()
-        fellows = self._fellows()
-        if not 1 <= count <= len(fellows) + 1:
-            raise InputError(f"That order can go to from 1 to {len(fellows) + 1}, not {count}.")
+        fellows = self._fellows_among(count)
         if not actions:
             raise IllegalActionError("No choice was made.")
         for at, action in enumerate(actions):
             asked = self.presenter.next_choice(self.played.position, seat, actions[:at])
             if asked is None or not self.played.game.allows(action, asked["action_mask"]):
                 raise IllegalActionError("That choice is not on offer, so nothing was played.")
-        self._command(lambda: self._order(seat, fellows[: count - 1], actions))
+        self._command(lambda: self._order(seat, fellows, actions))
+
+    def gather(self, count: int) -> None:
+        """Have the question give the odds for so many of a group. At first they are for all."""
+        self._asked()
+        self._fellows_among(count)
+        self._count, self.stamp = count, secrets.token_hex(8)
 
     def select(self, seat: int) -> None:
         """Turn to another of the seats that have yet to choose."""
-        if seat not in self._waiting:
+        if self._held or seat not in self._waiting:
             raise InputError("That character has no choice to make now.")
-        self._seat, self.stamp = seat, secrets.token_hex(8)
+        self._seat, self._count, self.stamp = seat, None, secrets.token_hex(8)
 
     def undo(self) -> None:
         """Take back a choice, as long as nothing has come of it."""
+        if self._held:
+            self._held = None
+            self.select(self._seat)
+            return
         if not self._undo:
             raise InputError("There is nothing to take back.")
         decisions, seat = self._undo.pop()
@@ -157,9 +187,9 @@ class HumanGame:
                 "text": self.presenter.move_in_words(position, seat, move),
                 "probability": leanings.chance_of(move) if is_mixed else None,
             }
-            for move in leanings.favourites(_HINTED_MOVES)
+            for move in leanings.favourites(HINTED_MOVES)
         ]
-        options = self.presenter.question(position, seat)["options"] if is_mixed else []
+        options = self._question()["options"] if is_mixed else []
         return {
             "stamp": self.stamp,
             "adviser": self._adviser.name,
@@ -172,7 +202,7 @@ class HumanGame:
     def review(self) -> list[Json]:
         """The person's costliest moves, five at most. Before the end it is an `InputError`."""
         self.require_end()
-        return costliest_moves(self.played, self.side, self._judge)
+        return costliest_moves(self.played, self.side, self._adviser, self._judge)
 
     @cached_property
     def replay(self) -> Json:
@@ -200,19 +230,34 @@ class HumanGame:
     def _asked(self) -> int:
         if self.over:
             raise IllegalActionError("The game is over.")
+        if self._held:
+            raise IllegalActionError("Everyone has an order. Play the turn, or go back.")
         return self._seat
 
     def _fellows(self) -> list[int]:
         fellows = self.presenter.fellows(self.played.position, self._seat)
         return [seat for seat in fellows if seat in self._waiting]
 
+    def _fellows_among(self, count: int) -> list[int]:
+        fellows = self._fellows()
+        if not 1 <= count <= len(fellows) + 1:
+            raise InputError(f"That order can go to from 1 to {len(fellows) + 1}, not {count}.")
+        return fellows[: count - 1]
+
     def _question(self) -> Json:
+        if self._held:
+            return confirmation(self._held.orders) | {"seat": self._seat}
+        fellows = self._fellows()
+        count = self._count or len(fellows) + 1
+        outlook = self.played.outlook(self.side)
         return {
-            **self.presenter.question(self.played.position, self._seat),
+            **self.presenter.question(outlook, self._seat, fellows[: count - 1]),
             "seat": self._seat,
-            "fellows": self._fellows(),
+            "fellows": fellows,
+            "count": count,
             "waiting": [[seat, self.presenter.name_of(seat)] for seat in self._waiting],
             "can_undo": bool(self._undo),
+            "orders": [],
         }
 
     def _order(self, seat: int, fellows: list[int], actions: Sequence[int]) -> None:
@@ -227,18 +272,37 @@ class HumanGame:
                     fellows.remove(fellow)
             played.play(seat, action)
 
-    def _command(self, deed: Callable[[], None]) -> None:
+    def _release(self, held: _Held) -> None:
+        self._memories = held.memories
+        for choice in held.choices:
+            self.played.play(*choice)
+
+    def _hold(self, finished: Round, decisions: int, memories: Memories) -> None:
+        """Go back to just before the turn was played. Nothing of how it went has been shown."""
+        choices = finished.choices[decisions - finished.first_decision :]
+        orders = orders_in(finished, self.side, self.presenter)
+        self._held, self._memories = _Held(choices, self._memories, orders), memories
+        self.played.rewind(decisions)
+        self.stamp, self.has_moved = secrets.token_hex(8), True
+
+    def _command(self, deed: Callable[[], None], is_confirmed: bool = False) -> None:
         """Do it, and let the opponent reply. If anything fails, the game is as it was."""
         played, before, rounds = self.played, self.played.decisions, len(self.played.rounds)
         memories = self._memories.copy()
         try:
             deed()
+            current = played.rounds[rounds - 1]
+            is_whole = len(played.rounds) > rounds and self._confirms and not is_confirmed
+            if is_whole and self.presenter.orders_to_confirm(current.opening):
+                self._hold(current, before, memories)
+                return
             while not self.over and played.waiting(1 - self.side):
                 self._let_choose(self.opponent, 1 - self.side)
         except BaseException:
             played.rewind(before)
             self._memories = memories
             raise
+        self._held = self._count = None
         is_same_round = len(played.rounds) == rounds and bool(self._waiting)
         self._undo = [*self._undo, (before, self._seat)] if is_same_round else []
         self._waiting = played.waiting(self.side)
@@ -261,7 +325,7 @@ class HumanGame:
             self.played.play(seat, action)
 
     def _tell_news(self) -> None:
-        finished = self.played.rounds[self._rounds_told : -1]
+        finished = range(self._rounds_told, len(self.played.rounds) - 1)
         self._rounds_told += len(finished)
         if news := [line for each in finished for line in self.played.told(each, self.side)]:
             self._first_new = len(self._story)

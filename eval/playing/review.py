@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from salle.agents.agent import Agent
 from salle.agents.arena import effort_of
-from salle.agents.loading import load
-from salle.agents.registry import BASELINE_BOT
 from salle.envs.core.chance import derive
 from salle.envs.display.playthrough import Playthrough, Round, choose
 from salle.envs.display.presenter import Json, Presenter, twin
 from salle.envs.game import Observation
 from salle.envs.position import Position
 from salle.envs.records import Doubles, zeros
-from salle.eval.playing.hints import Leanings, Move
+from salle.eval.playing.hints import HINTED_MOVES, Leanings, Move
 from salle.eval.replays.win_estimate import scores_at, stacked
 
 if TYPE_CHECKING:
@@ -27,7 +26,8 @@ if TYPE_CHECKING:
 # In a small game: how many moves are tried, and in how many rollouts. Larger ones get fewer.
 _MOVES, _FIRST_WORLDS, _SECOND_WORLDS = 40, 32, 256
 _LEAST_MOVES, _LEAST_WORLDS = 6, 4
-_RIVALS, _LISTED = 2, 5
+_LISTED = 5
+_FAVOURED = 0.05  # of the adviser's probability
 _LEAST_COST = 0.01
 _Z95 = 1.96
 _LUCKS = 16  # numbers for each seat in a rollout, used in rotation
@@ -40,20 +40,24 @@ class _Case(NamedTuple):
     leanings: Leanings
 
 
-def costliest_moves(played: Playthrough, side: int, judge: "Policy") -> list[Json]:
-    """At most five, the worst first. A `cost` is score lost, with a 95% interval above zero."""
+def costliest_moves(played: Playthrough, side: int, adviser: Agent, judge: "Policy") -> list[Json]:
+    """At most five, the worst first. A `cost` is score lost, with a 95% interval above zero.
+
+    It agrees with the hints: no move that they favoured is blamed, and each better one was hinted.
+    """
     presenter, effort = played.presenter, effort_of(played.game)
     trials = _Trials(presenter, side, judge)
     cases = sorted(_cases(played, side, judge), key=lambda case: case.leanings.chance_of(case.move))
     first, second = (
         max(_LEAST_WORLDS, int(n / effort**0.5)) for n in (_FIRST_WORLDS, _SECOND_WORLDS)
     )
-    suspects, bot = [], load(BASELINE_BOT, played.game)
+    suspects = []
     for case in cases[: max(_LEAST_MOVES, int(_MOVES / effort**0.3))]:
-        # The bot's choice is tried too, as a network can be blind to a move under strange rules.
-        advised = Leanings(bot, presenter, case.played.opening, case.seat).favourites(1)
-        liked = dict.fromkeys([*case.leanings.favourites(_RIVALS), *advised])
-        if rivals := [move for move in liked if move != case.move]:
+        hint = Leanings(adviser, presenter, case.played.opening, case.seat)
+        hinted, chance = hint.favourites(HINTED_MOVES), hint.chance_of(case.move)
+        is_favoured = case.move in hinted and chance >= _FAVOURED
+        rivals = [move for move in hinted if hint.chance_of(move) > chance]
+        if rivals and not is_favoured:
             gains = trials.gains(case, rivals, first, seed=0).mean(axis=1)
             suspects.append((gains.max(), case, rivals[gains.argmax()]))
     suspects.sort(key=lambda suspect: -suspect[0])
@@ -86,7 +90,7 @@ def _verdict(presenter: Presenter, side: int, case: _Case, rival: Move, gains: D
     cost, margin = float(gains.mean()), float(_Z95 * gains.std(ddof=1) / len(gains) ** 0.5)
     return {
         "decision": case.played.first_decision,
-        "when": presenter.scene(opening, side)["heading"].partition(" of ")[0],
+        "when": presenter.scene(case.played.outlook(side))["heading"].partition(" of ")[0],
         "who": presenter.name_of(seat),
         "played": presenter.move_in_words(opening, seat, case.move),
         "better": presenter.move_in_words(opening, seat, rival),

@@ -36,6 +36,8 @@ class Session:
             has a fresh one.
         adviser: The agent that gives hints, and plays the moves that are delegated to it.
         replays: A folder in which to save each game.
+        confirms: Whether a skirmish's turn waits, once it has all its orders, to be confirmed. The
+            question then lists them as "orders", and has one option.
 
     Attributes:
         human_game: The `HumanGame` in hand.
@@ -55,8 +57,10 @@ class Session:
         seed: int | None = None,
         adviser: AgentSource = STRONGEST,
         replays: str | Path | None = None,
+        confirms: bool = False,
     ):
         self.game = game = load_game(game)
+        self._confirms = confirms
         self._seed = None if seed is None else check_seed(seed)
         side = game.side_index(side)
         self._shelf = None if replays is None else Shelf(replays)
@@ -81,6 +85,7 @@ class Session:
             "game": self.game.name,
             "description": self.game.settings["description"],
             "sides": self.game.sides,
+            "side_names": self.human_game.presenter.side_names(),
             "opponents": self.opponents,
             "adviser": self._adviser.name,
             "is_first_move": self._begun == 1 and not self.human_game.has_moved,
@@ -121,7 +126,13 @@ class Session:
         is_seeded = self._seed is not None
         seed = self._seed if self._seed is not None else secrets.randbits(_SEED_BITS)
         human_game = HumanGame(
-            opponent, side, seed, self._begun * is_seeded, self._adviser, self._judge
+            opponent,
+            side,
+            seed,
+            self._begun * is_seeded,
+            self._adviser,
+            self._judge,
+            self._confirms,
         )
         self._begun += 1
         return human_game

@@ -120,7 +120,7 @@ def _fault_in(replay: Json, checksum: Any) -> str | None:
     except ValidationError as error:
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}"
-    if replay.get("format") != FORMAT or checksum != _checksum(replay):
+    if replay.get("format") not in range(1, FORMAT + 1) or checksum != _checksum(replay):
         return "it has changed since it was saved, for its checksum does not match"
     if replay["family"] not in FAMILIES:
         return f"there is no game called {replay['family']!r}"

@@ -6,7 +6,7 @@ from io import BytesIO
 from PIL import Image
 
 from salle.envs.display.canvas import DANGER, FAINT, GOLD, INK, NORMAL, PANEL, SMALL, Canvas
-from salle.envs.display.presenter import EVERYTHING, Json, presenter_class
+from salle.envs.display.presenter import EVERYTHING, Json, presenter_class, without_details
 from salle.eval.replays.reading import ALL, Frame, frames, viewer_of
 
 _LINES, _LINE_HEIGHT, _MARGIN, _GRAPH_WIDTH = 7, 17, 12, 160
@@ -17,7 +17,10 @@ _COLOURS = {"heading": GOLD, "end": GOLD, "harm": DANGER, "quiet": FAINT}
 def animation(replay: Json, view: str = ALL) -> bytes:
     viewer = viewer_of(replay, view)
     shown = list(frames(replay, viewer))
-    durations = [_LEAST_MS + _MS_A_LINE * min(_LINES, len(frame.told)) for frame in shown[:-1]]
+    durations = [
+        _LEAST_MS + _MS_A_LINE * min(_LINES, len(without_details(frame.told)))
+        for frame in shown[:-1]
+    ]
     pictures, file = _pictures(replay, shown, viewer), BytesIO()
     next(pictures).save(
         file, "GIF", save_all=True, append_images=pictures, duration=[*durations, _LAST_MS], loop=0
@@ -45,7 +48,7 @@ def _pictures(replay: Json, shown: list[Frame], viewer: int) -> Iterator[Image.I
 
 def _tell(pen: Canvas, frame: Frame, room: float) -> None:
     """If there is too much to tell, the asides go first, and then all but what matters most."""
-    lines = frame.told
+    lines = without_details(frame.told)
     for tone in ("quiet", "plain"):
         while len(lines) > _LINES and (spare := [x for x in lines if x.tone == tone]):
             lines = [line for line in lines if line is not spare[0]]

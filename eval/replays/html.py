@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from salle.envs.display.presenter import Json
+from salle.envs.display.presenter import Json, without_details
 from salle.eval.html import TEMPLATES
 from salle.eval.replays.reading import ALL, frames, title_of, viewer_of
 
@@ -79,7 +79,7 @@ def replay_page(replay: Json, view: str = ALL) -> str:
 def _paragraphs(replay: Json, viewer: int) -> list[tuple[str, list[str]]]:
     paragraphs: list[tuple[str, list[str]]] = [("", [])]
     for frame in frames(replay, viewer):
-        for tone, text in frame.told:
+        for tone, text in without_details(frame.told):
             if tone == "heading":
                 paragraphs.append((text, []))
             elif tone != "quiet":

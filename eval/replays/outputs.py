@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 
-from salle.envs.display.presenter import EVERYTHING, Json
+from salle.envs.display.presenter import EVERYTHING, Json, presenter_class
 from salle.envs.errors import InputError
 from salle.envs.files.output import Outputs
 from salle.eval.replays.files import load_replay
@@ -78,7 +78,10 @@ def _renderer(out: Path) -> Callable[[Json, str], str | bytes]:
 
 
 def difference_today(saved: Json) -> str | None:
-    """Play the actions again on the stored rules, and compare the stories."""
+    """Play the actions again on the stored rules, and compare how the game stood at each step.
+
+    The stories are not compared, since a later release may tell the same game in other words.
+    """
     try:
         again = record_replay(
             saved["rules"],
@@ -90,11 +93,18 @@ def difference_today(saved: Json) -> str | None:
         )
     except InputError as error:
         return str(error)
-    stories = (
-        [line.text for frame in frames(each, EVERYTHING) for line in frame.told]
+    gist = presenter_class(saved["family"]).gist
+    courses = (
+        [
+            f"{frame.scene['heading']}: {fact}"
+            for frame in frames(each, EVERYTHING)
+            for fact in gist(each["setting"], frame.scene)
+        ]
         for each in (saved, again)
     )
-    for then, now in zip_longest(*stories, fillvalue="(the end)"):
+    for then, now in zip_longest(*courses, fillvalue="(the end)"):
         if then != now:
             return f'Where the replay has "{then}", the game now has "{now}"'
+    if saved["score"] != again["score"]:
+        return f"The replay has a score of {saved['score']}, and the game now has {again['score']}."
     return None

@@ -15,7 +15,7 @@ from salle.version import VERSION
 if TYPE_CHECKING:
     from salle.agents.neural.policy import Policy
 
-KIND, FORMAT = "salle replay", 1
+KIND, FORMAT = "salle replay", 2  # format 1 is the same, with no details in its story
 VIEWERS = (0, 1, EVERYTHING)
 _MOST_OPINIONS = 6  # seats of a side whose estimates are averaged
 
@@ -115,11 +115,11 @@ class _Steps:
                 scores = scores_at(self._judge, [opening.observe(seat) for seat in seats])
                 step["estimates"][side] = round(float(scores.mean()), 3)
         if finished.events:
-            self._open([self._played.told(finished, viewer) for viewer in VIEWERS])
+            self._open([self._played.told(-2, viewer) for viewer in VIEWERS])
 
     def _open(self, told: list[list[StoryLine]]) -> None:
         played = self._played
-        scenes = [played.presenter.scene(played.position, viewer) for viewer in VIEWERS]
+        scenes = [played.presenter.scene(played.outlook(viewer)) for viewer in VIEWERS]
         changes = list(map(difference, self._scenes, scenes))
         self._scenes = list(scenes)
         self.steps.append(

@@ -2,7 +2,7 @@
 
 import re
 
-from salle.envs.display.presenter import Json, StoryLine
+from salle.envs.display.presenter import Json, StoryLine, without_details
 from salle.eval.replays.reading import ALL, frames, title_of, viewer_of
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -23,7 +23,7 @@ def transcript(replay: Json, view: str = ALL) -> str:
     """
     lines = [title_of(replay), *[replay["note"]] * bool(replay["note"]), ""]
     for frame in frames(replay, viewer_of(replay, view)):
-        lines += map(line_in_words, frame.told)
+        lines += map(line_in_words, without_details(frame.told))
     if replay["score"] is None:
         lines.append("The game was not finished.")
     return harmless("\n".join(lines))

@@ -23,7 +23,9 @@ def play(arguments: Namespace) -> tuple[Any, str]:
     def begin() -> Session:
         options = {name: getattr(arguments, name) for name in ("seed", "adviser", "replays")}
         try:
-            return Session(game, arguments.opponent, side=arguments.side or 0, **options)
+            return Session(
+                game, arguments.opponent, side=arguments.side or 0, confirms=True, **options
+            )
         except RunError as error:  # with no game to spoil, an agent's own message can be shown
             raise RunError(f"{error} {error.__cause__ or ''}".strip()) from error
 

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from salle.envs.display.presenter import Json, StoryLine, presenter_class
+from salle.envs.display.presenter import Json, StoryLine, presenter_class, without_details
 from salle.eval.replays.transcripts import harmless, line_in_words
 
 _STYLES = {"heading": "bold", "quiet": "dim", "harm": "red", "end": "bold yellow"}
@@ -37,9 +37,11 @@ class Screen:
         bars = _ASCII_BARS if self._console.options.ascii_only else _BARS
         return "".join(bars[round(share * (len(bars) - 1))] for share in shares)
 
-    def tell(self, lines: Iterable[StoryLine]) -> None:
-        for line in lines:
-            self.say(line_in_words(line), _STYLES.get(line.tone, ""))
+    def tell(self, lines: Iterable[StoryLine], in_detail: bool = False) -> None:
+        for line in lines if in_detail else without_details(lines):
+            self.say(
+                "  " * (line.tone == "detail") + line_in_words(line), _STYLES.get(line.tone, "")
+            )
 
     def show(self, family: str, setting: Json, scene: Json) -> None:
         heading, *lines = presenter_class(family).scene_in_words(setting, scene)

@@ -43,6 +43,10 @@ class Selection(Command):
     seat: int
 
 
+class Gathering(Command):
+    count: int
+
+
 class NewGame(Command):
     opponent: str
     side: int
@@ -77,6 +81,10 @@ def play_app(session: Session) -> FastAPI:
     @app.post("/api/select")
     def select(command: Selection) -> Response:
         return obey(command, lambda human_game: human_game.select(command.seat))
+
+    @app.post("/api/gather")
+    def gather(command: Gathering) -> Response:
+        return obey(command, lambda human_game: human_game.gather(command.count))
 
     @app.post("/api/undo")
     def undo(command: Command) -> Response:

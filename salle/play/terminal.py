@@ -25,7 +25,7 @@ class _Game:
         """False if the person quits."""
         state, screen = self._session.state(), self._screen
         screen.say(f"{state['game']}: {state['description']}", "bold")
-        screen.say(f"You play {state['sides'][state['side']]} against {state['opponent']}.")
+        screen.say(f"{state['side_names'][state['side']]}: you, against {state['opponent']}.")
         if not self._session.results:
             screen.explain(state["setting"])
         while True:
@@ -54,19 +54,29 @@ class _Game:
         screen, numbered = self._screen, enumerate(question["options"], 1)
         screen.say()
         screen.say(question["prompt"], "bold")
+        for order in question["orders"]:
+            screen.say(f"  {order['who']}: {order['text']}. ", "", (order["warning"], "red"))
         for group, options in groupby(numbered, lambda entry: entry[1]["group"]):
             if group:
                 screen.say(f" {group}", "cyan")
             for number, option in options:
-                odds = "" if option["odds"] is None else f" [{option['odds']:.0%}]"
-                detail = f"  {option['detail']}"
-                screen.offer(number, (option["label"], "bold"), (odds, "green"), (detail, "dim"))
+                about = "~" * option["is_estimate"]
+                odds = "" if option["odds"] is None else f" [{about}{option['odds']:.0%}]"
+                screen.offer(
+                    number,
+                    (option["label"], "bold"),
+                    (odds, "green"),
+                    (f"  {option['warning']}".rstrip(), "red"),
+                    (f"  {option['detail']}", "dim"),
+                )
         has_odds = any(option["odds"] is not None for option in question["options"])
         if has_odds and question["odds_meaning"] != self._odds_explained:
             self._odds_explained = question["odds_meaning"]
             screen.say(self._odds_explained, "green")
         if fellows := len(question["fellows"]):
-            screen.say(f"All {fellows + 1} who are alike will do it. 2x1 gives choice 2 to one.")
+            screen.say(
+                f"The odds are for all {fellows + 1} who are alike. 2x1 gives choice 2 to one."
+            )
 
     def _obey(self, typed: str, state: Json) -> bool:
         human_game, screen, question = self._human_game, self._screen, state["question"]
@@ -76,6 +86,7 @@ class _Game:
             "a": human_game.delegate,
             "n": lambda: human_game.select(_next_seat(question)),
             "l": lambda: screen.show(state["family"], state["setting"], state["scene"]),
+            "d": lambda: screen.tell(state["story"][state["first_new"] :], in_detail=True),
             "r": lambda: screen.explain(state["setting"]),
         }
         number, _, count = typed.partition("x")
@@ -97,15 +108,15 @@ class _Game:
 
 
 def _keys(question: Json) -> str:
-    keys = ["A number", "h hint", *["b back"] * question["can_undo"]]
+    keys = ["A number", *["h hint"] * (not question["orders"]), *["b back"] * question["can_undo"]]
     keys += ["n next character", "a auto"] * (len(question["waiting"]) > 1)
-    return ", ".join([*keys, "l look", "r rules", "q quit"])
+    return ", ".join([*keys, "l look", "d details", "r rules", "q quit"])
 
 
 def _next_seat(question: Json) -> int:
     asked, seats = question["seat"], [seat for seat, _ in question["waiting"]]
     others = [seat for seat in seats if seat not in (asked, *question["fellows"])] or seats
-    return next((seat for seat in others if seat > asked), others[0])  # type: ignore[no-any-return]
+    return next((seat for seat in others if seat > asked), (others or [asked])[0])  # type: ignore[no-any-return]
 
 
 def _wants_another(session: Session, screen: Screen) -> bool:

@@ -7,7 +7,7 @@ from salle.eval.replays.reading import ALL, Frame, frames, title_of, viewer_of
 from salle.play.console import Screen, number_in
 
 _GRAPH_WIDTH = 60
-_KEYS = "Enter forward, b back, a step's number, v another view, q quit"
+_KEYS = "Enter forward, b back, a step's number, v another view, d details, q quit"
 
 
 def watch(replay: Json, view: str) -> None:
@@ -18,7 +18,8 @@ def watch(replay: Json, view: str) -> None:
     with suppress(KeyboardInterrupt):
         while True:
             _show(screen, replay, views[viewer], step, viewer)
-            typed = screen.ask(_KEYS)
+            while (typed := screen.ask(_KEYS)) == "d":
+                screen.tell(views[viewer][step].told, in_detail=True)
             if typed == "q":
                 return
             if typed == "v":

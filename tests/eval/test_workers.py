@@ -104,7 +104,7 @@ def test_a_studys_adaptations_are_done_there_and_kept(address, tmp_path, monkeyp
     # So that none can be made here.
     monkeypatch.setattr("salle.eval.design.ablation.experiments.adapt", None)
     report = salle.eval.study(game, steps=150_000, games=20, out=tmp_path, scheduler=address)
-    assert len(set(report["findings"][0]["adaptations"])) == 5
+    assert len(report["adaptation_steps"]) == 5
     assert "adaptation 2" in json.loads((tmp_path / "journal.json").read_text())["stages"]
 
 

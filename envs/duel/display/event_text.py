@@ -3,7 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from salle.envs.duel.config.abilities import Ability
-from salle.envs.duel.terms import NO_CARD, SEATS, Decision, Ending, Happened, Line, Range, spelled
+from salle.envs.duel.terms import (
+    NO_CARD,
+    SEATS,
+    Decision,
+    Ending,
+    Happened,
+    Line,
+    Range,
+    Spared,
+    spelled,
+)
 from salle.envs.events import Event
 
 _ASKED = {
@@ -50,6 +60,11 @@ _PLAIN = {
     Happened.DRAW: "{who} draws {card}.",
     Happened.DISCARD: "{who} discards {card}.",
 }
+_SPARED = {
+    Spared.BLOW_DISARMS: "a Disarm only goes for the weapon",
+    Spared.GUARD_DISARMS: "a Disarm catches the blade, however high the blow",
+    Spared.NO_FORCE: "the blow has no force",
+}
 _DRAWS = {Ending.BOTH_FELL: "Both have fallen: a draw.", Ending.CUT_OFF: "Time is up: a draw."}
 
 
@@ -86,13 +101,15 @@ def describe(
         case Happened.ABILITY:
             name, ability = list(abilities.items())[event.subject]
             return f"{who} uses {name}: {', '.join(ability.do)}."
+        case Happened.NO_WOUND:
+            return f"{who} is not wounded: {_SPARED[Spared(event.subject)]}."
         case Happened.HEAL:
             return f"{who} heals {event.amount}, and has {event.subject} left."
         case Happened.RELOAD if event.amount > 0:
             return f"{who} loads, with {event.amount} more to go."
         case Happened.FALL:
             fate = spelled(Ending(event.subject))
-            group = f"One of {who} is {fate}, leaving {event.amount}."
+            group = f"One of {who}'s fighters is {fate}, leaving {event.amount}."
             return group if event.amount else f"{who} is {fate}."
         case Happened.PASS_INITIATIVE:
             return f"{who} {'' if event.amount else 'has no attack and '}passes the initiative."

@@ -1,10 +1,13 @@
-"""The duel for someone who has not read its rules."""
+"""What a card or a shot does, in a sentence."""
 
-from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from salle.envs.display.presenter import capital, counted
+from salle.envs.display.presenter import counted
 from salle.envs.duel.display.named_view import Card
 from salle.envs.duel.state import Rules
+
+if TYPE_CHECKING:
+    from salle.envs.duel.game import Duel
 
 _TITLES = {"lock hilts": "Lock Hilts"}
 
@@ -43,37 +46,9 @@ def _printed_in_words(card: Card, rules: Rules) -> str:
     }[effect_of(card)]
 
 
-def guide(rules: Rules, has_missiles: bool, abilities: Mapping[str, str]) -> list[tuple[str, str]]:
-    missiles = (
-        "Missiles",
-        "The duel starts at a distance. In each round both choose in secret to fire, reload or "
-        "close in. Cards are dealt when the fighters meet.",
+def shot_in_words(game: "Duel", extra: int = 0) -> str:
+    more = f", {extra:+}" * bool(extra)
+    return (
+        f"A card from the deck is the damage{more}. If it is of {game.settings['suits'][0]}, a "
+        "second card is added."
     )
-    return [
-        ("The aim", "Bring the other fighter down to 0 hit points before the same befalls you."),
-        *[missiles] * has_missiles,
-        (
-            "Attacking",
-            "Whoever has the initiative lays a card face down and calls its line: upper, middle "
-            "or lower. Its value stays hidden.",
-        ),
-        (
-            "Defending",
-            "Answer with a card. One in the same line and at least as high parries, and a higher "
-            "one also takes the initiative. Otherwise the blow lands: for the difference if you "
-            "were in line, and for its full value if not.",
-        ),
-        (
-            "Suits",
-            "If the two cards share a suit, the defender draws a card. If not, the attacker does, "
-            f"and a blow of {rules.rulings.follow_up_rating} or more adds a card from the deck to "
-            "its damage.",
-        ),
-        (
-            "Fatigue",
-            "Each card that you play fills your fatigue bar. When it is full, the most cards that "
-            "you may hold (Max Hand) falls by one.",
-        ),
-        ("Special cards", "Some have an effect, such as Feint. Each choice says what it does."),
-        *((capital(name), sentence) for name, sentence in abilities.items()),
-    ]

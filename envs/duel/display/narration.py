@@ -26,6 +26,7 @@ _BLOWS = (Happened.ATTACK, Happened.STOP_HIT)
 _VERDICTS = {
     Happened.PARRY: "Parried",
     Happened.DODGE: "Dodged",
+    Happened.NO_WOUND: "No wound",
     Happened.ARMOUR_HOLDS: "Armour holds",
     Happened.DISARMED: "Disarmed",
     Happened.CONTEST: "Hilts lock",
@@ -41,7 +42,7 @@ def tell(
 ) -> list[StoryLine]:
     witnesses = (0, 1) if viewer == EVERYTHING else (viewer,)
     seats = [_READER if name == YOU else name for name in players]
-    names, lines, guard = [card.name for card in cards], [], None
+    names, lines, guard, have_shot = [card.name for card in cards], [], None, False
     for (kind, seat), group in groupby(events, lambda event: (event.kind, event.seat)):
         run = list(group)
         if kind in _LISTS:
@@ -59,6 +60,11 @@ def tell(
             texts[0] = f"{texts[0][:-1]}{_why_it_lands(run[0], guard)}."
         elif kind == Happened.REVEAL and seat == viewer:
             continue
+        elif kind == Happened.MISSILE_ROUND:
+            have_shot = True
+        elif kind == Happened.PASS_BEGINS and have_shot and run[0].amount > 1:
+            time = counted(run[0].amount - 1, "pass", "passes")
+            lines.append(StoryLine("quiet", f"The missile rounds took the time of {time}."))
         tone = _TONES.get(kind, "plain")
         lines += [StoryLine(tone, _addressed(text.strip("- "))) for text in texts if text]
     return lines
@@ -81,8 +87,7 @@ def _addressed(text: str) -> str:
         return text
     if text.startswith(f"{_READER} "):
         text = _SECOND_VERBS.sub(lambda found: agreeing(found[0]), text)
-    if not text.startswith("One of"):
-        text = re.sub(rf"(?<={_READER} )[\w-]+", lambda found: agreeing(found[0]), text)
+    text = re.sub(rf"(?<={_READER} )[\w-]+", lambda found: agreeing(found[0]), text)
     spoken = text.replace(f"{_READER}'s", "your").replace(_READER, "you")
     return capital(spoken) if text.startswith(_READER) else spoken
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from salle.envs.display.presenter import Json, Presenter, Question, StoryLine
+from salle.envs.display.presenter import Json, Outlook, Presenter, Question, StoryLine
 from salle.envs.duel.display import narration, scenes
 from salle.envs.duel.display.prompts import Prompter
 from salle.envs.duel.game import Duel
@@ -25,21 +25,25 @@ class DuelPresenter(Presenter):
 
     def __init__(self, game: Duel, players: Sequence[str]):
         if players[0] == players[1]:
-            players = [f"{name} ({side})" for name, side in zip(players, game.sides, strict=True)]
+            players = [f"{name} {number}" for number, name in enumerate(players, 1)]
         super().__init__(game, players)
         self._asker = Prompter(game)
 
     def setting(self) -> Json:
         return scenes.setting_of(self.game, self.players)
 
-    def scene(self, position: Position, viewer: int) -> Json:
-        return scenes.scene_of(self.game, position, viewer)
+    def side_names(self) -> list[str]:
+        return scenes.side_names(self.game)
 
-    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
-        return narration.tell(events, viewer, self.game.cards, self.game.abilities, self.players)
+    def scene(self, outlook: Outlook) -> Json:
+        return scenes.scene_of(self.game, outlook.position, outlook.viewer)
 
-    def question(self, position: Position, seat: int) -> Question:
-        return self._asker.question(position, seat)
+    def tell(self, before: Outlook, events: Sequence[Event], after: Position) -> list[StoryLine]:
+        game = self.game
+        return narration.tell(events, before.viewer, game.cards, game.abilities, self.players)
+
+    def question(self, outlook: Outlook, seat: int, fellows: Sequence[int] = ()) -> Question:
+        return self._asker.question(outlook.position, seat)
 
     def move_in_words(self, position: Position, seat: int, actions: Sequence[int]) -> str:
         decision = self.game.decisions_of(position.observe(seat)["observation"][None])[0]
@@ -59,6 +63,10 @@ class DuelPresenter(Presenter):
     @staticmethod
     def scene_in_words(setting: Json, scene: Json) -> list[str]:
         return scenes.scene_in_words(setting, scene)
+
+    @staticmethod
+    def gist(setting: Json, scene: Json) -> list[str]:
+        return scenes.gist(setting, scene)
 
     @staticmethod
     def picture(setting: Json, scene: Json, viewer: int) -> "Image":

@@ -1,20 +1,17 @@
 """What a duellist is asked, with a line on what each choice does. It reads one seat's view."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
 
 from salle.envs.display.presenter import Option, Question, capital, counted
-from salle.envs.duel.display.help_text import effect_in_words, effect_of
+from salle.envs.duel.display.help_text import effect_in_words, effect_of, shot_in_words
 from salle.envs.duel.display.named_view import Card, DuelView
 from salle.envs.duel.display.scenes import kind_of
-from salle.envs.duel.engine import abilities, card_outcomes
+from salle.envs.duel.display.trials import Trials
+from salle.envs.duel.engine.legal_actions import holds_an_attack
 from salle.envs.duel.game import Duel
-from salle.envs.duel.state import gear_of, hit_points_left, sheet_of
-from salle.envs.duel.terms import FIRST_CARD, Deed, Move, Stage, Trigger, spelled
+from salle.envs.duel.state import gear_of
+from salle.envs.duel.terms import FIRST_CARD, NO_CARD, Move, Stage, spelled
 from salle.envs.position import Position
-from salle.envs.records import Bits
 
 _IN_ATTACK = ("feint", "draw", "rip-off")
 _IN_DEFENCE = ("draw", "rip-off")
@@ -22,33 +19,26 @@ _VERBS = {"attack": "Attack with", "discard": "Discard", "intuition": "Play"}
 _LINES = ("upper", "middle", "lower", None)
 _TO_HIT = "The odds are of a hit."
 _TO_BE_SAFE = (
-    "The odds are of stopping the blow, were it any card of that line that you cannot see."
+    "The odds are of stopping the blow, were it any card of that line that you cannot see. A foe "
+    "who chooses its cards with care will make them wrong."
 )
-_IN_THE_BACK = "Run, and take the foe's best blow in the back. It may kill you."
-_FACES = range(1, 7)
-
-
-class _Clash(NamedTuple):
-    damage: int  # at worst
-    wins_initiative: bool
+_OPEN_BLOW = "The odds are of stopping the blow."
 
 
 class Prompter:
     def __init__(self, game: Duel):
         self._game, self._rules = game, game.rules[0]
-        self._clash = cache(self._work_out_clash)
-        self._top_value = max(card.value for card in game.cards)
 
     def question(self, position: Position, seat: int) -> Question:
-        view = self._game.view(position.observe(seat))
-        legal = view.actions.values()
+        view = self._game.view(observation := position.observe(seat))
+        legal, trials = view.actions.values(), Trials(self._game, observation, seat)
         cards = [self._game.cards[action - FIRST_CARD] for action in legal if action >= FIRST_CARD]
         cards.sort(key=lambda card: (_LINES.index(card.line), card.value))
-        may_stop_hit = view.decision == "defend" and not position.state.board.stop_hit_spent
-        self._ready = self._at_hand(position, seat), self._at_hand(position, 1 - seat)
-        options = [self._card_option(view, seat, card, may_stop_hit) for card in cards]
-        options += [self._move_option(position, seat, Move(a)) for a in legal if a < FIRST_CARD]
-        meaning = _TO_HIT if view.decision == "missiles" else _TO_BE_SAFE
+        options = [self._card_option(view, seat, card, trials) for card in cards]
+        moves = [Move(action) for action in legal if action < FIRST_CARD]
+        options += [self._move_option(position, seat, move, trials) for move in moves]
+        meaning = _OPEN_BLOW if view.foe.table else _TO_BE_SAFE
+        meaning = _TO_HIT if view.decision == "missiles" else meaning
         return {"prompt": _prompt(view), "options": options, "odds_meaning": meaning, "notes": {}}
 
     def label(self, decision: str | None, action: int) -> str:
@@ -60,56 +50,62 @@ class Prompter:
         is_special = decision == "attack" and card.line is None
         return f"{'Play' if is_special else _VERBS.get(str(decision), 'Defend with')} {card.name}"
 
-    def _card_option(self, view: DuelView, seat: int, card: Card, may_stop_hit: bool) -> Option:
+    def _card_option(self, view: DuelView, seat: int, card: Card, trials: Trials) -> Option:
         odds = None
         if view.decision == "discard":
             detail = f"Give it up. {effect_in_words(card, self._rules)}"
+        elif effect_of(card) == "stop-hit" and trials.may_stop_hit:
+            most = max(clash.damage for _, clash in trials.striking(card.action))
+            detail = (
+                f"Strike first, in the {card.line} line, for at most {most}. You must then meet "
+                "the attack with another card."
+            )
         elif view.decision in ("defend", "answer"):
-            detail, odds = self._defence(view, seat, card, may_stop_hit)
+            detail, odds = self._defence(view, seat, card, trials)
         else:
-            detail = self._attack(card)
+            detail = self._attack(card, trials)
         return {
             "actions": [card.action],
             "label": self.label(view.decision, card.action),
             "detail": detail.strip(),
             "odds": odds,
+            "is_estimate": odds is not None and 0 < odds < 1,
+            "warning": "",
             "group": "",
             "target": f"card:{seat}:{kind_of(card)}",
         }
 
-    def _attack(self, card: Card) -> str:
+    def _attack(self, card: Card, trials: Trials) -> str:
         effect = effect_in_words(card, self._rules)
         if card.line is None or effect_of(card) == "disarm":
             return effect
-        parry = f"It takes {'an' if card.line == 'upper' else 'a'} {card.line} {card.value}"
-        extra = effect if effect_of(card) in _IN_ATTACK else " ".join(card.abilities)
-        return (
-            f"{parry} or more to parry; otherwise it deals up to {card.value}, and a "
-            "follow-up card may add to that. " + extra
+        clashes = dict(trials.striking(card.action))
+        most = max(clash.damage for clash in clashes.values())
+        parries = [
+            self._game.cards[guard].value
+            for guard, clash in clashes.items()
+            if clash.is_parried and guard != NO_CARD
+        ]
+        line = f"{'an' if card.line == 'upper' else 'a'} {card.line}"
+        parry = (
+            f"It takes {line} {min(parries)} or more to parry" if parries else "No card parries it"
         )
+        extra = effect if effect_of(card) in _IN_ATTACK else " ".join(card.abilities)
+        return f"{parry}. It deals at most {most}, with any follow-up. {extra}"
 
-    def _defence(
-        self, view: DuelView, seat: int, card: Card, may_stop_hit: bool
-    ) -> tuple[str, float | None]:
+    def _defence(self, view: DuelView, seat: int, card: Card, trials: Trials) -> tuple[str, float]:
         effect, text = effect_of(card), effect_in_words(card, self._rules)
-        if effect == "stop-hit" and may_stop_hit:
-            blow = f"Strike first, in the {card.line} line, for up to {card.value}."
-            return f"{blow} You must then meet the attack with another card.", None
-        is_answer = view.decision == "answer"
+        is_answer, is_in_line = view.decision == "answer", card.line == view.foe.called_line
         blows = self._possible_blows(view, seat)
-        (mine, theirs), guard = self._ready, kind_of(card)
-        clashes = {
-            blow: self._clash(blow, guard, is_answer, theirs(blow), mine(guard)) for blow in blows
-        }
+        clashes = {blow: trials.guarding(card.action, blow) for blow in blows}
         total = sum(blows.values())
-        safe = sum(blows[blow] for blow in blows if not clashes[blow].damage) / total
-        takes = sum(blows[blow] for blow in blows if clashes[blow].wins_initiative) / total
+        safe = sum(blows[blow] for blow in blows if not clashes[blow].lands) / total
+        takes = sum(blows[blow] for blow in blows if clashes[blow].turns_the_tables) / total
         worst = max(each.damage for each in clashes.values())
-        is_in_line = card.line == view.foe.called_line
+        harm = f"At worst you take {worst} damage." if worst else "No wound is possible."
         if effect == "dodge" or (effect == "lock hilts" and is_in_line and not is_answer):
-            return text, safe
-        parts = ["In line." if is_in_line else "Wrong line."]
-        parts.append(f"At worst the blow deals {worst}." if worst else "No wound is possible.")
+            return f"{text} {harm if worst else ''}", safe
+        parts = ["In line." if is_in_line else "Wrong line.", harm]
         if takes and not is_answer:
             parts.append(f"{takes:.0%} to win the initiative.")
         if effect == "disarm" and is_in_line:
@@ -132,63 +128,41 @@ class Prompter:
                     weights[kind_of(card)] = weights.get(kind_of(card), 0) + weight * copies
         return weights
 
-    def _work_out_clash(
-        self, blow: int, guard: int, stop_hit: bool, theirs: Bits, mine: Bits
-    ) -> _Clash:
-        """The last two are the abilities that each side has ready with these cards."""
-        rules = self._rules
-        attacking = abilities.firing(rules, theirs, Trigger.ATTACKS, blow, guard)
-        defending = abilities.firing(rules, mine, Trigger.DEFENDS, guard, blow)
-        cards = card_outcomes.as_printed(rules, blow, guard, stop_hit)
-        cards = abilities.altered(rules, cards, attacking, defending)
-        rating = worst = int(card_outcomes.damage_rating(rules, cards))
-        if rating:
-            attacking |= abilities.firing(rules, theirs, Trigger.HITS, blow, guard)
-            worst += sum(
-                abilities.total(rules, each, Deed.DAMAGE) for each in (attacking, defending)
-            )
-            worst += self._top_value * card_outcomes.follows_up(rules, cards, rating)
-        return _Clash(max(0, int(worst)), bool(card_outcomes.guard_wins_initiative(rules, cards)))
-
-    def _at_hand(self, position: Position, seat: int) -> Callable[[int], Bits]:
-        """For any card, the abilities that a seat would have ready once it had played it."""
-        state, rules = position.state, self._rules
-        if not rules.ability_count:
-            return lambda _: 0
-        fighter, foe = state.fighters[seat], state.fighters[1 - seat]
-        hand = fighter.hand.count - bool(state.pending[seat])
-        facts = hit_points_left(state, rules, seat), hand, bool(foe.status.disarmed)
-        ready = abilities.ready(rules, seat, state.usages[seat], *facts)
-        owned = int(gear_of(state, rules, seat).abilities)
-        return lambda kind: ready & (owned | abilities.of_card(rules, kind))
-
-    def _move_option(self, position: Position, seat: int, move: Move) -> Option:
-        rules, odds = self._rules, None
-        sheet = sheet_of(position.state, rules, seat)
-        needed = int(rules.difficulty[position.state.board.distance])
-        needed -= int(sheet.dexterity + sheet.missile_skill)
-        if move == Move.FIRE:
-            odds = sum(one + two >= needed for one in _FACES for two in _FACES) / len(_FACES) ** 2
+    def _move_option(self, position: Position, seat: int, move: Move, trials: Trials) -> Option:
+        rules, state = self._rules, position.state
+        gear, shot = gear_of(state, rules, seat), trials.shooting() if move == Move.FIRE else None
+        to_load = counted(int(gear.reload - state.usages[seat].reloading), "round")
+        rested = ", and win back a point of Max Hand" * bool(
+            state.fighters[seat].status.fatigue_lost
+        )
+        may_attack = holds_an_attack(state, rules, seat)
+        score = f"You score {(rules.flee_reward + 1) / 2:.2f} of 1"
         fresh = counted(rules.rulings.desperate_draw, "fresh card")
         details = {
             Move.WAIT: "Play no card now.",
             Move.TAKE_THE_HIT: "You have no defence, so the blow lands in full.",
             Move.DESPERATE_DEFENCE: f"Throw your hand away for {fresh}, and defend from those.",
-            Move.PASS_INITIATIVE: "Let the other attack, and win back a point of Max Hand.",
-            Move.RE_ENGAGE: "Cut again for the initiative, and win back a point of Max Hand.",
-            Move.FLEE: f"End the duel unhurt. You score {(rules.flee_reward + 1) / 2:.2f} of 1.",
-            Move.FIRE: f"Shoot: two dice must make {needed}. A card from the deck is the damage.",
-            Move.RELOAD: "Spend this round loading, to fire in the next.",
+            Move.PASS_INITIATIVE: f"Let the other attack{rested * may_attack}.",
+            Move.RE_ENGAGE: f"Cut again for the initiative{rested}.",
+            Move.FLEE: f"End the duel unhurt. {score}.",
+            Move.RELOAD: f"Spend this round loading. It takes {to_load} before you can fire.",
             Move.CLOSE: "Come one range nearer. When you meet, the fencing starts.",
         }
-        if position.state.board.stage != Stage.DISENGAGE:
-            details[Move.FLEE] = details[Move.FLEE].replace("End the duel unhurt.", _IN_THE_BACK)
-        is_declining = move == Move.WAIT and position.state.board.distance == 0
+        if shot:
+            aim = f"Two dice {shot.bonus:+} must reach {shot.difficulty}."
+            details[move] = f"{aim} {shot_in_words(self._game, int(gear.missile_damage))}"
+        if state.board.stage != Stage.DISENGAGE:
+            details[Move.FLEE] = (
+                f"Run, and take the foe's best blow in the back. {score} if you live."
+            )
+        is_declining = move == Move.WAIT and state.board.distance == 0
         return {
             "actions": [int(move)],
             "label": self.label("intuition" if is_declining else None, move),
             "detail": details[move],
-            "odds": odds,
+            "odds": shot.odds if shot else None,
+            "is_estimate": False,
+            "warning": "This gives up the duel." * (move == Move.FLEE),
             "group": "",
             "target": None,
         }

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from salle.envs.display.presenter import EVERYTHING, Json, capital, counted
 from salle.envs.duel.config.schema import NOTHING, Member
-from salle.envs.duel.display.help_text import effect_in_words, effect_title, guide
+from salle.envs.duel.display.guide import guide
+from salle.envs.duel.display.help_text import effect_in_words, effect_title
 from salle.envs.duel.display.named_view import Card, DuelView, Fighter
 from salle.envs.duel.display.narration import last_exchange
 from salle.envs.duel.game import Duel
@@ -20,7 +21,6 @@ def kind_of(card: Card) -> int:
 def setting_of(game: Duel, players: Sequence[str]) -> Json:
     rules, suits = game.rules[0], game.settings["suits"]
     members = [seat.members for seat in game.parsed.seats]
-    has_missiles = any(group[0].missile_weapon != NOTHING for group in members)
     return {
         "sides": list(players),
         "suits": suits,
@@ -36,10 +36,16 @@ def setting_of(game: Duel, players: Sequence[str]) -> Json:
             for card in game.cards
         ],
         "gear": [[_gear(game, member) for member in group] for group in members],
-        "guide": guide(
-            rules, has_missiles, {name: each.in_words() for name, each in game.abilities.items()}
-        ),
+        "guide": guide(game),
     }
+
+
+def side_names(game: Duel) -> list[str]:
+    names = []
+    for order, seat in zip(("First", "Second"), game.parsed.seats, strict=True):
+        who = "fighter" if len(seat.members) == 1 else f"side, {len(seat.members)} fighters"
+        names.append(f"{order} {who} ({_gear(game, seat.members[0]) or 'unarmed'})")
+    return names
 
 
 def _gear(game: Duel, member: Member) -> str:
@@ -59,7 +65,7 @@ def scene_of(game: Duel, position: Position, viewer: int) -> Json:
         "fighters": [
             _fighter(views[seat].me, views[seat].hand)
             if seat in views
-            else _fighter(view.foe, view.known)
+            else _fighter(view.foe, view.known, is_own=False)
             for seat in range(2)
         ],
         "exchange": last_exchange(position.events),
@@ -76,14 +82,19 @@ def _heading(view: DuelView, position: Position) -> str:
     return f"Pass {max(1, view.passes + (not is_between))} of {view.passes + view.passes_left}"
 
 
-def _fighter(fighter: Fighter, shown: Sequence[Card]) -> Json:
+def _fighter(fighter: Fighter, shown: Sequence[Card], is_own: bool = True) -> Json:
     order = {"upper": 0, "middle": 1, "lower": 2, None: 3}
     held = sorted(shown, key=lambda card: (order[card.line], card.value))
+    is_face_down = not (is_own or fighter.table) and fighter.called_line
+    laid = [card for card in dict.fromkeys(held) if is_face_down and _may_be_laid(card, fighter)]
+    for card in laid:
+        held.remove(card)
     return {
         "hit_points": fighter.hit_points,
         "full_hit_points": fighter.full_hit_points,
         "members": fighter.members,
         "hand": list(map(kind_of, held)),  # as much of it as is known
+        "held_or_laid": list(map(kind_of, laid)),  # known, but may be the face-down card
         "hand_size": fighter.hand_size,
         "max_hand": fighter.max_hand,
         "played": len(fighter.played),
@@ -94,6 +105,25 @@ def _fighter(fighter: Fighter, shown: Sequence[Card]) -> Json:
         "called": fighter.called_line,
         "table": None if fighter.table is None else kind_of(fighter.table),
     }
+
+
+def _may_be_laid(card: Card, fighter: Fighter) -> bool:
+    return card.line == fighter.called_line and (
+        fighter.has_initiative or card.effect == "stop-hit"
+    )
+
+
+def gist(setting: Json, scene: Json) -> list[str]:
+    return [
+        f"{name} has {fighter['hit_points']} hit points, and holds "
+        + (
+            ", ".join(sorted(setting["cards"][kind]["name"] for kind in fighter["hand"]))
+            or "nothing"
+        )
+        for name, fighter in zip(
+            ("the first side", "the second side"), scene["fighters"], strict=True
+        )
+    ]
 
 
 def scene_in_words(setting: Json, scene: Json) -> list[str]:
@@ -120,6 +150,8 @@ def scene_in_words(setting: Json, scene: Json) -> list[str]:
             held = ", ".join(card + f" x{count}" * (count > 1) for card, count in copies)
             is_all = len(fighter["hand"]) == fighter["hand_size"]
             lines.append(f"    {'Hand' if is_all else 'Known cards'}: {held}")
+        if either := fighter.get("held_or_laid"):
+            lines.append(f"    In the hand or face down: {', '.join(cards[k] for k in either)}")
         if fighter["called"]:
             card = "face down" if fighter["table"] is None else cards[fighter["table"]]
             lines.append(f"    Calls the {fighter['called']} line: {card}")

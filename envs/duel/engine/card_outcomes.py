@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from salle.envs.duel.state import Rules
-from salle.envs.duel.terms import NO_CARD, Effect
+from salle.envs.duel.terms import NO_CARD, Effect, Spared
 from salle.envs.jit.decorators import rule
 
 
@@ -97,6 +97,14 @@ def damage_rating(rules: Rules, cards: Meeting) -> int:
     if in_line(rules, cards.blow, cards.guard):
         return max(0, -margin(cards))
     return cards.blow_value
+
+
+@rule
+def why_spared(rules: Rules, cards: Meeting) -> int:
+    if has_effect(rules, cards.blow, Effect.DISARM):
+        return Spared.BLOW_DISARMS.value
+    is_caught = _guards_with_disarm(rules, cards) and not cards.stop_hit
+    return Spared.GUARD_DISARMS.value if is_caught else Spared.NO_FORCE.value
 
 
 @rule

@@ -5,7 +5,7 @@ from salle.envs.duel.engine import card_outcomes
 from salle.envs.duel.engine.card_outcomes import Meeting
 from salle.envs.duel.engine.piles import discard_openly, take_from_deck, value_of
 from salle.envs.duel.state import Rules, State, hit_points_left, other, protection_at, sheet_of
-from salle.envs.duel.terms import NO_CARD, Ending, Happened
+from salle.envs.duel.terms import NO_CARD, Ending, Happened, Spared
 from salle.envs.events import Log, emit
 from salle.envs.jit.decorators import rule
 
@@ -34,6 +34,8 @@ def hit(
         discard_openly(state, kind)
         damage += more
     protection = 0 if pierces else protection_at(theirs.armour, rules.cards[cards.blow].line)
+    if damage <= 0:
+        emit(log, Happened.NO_WOUND, target, Spared.NO_FORCE.value, 0, 0)
     if damage <= 0 or not penetrates(state, rules, log, target, protection, follows_up):
         return False
     wound(state, rules, log, target, min(damage, _MOST_DAMAGE), own.brawling != 0)

@@ -167,6 +167,8 @@ def _turn_the_cards(
         emit(log, Happened.PARRY, target, NO_CARD, 0, 0)
         fire(state, rules, log, target, Trigger.PARRIES, guard, blow)
         fire(state, rules, log, striker, Trigger.IS_PARRIED, blow, guard)
+    elif not card_outcomes.locks_hilts(rules, cards):
+        emit(log, Happened.NO_WOUND, target, card_outcomes.why_spared(rules, cards), 0, 0)
     if card_outcomes.blow_disarms(rules, cards):
         disarm(state, rules, log, target)
     if card_outcomes.guard_disarms(rules, cards):

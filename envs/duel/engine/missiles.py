@@ -14,6 +14,7 @@ from salle.envs.duel.terms import (
     Line,
     Move,
     Range,
+    Spared,
     Stage,
     Stream,
     Trigger,
@@ -104,6 +105,7 @@ def _shot_lands(state: State, rules: Rules, log: Log, seat: int) -> None:
     damage = value_of(rules, first) + value_of(rules, second)
     damage += gear_of(state, rules, seat).missile_damage
     if damage <= 0:
+        emit(log, Happened.NO_WOUND, other(seat), Spared.NO_FORCE.value, 0, 0)
         return
     lined = first != NO_CARD and rules.cards[first].line != Line.NONE
     line = int(rules.cards[first].line) if lined else Line.MIDDLE.value

@@ -29,7 +29,7 @@ from salle.envs.records import Bools, Floats
 from salle.envs.skirmish.balance.injuries import injuries_in
 from salle.envs.skirmish.balance.tactics import RuleOptions
 from salle.envs.skirmish.config.characters import Member
-from salle.envs.skirmish.display import event_text, narration
+from salle.envs.skirmish.display import event_text
 from salle.envs.skirmish.display.image.map_layout import place
 from salle.envs.skirmish.display.opening import first_turn, prospects_in
 from salle.envs.skirmish.family import SKIRMISH
@@ -183,7 +183,7 @@ class SkirmishPlaybook(Playbook):
         return self.game.names.roles
 
     def transcript(self, events: Sequence[Event]) -> list[str]:
-        names = narration.by_role(self.game.names)
+        names = self.game.titles
         return [event_text.describe(event, names) for event in events]
 
     def opening(self) -> Opening:
@@ -195,11 +195,13 @@ class SkirmishPlaybook(Playbook):
 
     def help_for(self, side: int | None) -> Iterator[Ladder]:
         for holder, own in enumerate(self.game.parsed.sides):
-            factor = 0.4 if holder == side else 2
+            factor, last = 0.4 if holder == side else 2, self.game.parsed.max_turns
             if now := own.hold_out:
-                yield ladder(SIDES[holder], "hold_out", now=now, end=math.ceil(factor * now))
+                end = min(last, math.ceil(factor * now))
+                yield ladder(SIDES[holder], "hold_out", now=now, end=end)
             if own.hold and (now := own.hold.turns):
-                yield ladder(SIDES[holder], "hold", "turns", now=now, end=math.ceil(factor * now))
+                end = min(last, math.ceil(factor * now))
+                yield ladder(SIDES[holder], "hold", "turns", now=now, end=end)
         members = self._source.cast.members
         weaker = [each for each in members if each.side == side]
         stronger = [each for each in members if each.side != side]

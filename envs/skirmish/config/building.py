@@ -60,6 +60,7 @@ class Names:
     hazards: tuple[str, ...]
     slots: tuple[str, ...]
     traits: tuple[str, ...]
+    perks: tuple[str, ...]  # bare hands, the kinds of item, and the traits
     profiles: tuple[str, ...]  # those that some character is based on
     abilities: dict[str, str]  # each with its sentence; those that are actions come first
     powers: tuple[str, ...]  # those that are actions
@@ -138,6 +139,7 @@ def _names(cast: Cast, ground: Map, catalogue: Catalogue) -> Names:
         hazards=tuple(catalogue.hazards),
         slots=tuple(cast.slots),
         traits=tuple(catalogue.traits),
+        perks=("bare hands", *catalogue.items, *catalogue.traits),
         profiles=tuple(sorted(cast.used_profiles)),
         abilities={name: abilities.known[name].in_words() for name in abilities.names},
         powers=tuple(abilities.actions),

@@ -1,8 +1,11 @@
 """Decisions and events in words."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from salle.envs.display.presenter import capital
 from salle.envs.events import Event
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.terms import (
@@ -17,6 +20,7 @@ from salle.envs.skirmish.terms import (
     Happening,
     Move,
     Relief,
+    Term,
     spelled,
 )
 
@@ -98,6 +102,48 @@ _BLOCKED = {
     Move.BLOCK_KO: "a KO",
     Move.BLOCK_KILL: "a Kill",
 }
+
+
+_TERMS = {
+    Term.GROUP: "the group",
+    Term.OFF_HAND: "off hand",
+    Term.CROWD: "the size of the audience",
+    Term.RANGE: "range",
+    Term.KNOCKED: "knocked down",
+    Term.WATER: "in water",
+    Term.PARRIES: "parries in a row",
+    Term.ABILITY: "abilities",
+    Term.IMPRESSION: "the impression that it makes",
+    Term.ACTION: "the action",
+    Term.LIGHT_AND_RANGE: "light and range",
+    Term.DEFENCE: "Defence",
+    Term.SOCIAL_DEFENCE: "Social Defence",
+    Term.ALERT: "Alert",
+    Term.WARDS: "gear and traits against this",
+    Term.FOUNDERING: "in water",
+}
+
+
+def by_role(names: Names) -> Names:
+    """The same names, but with "Watchman 2" in place of "blue_3"."""
+    copies, seen, titles = Counter(names.roles), Counter[str](), []
+    for role in names.roles:
+        seen[role] += 1
+        titles.append(capital(role) + f" {seen[role]}" * (copies[role] > 1))
+    if len(set(titles)) < len(titles):
+        titles = [f"{title} ({seat})" for title, seat in zip(titles, names.seats, strict=True)]
+    return replace(names, seats=tuple(titles))
+
+
+def terms_in_words(terms: Sequence[Event], names: Names) -> str:
+    """Such as "Bonus: sword +1, the group +2. Against: Defence 12."."""
+    bonuses, defences = list[str](), list[str]()
+    for _, _, term, amount, which in terms:
+        own = names.attacks if term == Term.ATTACK else names.perks
+        sign = "" if term in (Term.DEFENCE, Term.SOCIAL_DEFENCE) else "+"
+        text = f"{_TERMS.get(Term(term)) or own[which]} {amount:{sign}}"
+        (defences if term >= Term.DEFENCE else bonuses).append(text)
+    return f"Bonus: {', '.join(bonuses) or 'none'}. Against: {', '.join(defences) or 0}."
 
 
 def describe(event: Event, names: Names) -> str:
@@ -208,6 +254,8 @@ def describe(event: Event, names: Names) -> str:
         Happening.WORN_OFF: lambda: f"{who} is no longer {names.lasting[subject]}.",
         Happening.LIGHT: lambda: f"The light in {zone()} is now {amount:+}.",
         Happening.DOOR: lambda: f"{who} {'opens' if amount else 'shuts'} {names.thing(subject)}.",
+        Happening.CAPPED: lambda: f"{who} is hit again, but only the worst hit of a turn counts.",
+        Happening.TERM: lambda: "",  # these are told together, and only on request
         Happening.ARRIVE: lambda: f"{who} arrives in {zone()}.",
         Happening.HOLD: lambda: (
             f"{SIDES[detail].title()} has held {zone()} for {_count(amount, 'turn', 'turns')}."

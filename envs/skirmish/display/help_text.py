@@ -1,13 +1,14 @@
-"""The skirmish for someone who has not read its rules."""
+"""What a condition or an item does, in a sentence."""
 
-from salle.envs.display.presenter import capital
 from salle.envs.skirmish.game import Skirmish
 
 # By how each condition begins.
 CONDITIONS = {
+    "alert": "It has cause for alarm, and is harder to sneak past or talk round.",
+    "unready towards": "It cannot attack them or block their blows, and they can assassinate it.",
     "unready": "Caught off guard: it loses its action, and can be assassinated.",
-    "off guard": "It has no cause for alarm, and is easier to sneak past or talk round.",
-    "sneaking": "It is keeping to stealth. Any other action shows it.",
+    "hidden": "They cannot see it, and are Unready towards it. Any action but stealth shows it.",
+    "spotted": "It is trying to keep to stealth, but they can see it.",
     "calmed": "It raises no alarm and starts no attack while the talk goes on.",
     "distracted": "It notices nothing else in this turn.",
     "social injuries": "These of its injuries came from words.",
@@ -51,40 +52,3 @@ def gear_in_words(game: Skirmish, kind: str) -> str:
     bits = int(rules.kinds[rules.kind_of[game.names.kinds.index(kind)]].abilities)
     sentences = [each for at, each in enumerate(game.names.abilities.values()) if bits >> at & 1]
     return ". ".join(["; ".join(parts), *(each.removesuffix(".") for each in sentences)])
-
-
-def guide(
-    objectives: list[str], has_troopers: bool, abilities: dict[str, str]
-) -> list[tuple[str, str]]:
-    troopers = (
-        "Troopers",
-        "They fall at one injury. Identical ones in a zone can be given one order, and those who "
-        "attack the same target roll once, with a bonus.",
-    )
-    return [
-        ("The aim", " ".join(objectives)),
-        (
-            "A turn",
-            "Give each of your characters one order. The other side does the same in secret, and "
-            "then all are carried out together: attacks first, then moves.",
-        ),
-        (
-            "The map",
-            "Characters stand in zones, and can walk along the lines between them. Close weapons "
-            "reach only within a zone; Charge moves and strikes at once. Dark zones help a sneak, "
-            "and hazards attack whoever sets them off.",
-        ),
-        (
-            "Fighting",
-            "An attack rolls a twenty-sided die plus bonuses against a defence, and the choices "
-            "show the odds. A hit is an injury, and the dots under a character are how many more "
-            "it can take. Only the worst hit of a turn usually counts, so spread your attacks.",
-        ),
-        *[troopers] * has_troopers,
-        *((capital(name), sentence) for name, sentence in abilities.items()),
-        (
-            "What you know",
-            "You see what your standing characters see. Anyone out of sight is shown faded, where "
-            "they were last seen.",
-        ),
-    ]

@@ -1,15 +1,17 @@
-"""Characters by their roles, and orders and events as a person would say them."""
+"""Orders and events as a person would say them."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
-from salle.envs.display.presenter import StoryLine, Tone, capital
-from salle.envs.events import EVERYONE, Event
+from salle.envs.display.presenter import EVERYTHING, Outlook, StoryLine, Tone, capital
+from salle.envs.events import Event
+from salle.envs.position import Position
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.display import event_text
 from salle.envs.skirmish.display.named_view import use_in_words
+from salle.envs.skirmish.display.quiet_changes import quiet_changes
+from salle.envs.skirmish.display.recollection import is_known, lookouts_of, sight_of
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.terms import (
     ALL_IN_RANGE,
@@ -38,6 +40,7 @@ _ASIDES = (
     "DISTURBANCE",
     "WORN_OFF",
     "ENERGY",
+    "CAPPED",
 )
 _TONES: dict[int, Tone] = {
     **{Happening[name]: "harm" for name in _HARMS},
@@ -46,6 +49,7 @@ _TONES: dict[int, Tone] = {
     Happening.END: "end",
 }
 _CHECKS = (Happening.CLIMB, Happening.SWIM, Happening.JUMP, Happening.STEALTH_ROLL)
+_NOT_DEEDS = ("heading", "detail")
 _PLACES = {
     Move.TO_HAND: "Take {} in hand",
     Move.TO_POCKET: "Pocket {}",
@@ -54,31 +58,52 @@ _PLACES = {
 }
 
 
-def by_role(names: Names) -> Names:
-    """The same names, but with "Watchman 2" in place of "blue_3"."""
-    copies, seen, titles = Counter(names.roles), Counter[str](), []
-    for role in names.roles:
-        seen[role] += 1
-        titles.append(capital(role) + f" {seen[role]}" * (copies[role] > 1))
-    if len(set(titles)) < len(titles):
-        titles = [f"{title} ({seat})" for title, seat in zip(titles, names.seats, strict=True)]
-    return replace(names, seats=tuple(titles))
+def tell(
+    before: Outlook, events: Sequence[Event], after: Position, names: Names
+) -> list[StoryLine]:
+    told = list(events if before.viewer == EVERYTHING else _witnessed(before, events, after))
+    closing = (at for at, event in enumerate(told) if event.kind in (Happening.TURN, Happening.END))
+    cut = next(closing, len(told))
+    changes = quiet_changes(before, told, after, names.seats)
+    return [*_lines(told[:cut], names), *changes, *_lines(told[cut:], names)]
 
 
-def tell(events: Sequence[Event], witnesses: int, names: Names) -> list[StoryLine]:
-    """`witnesses` has a bit for each seat, or is EVERYONE for the whole story."""
-    lines: list[StoryLine] = []
+def _witnessed(before: Outlook, events: Sequence[Event], after: Position) -> Iterator[Event]:
+    """A sneak learns of a roll that it failed against an unseen foe once it sees that foe."""
+    lookouts = lookouts_of(before.position, before.viewer)
+    withheld: list[Event] = []
     for event in events:
-        if witnesses != EVERYONE and not getattr(event, "audience", EVERYONE) & witnesses:
+        if is_known(event, lookouts):
+            yield event
+        elif event.kind == Happening.TERM:
+            withheld += [event] * bool(withheld)
             continue
-        text = event_text.describe(event, names).strip("- ")
-        if event.kind == Happening.ROLL or event.kind in _CHECKS:
-            aim = "hit" if event.kind == Happening.ROLL else "succeed"
-            text = f"{text[:-1]} ({chances(event.amount, event.detail) / DIE:.0%} to {aim})."
-        if event.kind == Happening.ROLL and lines and lines[-1].tone != "heading":
-            lines[-1] = StoryLine("plain", f"{lines[-1].text} Rolls {text}")
-        else:
-            lines.append(StoryLine(_TONES.get(event.kind, "plain"), text))
+        elif event.kind == Happening.SPOTTED and _sees(after, lookouts, event.subject, event.seat):
+            yield from (each for each in withheld if each.seat == event.subject)
+            yield event
+        is_withheld = event.kind == Happening.STEALTH_ROLL and not is_known(event, lookouts)
+        withheld = [event] if is_withheld and event.subject + event.amount < event.detail else []
+
+
+def _sees(position: Position, lookouts: list[int], seat: int, other: int) -> bool:
+    return seat in lookouts and bool(sight_of(position, seat) >> other & 1)
+
+
+def _lines(events: Sequence[Event], names: Names) -> list[StoryLine]:
+    lines: list[StoryLine] = []
+    for is_term, run in groupby(events, lambda event: event.kind == Happening.TERM):
+        if is_term:
+            lines.append(StoryLine("detail", event_text.terms_in_words(list(run), names)))
+            continue
+        for event in run:
+            text = event_text.describe(event, names).strip("- ")
+            if event.kind == Happening.ROLL or event.kind in _CHECKS:
+                aim = "hit" if event.kind == Happening.ROLL else "succeed"
+                text = f"{text[:-1]} ({chances(event.amount, event.detail) / DIE:.0%} to {aim})."
+            if event.kind == Happening.ROLL and lines and lines[-1].tone not in _NOT_DEEDS:
+                lines[-1] = StoryLine("plain", f"{lines[-1].text} Rolls {text}")
+            else:
+                lines.append(StoryLine(_TONES.get(event.kind, "plain"), text))
     return lines
 
 

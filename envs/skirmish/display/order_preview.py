@@ -1,6 +1,6 @@
 """An order tried out on a copy of the game, in which the turn cannot move on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -59,14 +59,36 @@ class OrderPreview:
         pending[seat] = states["characters"]["order"]["decision"][0, seat] != Decision.NOTHING
         return type(self)(self.game, states, seat)
 
+    def steps(self, choices: Sequence[int]) -> Iterator[tuple[Self, int, Self]]:
+        """These choices and those that they force, each with the draft before and after it."""
+        draft, due = self, list(choices)
+        while due:
+            action = due.pop(0)
+            following = draft.then(action)
+            yield draft, action, following
+            draft = following
+            if draft.decision != Decision.NOTHING and len(draft.legal) == 1:
+                due.insert(0, draft.legal[0])
+
     def after(self, choices: Sequence[int]) -> Self:
         """After these choices and those that they force."""
-        draft = self
-        for action in choices:
-            draft = draft.then(action)
-            while draft.decision != Decision.NOTHING and len(draft.legal) == 1:
-                draft = draft.then(draft.legal[0])
-        return draft
+        return [self, *(following for _, _, following in self.steps(choices))][-1]
+
+
+def counterpart(fellow: OrderPreview, seat: int, action: int) -> int:
+    """The action that is to a fellow what this one is to the seat: each uses its own item."""
+    game = fellow.game
+    kinds, first = game.names.kinds, int(game.rules[0]["offset"]["items"])
+    holders = fellow.state["items"]["holder"]
+    if (
+        game.action_kinds[action] != "item"
+        or holders[action - first] != seat
+        or seat == fellow.seat
+    ):
+        return action
+    owned = np.flatnonzero(holders[: len(kinds)] == fellow.seat).tolist()
+    copies = (first + item for item in owned if kinds[item] == kinds[action - first])
+    return next((copy for copy in copies if copy in fellow.legal), action)
 
 
 def states_of(state: Any) -> Array:

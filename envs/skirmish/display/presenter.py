@@ -6,19 +6,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from salle.envs.display.presenter import EVERYTHING, Json, Presenter, Question, StoryLine
-from salle.envs.events import EVERYONE, Event
+from salle.envs.display.presenter import Json, Outlook, Presenter, Question, StoryLine
+from salle.envs.events import Event
 from salle.envs.game import Observation
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
-from salle.envs.skirmish.display import narration, scenes
-from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.display import narration, recollection, scenes
+from salle.envs.skirmish.display.order_preview import OrderPreview, counterpart
 from salle.envs.skirmish.display.prompts import Prompter
-from salle.envs.skirmish.display.side_view import lookouts_of
+from salle.envs.skirmish.display.rehearsal import Rehearsal
+from salle.envs.skirmish.display.warnings import warning_of
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.observation import decoding, determinize
 from salle.envs.skirmish.observation.view import View
-from salle.envs.skirmish.terms import Decision
+from salle.envs.skirmish.terms import Decision, Stage
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,21 +30,24 @@ class SkirmishPresenter(Presenter):
 
     def __init__(self, game: Skirmish, players: Sequence[str]):
         super().__init__(game, players)
-        self._names = narration.by_role(game.names)
+        self._names = game.titles
         self._scenery, self._asker = scenes.Scenery(game, self._names), Prompter(game, self._names)
 
     def setting(self) -> Json:
         return scenes.setting_of(self.game, self._names)
 
-    def scene(self, position: Position, viewer: int) -> Json:
-        return self._scenery.scene(position, viewer)
+    def side_names(self) -> list[str]:
+        return scenes.side_names(self.game)
 
-    def tell(self, events: Sequence[Event], before: Position, viewer: int) -> list[StoryLine]:
-        lookouts = sum(1 << seat for seat in lookouts_of(before, viewer))
-        return narration.tell(events, EVERYONE if viewer == EVERYTHING else lookouts, self._names)
+    def scene(self, outlook: Outlook) -> Json:
+        return self._scenery.scene(outlook)
 
-    def question(self, position: Position, seat: int) -> Question:
-        return self._asker.question(OrderPreview.of(self.game, position, seat))
+    def tell(self, before: Outlook, events: Sequence[Event], after: Position) -> list[StoryLine]:
+        return narration.tell(before, events, after, self._names)
+
+    def question(self, outlook: Outlook, seat: int, fellows: Sequence[int] = ()) -> Question:
+        draft = OrderPreview.of(self.game, outlook.position, seat)
+        return self._asker.question(draft, Rehearsal(self.game, outlook, draft, fellows))
 
     def move_in_words(self, position: Position, seat: int, actions: Sequence[int]) -> str:
         return self._asker.move_in_words(OrderPreview.of(self.game, position, seat), actions)
@@ -64,6 +68,10 @@ class SkirmishPresenter(Presenter):
         return scenes.scene_in_words(setting, scene)
 
     @staticmethod
+    def gist(setting: Json, scene: Json) -> list[str]:
+        return scenes.gist(setting, scene)
+
+    @staticmethod
     def picture(setting: Json, scene: Json, viewer: int) -> "Image":
         from salle.envs.skirmish.display.image.scene_image import paint  # Pillow is slow to import
 
@@ -72,6 +80,18 @@ class SkirmishPresenter(Presenter):
     def round_of(self, position: Position) -> Hashable:
         board = position.state["board"]
         return int(board["turn"]), int(board["stage"]), int(board["refund"])
+
+    def recall(
+        self, before: Outlook, events: Sequence[Event], after: Position
+    ) -> recollection.Recollection:
+        return recollection.recall(before, events, after)
+
+    def orders_to_confirm(self, position: Position) -> bool:
+        return bool(position.state["board"]["stage"] == Stage.DECLARE)
+
+    def warning(self, position: Position, seat: int, actions: Sequence[int]) -> str:
+        draft = OrderPreview.of(self.game, position, seat)
+        return warning_of(draft, draft.after(actions), self._names)
 
     def next_choice(
         self, position: Position, seat: int, actions: Sequence[int]
@@ -87,12 +107,4 @@ class SkirmishPresenter(Presenter):
         return [other for other in in_step if alike >> other & 1 and other != seat]
 
     def counterpart(self, position: Position, seat: int, action: int, fellow: int) -> int:
-        """Each trooper uses its own copy of an item."""
-        kinds, first = self._names.kinds, int(self.game.rules[0]["offset"]["items"])
-        holders = position.state["items"]["holder"]
-        if self.game.action_kinds[action] != "item" or holders[action - first] != seat:
-            return action
-        owned = np.flatnonzero(holders[: len(kinds)] == fellow).tolist()
-        mask = position.observe(fellow)["action_mask"]
-        copies = (first + item for item in owned if kinds[item] == kinds[action - first])
-        return next((copy for copy in copies if mask[copy]), action)
+        return counterpart(OrderPreview.of(self.game, position, fellow), seat, action)

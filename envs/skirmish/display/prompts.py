@@ -10,12 +10,16 @@ from salle.envs.skirmish.display.choice_odds import is_attack, odds_of_choice
 from salle.envs.skirmish.display.help_text import gear_in_words
 from salle.envs.skirmish.display.narration import order_in_words
 from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.display.rehearsal import Rehearsal
+from salle.envs.skirmish.display.warnings import warning_of
 from salle.envs.skirmish.game import Skirmish
-from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Move, Stage, Way
+from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Fate, Move, Stage, Way
 
 QUICK = "Quick orders"
 _ODDS = (
-    "The odds are of the roll succeeding. Where more choices follow, they are the best on offer."
+    "The odds are of the roll succeeding, if the foes stand as they are: their secret orders can "
+    "change them. Where more choices follow, they are the best on offer. A ~ marks odds that "
+    "depend on what is out of sight, which is taken to be as it was last known."
 )
 _GROUPS = (QUICK, "Abilities", "Fight", "Move", "Stealth", "Talk", "Other", "")
 _TABLES = {"character": "characters", "zone": "zones", "item": "items", "barrier": "barriers"}
@@ -49,8 +53,9 @@ class Prompter:
             attack_in_words(a.boost) for a in self._rules.attacks[: len(names.attacks)]
         ]
 
-    def question(self, draft: OrderPreview) -> Question:
-        options = [self._option(draft, action) for action in draft.legal]
+    def question(self, draft: OrderPreview, rehearsal: Rehearsal) -> Question:
+        self._rehearsal, self._draft = rehearsal, draft
+        options = [self._option(draft, action, []) for action in draft.legal]
         options.sort(key=_rank)
         if draft.decision == Decision.VERB:
             options = [*self._quick_attacks(draft), *self._quick_moves(draft), *options]
@@ -60,16 +65,17 @@ class Prompter:
         return {"prompt": prompt, "options": options, "odds_meaning": _ODDS, "notes": notes}
 
     def move_in_words(self, draft: OrderPreview, choices: Sequence[int]) -> str:
-        """The order, with whatever was chosen apart from it."""
+        """The order as far as it has got, with whatever was chosen apart from it."""
         is_declaring, parts = int(draft.view["facts"]["stage"]) == Stage.DECLARE, []
-        for action in choices:
-            is_free = draft.decision == Decision.VERB and action in (Move.RELEASE, Move.YELL)
-            if action != Move.WAIT and draft.decision in _ANSWERS:
-                parts.append(_ANSWERS[draft.decision].format(self._label(draft, action)))
+        for asked, action, _ in (steps := list(draft.steps(choices))):
+            is_free = asked.decision == Decision.VERB and action in (Move.RELEASE, Move.YELL)
+            if action != Move.WAIT and asked.decision in _ANSWERS:
+                parts.append(_ANSWERS[asked.decision].format(self._label(asked, action)))
             elif is_free or not is_declaring:
-                parts.append(self._label(draft, action))
-            draft = draft.after([action])
-        return ". ".join([*parts, *[order_in_words(draft.order, self._names)] * is_declaring])
+                parts.append(self._label(asked, action))
+        draft = steps[-1][-1] if steps else draft
+        has_order = is_declaring and draft.decision not in (Decision.VERB, Decision.DROP)
+        return ". ".join([*parts, *[order_in_words(draft.order, self._names)] * has_order])
 
     def _label(self, draft: OrderPreview, action: int) -> str:
         names, kind = self._names, self._game.action_kinds[action]
@@ -89,7 +95,8 @@ class Prompter:
         things = {"character": names.seats, "zone": names.zones, "item": names.kinds}
         return capital(things.get(kind, names.barriers)[action - self._first[kind]])
 
-    def _option(self, draft: OrderPreview, action: int) -> Option:
+    def _option(self, draft: OrderPreview, action: int, since: list[int]) -> Option:
+        """`since` are the choices, forced ones too, that led to this draft from the question's."""
         kind, target, group = self._game.action_kinds[action], None, ""
         if action == Move.WAIT:
             detail, group = DECLINING.get(draft.decision, DECLINING[Decision.VERB])[1], "Other"
@@ -108,11 +115,18 @@ class Prompter:
             index = action - self._first[kind]
             detail = getattr(self, f"_about_{kind}")(draft, index)
             target = None if kind == "item" else f"{kind}:{index}"
+        steps = list(draft.steps([action]))
+        names_more = any(forced != Move.WAIT for _, forced, _ in steps[1:])
+        odds = odds_of_choice(self._rehearsal, draft, action, since)
         return {
             "actions": [action],
-            "label": self._label(draft, action),
+            "label": self.move_in_words(draft, [action])
+            if names_more
+            else self._label(draft, action),
             "detail": detail,
-            "odds": odds_of_choice(draft, action),
+            "odds": odds.chance if odds else None,
+            "is_estimate": bool(odds and odds.is_estimate),
+            "warning": warning_of(self._draft, steps[-1][-1], self._names),
             "group": group if draft.decision == Decision.VERB else "",
             "target": target,
         }
@@ -131,8 +145,11 @@ class Prompter:
         row, order, rules = draft.view.zones[zone], draft.order, self._rules
         if draft.decision == Decision.AUDIENCE:
             return f"All {row.foes} foes there. Each one more makes it harder."
-        parts = [f"{counted(int(row.foes), 'foe')} there" if row.foes else "No foe seen there"]
-        if order.verb == Move.CHARGE and not row.foes and draft.decision == Decision.DESTINATION:
+        seen, remembered = self._foes_in(draft, zone)
+        parts = [f"{counted(seen, 'foe')} there"] * bool(seen)
+        parts += [f"{counted(remembered, 'foe')} last known there"] * bool(remembered)
+        parts = parts or ["No foe known there"]
+        if order.verb == Move.CHARGE and not seen and draft.decision == Decision.DESTINATION:
             parts[0] += ", so the blow falls only if its target goes there"
         if row.next and draft.decision != Decision.LANDING:
             here = draft.view.characters[draft.seat].status.zone
@@ -148,6 +165,14 @@ class Prompter:
         parts += [text for text, holds in flags.items() if holds]
         parts += [f"light {row.light:+}"] * bool(row.light)
         return f"{'; '.join(parts)}."
+
+    def _foes_in(self, draft: OrderPreview, zone: int) -> tuple[int, int]:
+        """As the side's board has them: those in sight, and those who are only remembered."""
+        rows = self._rehearsal.known["characters"][: len(self._names.seats)]
+        status = rows["status"]
+        is_there = (status["zone"] == zone) & (status["fate"] == Fate.STANDING)
+        seen = rows["seen"][is_there & (status["side"] != status["side"][draft.seat])] != 0
+        return int(seen.sum()), int((~seen).sum())
 
     def _about_way(self, row: Any, passage: Any) -> list[str]:
         parts = []
@@ -184,7 +209,7 @@ class Prompter:
             return
         going = draft.then(Move.MOVE)
         for action in going.legal:
-            option = self._option(going, action)
+            option = self._option(going, action, [int(Move.MOVE)])
             option["actions"] = [int(Move.MOVE), *[action] * (len(going.legal) > 1)]
             option["label"] = f"Move to the {self._names.zones[action - self._first['zone']]}"
             option["group"] = QUICK
@@ -202,12 +227,12 @@ class Prompter:
                 alike = self._names.roles[seat], rows["status"]["zone"][seat]
                 foe = alike if rows["trooper"][seat] else seat
                 if action in aiming.legal and (foe not in best or odds > best[foe][0]):
-                    best[foe] = odds, aiming, action, choices + [action] * (len(aiming.legal) > 1)
+                    best[foe] = odds, aiming, action, choices
         return [
-            self._option(aiming, action)
+            self._option(aiming, action, choices)
             | {
-                "actions": choices,
-                "label": order_in_words(aiming.then(action).order, self._names),
+                "actions": _unforced(draft, [*choices, action]),
+                "label": order_in_words(aiming.after([action]).order, self._names),
                 "group": QUICK,
             }
             for _, aiming, action, choices in best.values()
@@ -229,5 +254,12 @@ def _ways_to_aim(
         return
     for action in _PLAIN_ATTACKS.get(draft.decision, draft.legal[::-1]):
         if action in draft.legal:
-            chosen = [int(action)] * (len(draft.legal) > 1)
-            yield from _ways_to_aim(draft.then(action), choices + chosen)
+            yield from _ways_to_aim(draft.then(action), [*choices, int(action)])
+
+
+def _unforced(draft: OrderPreview, choices: list[int]) -> list[int]:
+    found = []
+    for action in choices:
+        found += [action] * (len(draft.legal) > 1)
+        draft = draft.then(action)
+    return found

@@ -1,16 +1,20 @@
 """The skirmish's map and characters as plain data, and that data in words."""
 
+from collections import Counter
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from salle.envs.display.presenter import Json, capital, counted
+from salle.envs.display.presenter import Json, Outlook, capital, counted, listed
 from salle.envs.position import Position
 from salle.envs.skirmish.bitsets import has
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.config.zone_map import Link
-from salle.envs.skirmish.display.help_text import CONDITIONS, gear_in_words, guide
+from salle.envs.skirmish.display.awareness import Awareness
+from salle.envs.skirmish.display.guide import guide
+from salle.envs.skirmish.display.help_text import CONDITIONS, gear_in_words
 from salle.envs.skirmish.display.image.map_layout import place, route
 from salle.envs.skirmish.display.named_view import (
     conditions_of,
@@ -40,6 +44,7 @@ _FALLS = {  # as seen from below, and from above
     "drop": ("out of reach above", "drop"),
     "below": ("above", "below"),
 }
+_IMPLIED = ("off guard", "sneaking")  # by not being Alert, and by being hidden or spotted
 _ITEM_COLUMNS = ("holder", "zone", "slot", "intent", "fastened", "expended", "concealed")
 
 
@@ -87,7 +92,7 @@ def setting_of(game: Skirmish, names: Names) -> Json:
         "characters": characters,
         "gear": {kind: gear_in_words(game, kind) for kind in names.kinds},
         "conditions": CONDITIONS,
-        "guide": guide(aims, any(each["trooper"] for each in characters), names.abilities),
+        "guide": guide(game, aims),
     }
 
 
@@ -137,14 +142,15 @@ class Scenery:
         self._described: dict[bytes, Json] = {}
         self._item = cache(self._describe_item)
 
-    def scene(self, position: Position, viewer: int) -> Json:
-        view, names = pooled_view(self._game, position, viewer), self._names
+    def scene(self, outlook: Outlook) -> Json:
+        view, names = pooled_view(self._game, outlook)[0], self._names
+        ties = Awareness(outlook.position, outlook.viewer).conditions(names.seats)
         facts, held, loose = view.facts, *self._items(view)
         last_turn = facts.turn + facts.turns_left
         return {
             "heading": "The game is over" if facts.ending else f"Turn {facts.turn} of {last_turn}",
             "characters": [
-                self._character(view, seat) | {"gear": held[seat]}
+                self._character(view, seat, ties.get(seat, [])) | {"gear": held[seat]}
                 for seat in range(len(names.seats))
             ],
             "zones": [
@@ -153,23 +159,32 @@ class Scenery:
                 for row, items in zip(view["zones"], loose, strict=False)
             ],
             "barriers": [
-                {"damage": int(row.damage) if row.seen else None, "broken": bool(row.broken)}
+                {"damage": int(row.damage), "broken": bool(row.broken)}
                 | ({"broken": False, "open": True} if is_open(row, self._rules, index) else {})
                 for index, row in enumerate(view.barriers[: len(names.barriers)])
             ],
+            "progress": self._progress(outlook.position),
         }
 
-    def _character(self, view: Any, seat: int) -> Json:
+    def _progress(self, position: Position) -> list[str]:
+        """Of each side that must hold a zone."""
+        held, sides = position.state["board"]["held"], self._rules["sides"]
+        return [
+            f"Held for {held[side]} of {needed} turns." if needed else ""
+            for side, needed in enumerate(sides["hold_turns"].tolist())
+        ]
+
+    def _character(self, view: Any, seat: int, ties: list[str]) -> Json:
         row = view.characters[seat]
         key = b"".join(row[part]["words"].tobytes() for part in ("order", "status", "moment"))
         key += row["bearing"]["words"].tobytes() + bytes([row["seen"], row["swayed"]])
         if key not in self._described:
             self._described[key] = self._describe_character(row)
-        described = self._described[key]
+        conditions = [*ties, *self._described[key]["conditions"]]
         if self._rules["has_effects"] or self._rules["latecomers"]:
-            more = effects_of(view, self._rules, self._names, seat)
-            described = described | {"conditions": [*described["conditions"], *more]}
-        return described | {"last_seen": None if row["seen"] else int(row["seen_on"])}
+            conditions += effects_of(view, self._rules, self._names, seat)
+        last_seen = None if row["seen"] else int(row["seen_on"])
+        return self._described[key] | {"conditions": conditions, "last_seen": last_seen}
 
     def _describe_character(self, row: Any) -> Json:
         status, order = row.status, row.order
@@ -183,7 +198,8 @@ class Scenery:
             "energy": int(status.energy) if is_known else None,
             "defence": int(row.bearing.defence) if is_known else None,
             "arms": ("ranged" if row.bearing.shoots else "melee") if row.bearing.armed else None,
-            "conditions": list(conditions_of(row, self._names, is_known)),
+            "conditions": ["alert"] * bool(is_known and status.alert)
+            + [each for each in conditions_of(row, self._names, is_known) if each not in _IMPLIED],
             "order": order_in_words(order, self._names) if has_order else None,
         }
 
@@ -216,8 +232,27 @@ class Scenery:
         return [self._names.kinds[item], ", ".join(note for note, holds in notes.items() if holds)]
 
 
+def side_names(game: Skirmish) -> list[str]:
+    names = []
+    for index, side in enumerate(SIDES):
+        cast = zip(game.names.roles, game.side_of_seat, strict=True)
+        roles = Counter(role for role, own in cast if own == index)
+        members = [role + f" x{count}" * (count > 1) for role, count in roles.items()]
+        names.append(f"{capital(side)} ({listed(members)})")
+    return names
+
+
+def gist(setting: Json, scene: Json) -> list[str]:
+    return [
+        f"{sheet['name']} is {now['fate']} in the {setting['zones'][now['zone']]['name']}, with "
+        + counted(now["injuries"], "injury", "injuries")
+        for sheet, now in zip(setting["characters"], scene["characters"], strict=True)
+    ]
+
+
 def scene_in_words(setting: Json, scene: Json) -> list[str]:
-    lines = [f"{scene['heading']}. {' '.join(setting['objectives'])}"]
+    aims = zip(setting["objectives"], scene.get("progress", ("", "")), strict=True)
+    lines = [" ".join(filter(None, [f"{scene['heading']}.", *chain(*aims)]))]
     for index, (zone, now) in enumerate(zip(setting["zones"], scene["zones"], strict=True)):
         light = now.get("light", zone["light"])
         notes = [zone["terrain"]] * (zone["terrain"] != "floor") + zone["hazards"]
@@ -253,6 +288,10 @@ def _ways_from(zone: int, setting: Json, scene: Json) -> list[str]:
                 kind = f"broken {kind}"
             elif link["barrier"] is not None and scene["barriers"][link["barrier"]].get("open"):
                 kind = "open door"
+            elif link["barrier"] is not None and (
+                wear := scene["barriers"][link["barrier"]]["damage"]
+            ):
+                kind += f", {wear} of {setting['barriers'][link['barrier']]['max_injuries']} damage"
             other = setting["zones"][link["zones"][is_upper]]["name"]
             ways.append(other + _in_brackets([kind] * (kind != "open")))
     return ways

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from salle.envs.display.presenter import EVERYTHING
+from salle.envs.display.presenter import EVERYTHING, Outlook
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
 from salle.envs.skirmish.display.order_preview import states_of
+from salle.envs.skirmish.display.recollection import Recollection, lookouts_of, members_of
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.terms import Fate
@@ -17,20 +18,9 @@ _PERSONAL = ("overlooks_me", "unready", "surprised_me", "duped", "dupes_me")
 _ANNEXES = {"characters": "effects", "items": "charges"}
 
 
-def members_of(position: Position, viewer: int) -> list[int]:
-    sides = position.side_of_seat
-    return [seat for seat, side in enumerate(sides) if viewer in (side, EVERYTHING)]
-
-
-def lookouts_of(position: Position, viewer: int) -> list[int]:
-    """The fallen report nothing, unless nobody else is left."""
-    members, fates = members_of(position, viewer), position.state["characters"]["status"]["fate"]
-    standing = [seat for seat in members if fates[seat] == Fate.STANDING]
-    return members if viewer == EVERYTHING else standing or members
-
-
-def pooled_view(game: Skirmish, position: Position, viewer: int) -> Any:
-    """A `View` in which each row comes from whoever knows best."""
+def pooled_view(game: Skirmish, outlook: Outlook) -> Array:
+    """An array of one `View`, in which each row comes from whoever knows best."""
+    position, viewer, recollection = outlook
     members = members_of(position, viewer) or [game.side_of_seat.index(viewer)]
     views = _views(game, position, members)
     lookouts = np.flatnonzero(np.isin(members, lookouts_of(position, viewer) or members))
@@ -53,7 +43,18 @@ def pooled_view(game: Skirmish, position: Position, viewer: int) -> Any:
         pooled["characters"][flag] = False
     if viewer == EVERYTHING:
         _show_the_rest(pooled[0], position.state)
-    return pooled[0]
+    elif recollection:
+        _remember(pooled[0], recollection)
+    return pooled
+
+
+def _remember(view: Any, known: Recollection) -> None:
+    rows = view["characters"][: len(known.characters)]
+    is_unseen = rows["seen"] == 0
+    rows["seen_on"][is_unseen] = known.characters["seen_on"][is_unseen]
+    for name in ("zone", "injuries", "fate", "side"):
+        rows["status"][name][is_unseen] = known.characters[name][is_unseen]
+    view["barriers"]["damage"], view["barriers"]["broken"] = known.damage, known.broken
 
 
 def _views(game: Skirmish, position: Position, seats: list[int]) -> Array:

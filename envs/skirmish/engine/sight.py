@@ -24,7 +24,7 @@ def survey(state: State, rules: Rules) -> None:
             state.zones_in_sight[origin] |= frontier
             for zone in range(rules.count.zones):
                 if within(frontier, zone) and distance <= rules.rulings.sight_range:
-                    found |= _seen_next(state, rules, zone)
+                    found |= seen_next(rules, zone, state.board.broken)
             frontier = 0
             for zone in range(rules.count.zones):
                 if within(found, zone) and ranges[zone] == NONE:
@@ -33,11 +33,11 @@ def survey(state: State, rules: Rules) -> None:
 
 
 @rule
-def _seen_next(state: State, rules: Rules, origin: int) -> Bits:
+def seen_next(rules: Rules, origin: int, broken: Bits) -> Bits:
     seen = rules.zones[origin].neighbours
     for zone in range(rules.count.zones):
         passage = rules.zones[origin].passages[zone]
-        smashed = passage.barrier != NONE and within(state.board.broken, passage.barrier)
+        smashed = passage.barrier != NONE and within(broken, passage.barrier)
         if passage.blocks_sight and not smashed:
             seen &= ~bit(zone)
     return seen

@@ -34,6 +34,13 @@ def sample_one(views: Array, rules: Array, states: Array) -> None:
     sample(views[0], rules[0], states[0])
 
 
+@kernel
+def rebuild_one(views: Array, rules: Array, states: Array) -> None:
+    """With whatever is unseen where it was last known."""
+    determinize(views[0], rules[0], states[0], False)
+    _pass_the_concealed(states[0], rules[0])
+
+
 @rule
 def sample(view: View, rules: Rules, state: State) -> None:
     """Fill a blank, seeded state. Everyone else is asked afresh whatever this stage asks."""

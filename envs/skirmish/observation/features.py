@@ -18,7 +18,9 @@ from salle.envs.skirmish.engine.actions.legal_moves import check_on, closed_to, 
 from salle.envs.skirmish.engine.actions.legal_targets import scene_of_attack
 from salle.envs.skirmish.engine.combat.attack_profile import (
     AttackProfile,
+    attack_bonus,
     blow_of,
+    defence_from,
     odds_of,
     range_to,
 )
@@ -59,6 +61,7 @@ _LAST_TURNS = 5
 _MOST_HARM = 20
 _MOST_HEALTH = 1000  # converts can take a side past its 100
 _ABOUT_WEAPONS = ABOUT_WEAPONS | 1 << Decision.DRAW
+_OFF_HAND = 1 << Decision.OFF_HAND_WEAPON | 1 << Decision.OFF_HAND_TARGET
 
 
 @rule
@@ -189,7 +192,7 @@ def _weigh_own_attacks(state: State, rules: Rules, view: View) -> None:
     attack, chosen = max(BASIC_ATTACK, order.attack), order.weapon
     if is_social(order.verb):
         attack, chosen = BASIC_ATTACK, NONE
-    elif decision == Decision.OFF_HAND_WEAPON or decision == Decision.OFF_HAND_TARGET:
+    elif within(_OFF_HAND, decision):
         attack, chosen = BASIC_ATTACK, order.off_hand_weapon
     elif decision == Decision.CHALLENGE or decision == Decision.CHALLENGE_WEAPON:
         attack, chosen = max(BASIC_ATTACK, order.challenge), NONE
@@ -213,10 +216,11 @@ def _weigh_blow(
     targets = targets_of(state, rules, blow, destination)
     if blow.charging:
         targets &= state.occupants[destination]
-    unweighed = foes
+    unweighed, is_off_hand = foes, within(_OFF_HAND, view.facts.decision)
     while unweighed:
         foe, unweighed = lowest(unweighed), unweighed & (unweighed - 1)
-        row, odds = view.characters[foe], odds_of(state, rules, blow, foe)
+        bonus = attack_bonus(state, rules, blow, foe) - rules.rulings.off_hand_penalty * is_off_hand
+        row, odds = view.characters[foe], chances(bonus, defence_from(state, rules, blow, foe))
         odds_now = odds * within(targets, foe)
         row.odds, row.odds_now = max(row.odds, odds), max(row.odds_now, odds_now)
         row.lethal_odds = max(row.lethal_odds, odds_now * _is_lethal(view, blow, foe))

@@ -1,4 +1,4 @@
-"""The features for stealth and social attacks: their odds, against those whom the viewer sees."""
+"""The features for stealth and social attacks: their odds, by what the viewer knows."""
 
 from salle.envs.jit.decorators import rule
 from salle.envs.skirmish.bitsets import bit, lowest, within
@@ -15,6 +15,7 @@ from salle.envs.skirmish.engine.stealth.difficulty import (
     owner_of,
 )
 from salle.envs.skirmish.engine.stealth.theft import can_conceal, can_steal
+from salle.envs.skirmish.observation.unseen_observers import needed_by_memory
 from salle.envs.skirmish.observation.view import View
 from salle.envs.skirmish.rules_record import Rules
 from salle.envs.skirmish.state import State
@@ -49,7 +50,7 @@ def weigh_intrigue(state: State, rules: Rules, view: View) -> None:
 
 @rule
 def stealth_odds(state: State, rules: Rules, seat: int, verb: int, item: int, heading: int) -> int:
-    """The faces that succeed against the best observer in sight. All do if no roll is due."""
+    """The faces that succeed against the best known observer. All do if no roll is due."""
     attempt, character = attempt_of(state, rules, seat, verb, item, heading), state.characters[seat]
     observers = observers_of(state, attempt) & seen_by(state, seat)
     if verb == Move.STEAL and owner_of(state, item) != NONE:
@@ -58,6 +59,8 @@ def stealth_odds(state: State, rules: Rules, seat: int, verb: int, item: int, he
         return 0
     observers = attentive(state, observers)
     needed, stealth = hardest(state, rules, attempt, observers)[1], character.stealth
+    if verb == Move.SNEAK:
+        needed = max(needed, needed_by_memory(state, rules, attempt))
     if needed <= stealth.beaten_as_known and not is_searched_for(state, attempt, observers):
         is_unseen = observers & watchers_of(state, seat, attempt.zone) == 0
         if (stealth.verb, stealth.gear) == (verb + 0, item + 0) if is_sleight(verb) else is_unseen:

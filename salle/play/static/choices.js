@@ -13,15 +13,24 @@ export function questionPanel(state, hint, deeds) {
     members.map((option) => optionButton(option, hint, deeds)),
   ];
   return [
-    el(".asking", {}, el("h2", { tabindex: -1 }, question.prompt), tools(state, deeds), groupSize(question)),
+    el(".asking", {}, el("h2", { tabindex: -1 }, question.prompt), tools(state, deeds), groupSize(question, deeds)),
     el(
       ".options",
       {},
       hint && hintBox(hint, deeds),
       groupedBy(options, (option) => option.group).map(group),
+      question.orders.length > 0 && el("ul.orders", {}, question.orders.map(givenOrder)),
       options.some((option) => option.odds !== null) && el("small.odds-meaning", {}, question.odds_meaning),
     ),
   ];
+}
+
+function givenOrder({ who, text, warning }) {
+  return el("li", {}, el("b", {}, `${who}: `), text, warning && el("small.warning", {}, warning));
+}
+
+function oddsOf(option) {
+  return el("span.odds", {}, option.is_estimate && "~", percent(option.odds));
 }
 
 function tools({ question, adviser }, deeds) {
@@ -32,7 +41,7 @@ function tools({ question, adviser }, deeds) {
   return el(
     ".tools",
     {},
-    tool("h", "Hint", `See what ${adviser} would do`, deeds.hint),
+    !question.orders.length && tool("h", "Hint", `See what ${adviser} would do`, deeds.hint),
     question.can_undo && tool("b", "Back", "Take back the last choice", deeds.undo),
     others.length > 0 && tool("n", "Next", "Give another character its order first", () => deeds.select(following)),
     question.waiting.length > 1 &&
@@ -40,11 +49,12 @@ function tools({ question, adviser }, deeds) {
   );
 }
 
-function groupSize({ fellows }) {
+function groupSize({ fellows, count: chosen }, deeds) {
   if (!fellows.length) return null;
   const all = fellows.length + 1;
-  const size = (count) => el("option", { value: count }, count === all ? `all ${all}` : `${count} of ${all}`);
-  const sizes = el("select", { id: "group-size" }, times(all, (fewer) => size(all - fewer)));
+  const size = (count) => el("option", { value: count, selected: count === chosen }, count === all ? `all ${all}` : `${count} of ${all}`);
+  const onchange = (event) => deeds.gather(Number(event.target.value));
+  const sizes = el("select", { id: "group-size", onchange }, times(all, (fewer) => size(all - fewer)));
   return el("label.group-size", {}, "Give this order to ", sizes, " who are alike");
 }
 
@@ -62,11 +72,12 @@ function optionButton(option, hint, deeds) {
     onblur: point(false),
   };
   return el(
-    "button.option",
+    option.actions.length ? "button.option" : "button.option.confirm",
     attributes,
     el("kbd", {}, key),
     el("b", {}, option.label),
-    option.odds !== null && el("span.odds", {}, percent(option.odds)),
+    option.odds !== null && oddsOf(option),
+    option.warning && el("small.warning", {}, option.warning),
     el("small", {}, option.detail, leaning >= 0.005 && el("em", {}, ` ${hint.adviser}: ${percent(leaning)}`)),
   );
 }
@@ -105,21 +116,25 @@ export function markBoard(board, { question }, deeds) {
       if (part.matches(".member") && !part.querySelector(".remark")) part.append(el("small.remark", {}, note));
     });
   }
+  // Only the zone itself stands for going there.
+  for (const part of board.querySelectorAll(".token, .feature[data-target]")) {
+    part.onclick = (event) => event.stopPropagation();
+  }
   for (const [seat] of question.waiting) {
     mark(`character:${seat}`, (part) => {
       part.classList.add("waiting");
       part.onclick = once(() => deeds.select(seat));
     });
   }
-  mark(`character:${question.seat}`, (part) => part.classList.add("asked"));
+  if (!question.orders.length) mark(`character:${question.seat}`, (part) => part.classList.add("asked"));
   bringIntoView(board.querySelector(".token.asked"));
   for (const option of question.options.filter(({ target }) => target)) {
     mark(option.target, (part) => {
       if (part.classList.contains("offered")) return;
       part.classList.add("offered");
-      part.title = `${option.label}. ${option.detail}`;
+      part.title = `${option.label}. ${option.warning} ${option.detail}`;
       part.onclick = once(() => deeds.play(option.actions));
-      if (option.odds !== null && !part.matches(".member")) part.append(el("span.odds", {}, percent(option.odds)));
+      if (option.odds !== null && !part.matches(".member")) part.append(oddsOf(option));
     });
   }
 }

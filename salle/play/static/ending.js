@@ -9,7 +9,7 @@ function verdictOf({ score, opponent }) {
 }
 
 export function endingPanel(state, deeds) {
-  const review = el(".review", { "aria-busy": true }, el("p", {}, "Weighing your moves…"));
+  const review = el(".review", { "aria-busy": true }, el("p", {}, "Weighing your moves. The first review compiles some code, which takes up to half a minute."));
   request("review")
     .then((moves) => setChildren(review, costlyMoves(moves, deeds)))
     .catch((error) => setChildren(review, error.message))

@@ -13,25 +13,36 @@ const byId = (id) => document.getElementById(id);
 let state = null;
 let viewer = null;
 
+const PATIENCE_MS = 400;
+
 const deeds = {
-  play: (actions) => send("move", { actions, count: Number(byId("group-size")?.value ?? 1) }),
+  play: (actions) => send("move", { actions, count: state.question.count }, `Waiting for ${state.opponent} to choose…`),
+  gather: (count) => send("gather", { count }, "Working out the odds…"),
   undo: () => send("undo"),
   select: (seat) => send("select", { seat }),
-  delegate: () => send("delegate"),
-  hint: () => attempt(async () => showChoices(await request("hint", { stamp: state.stamp }))),
+  delegate: () => send("delegate", {}, `Waiting for ${state.adviser} to give the orders…`),
+  hint: () => attempt(async () => showChoices(await request("hint", { stamp: state.stamp })), `Asking ${state.adviser}…`),
   point: (target, isOn) => partsFor(byId("board"), target).forEach((part) => part.classList.toggle("lifted", isOn)),
-  setUp: () => showSetup(state, (settings) => send("new", settings)),
-  watch: (decision) => attempt(async () => showReplay(new Viewer(await request("replay.json"), state.side, decision))),
+  setUp: () =>
+    showSetup(state, (settings) =>
+      send("new", settings, `Getting ${settings.opponent} ready. Its first game compiles some code, which can take a minute.`),
+    ),
+  watch: (decision) =>
+    attempt(async () => {
+      showReplay(new Viewer(await request("replay.json"), state.side, decision));
+      history.pushState("replay", ""); // so that the browser's Back leads to the result
+    }, "Making the replay…"),
 };
 
-function send(path, command) {
-  return attempt(async () => show(await request(path, { ...command, stamp: state.stamp })));
+function send(path, command, wait) {
+  return attempt(async () => show(await request(path, { ...command, stamp: state.stamp })), wait);
 }
 
-/** One request at a time. If another tab has played, this one catches up. */
-async function attempt(work) {
+/** One request at a time, with a word on any that is slow. If another tab has played, this one catches up. */
+async function attempt(work, wait = "Working out the choices…") {
   if (document.body.ariaBusy) return;
   document.body.ariaBusy = "true";
+  const timer = setTimeout(() => (byId("waiting").textContent = wait), PATIENCE_MS);
   try {
     await work();
     byId("notice").textContent = "";
@@ -39,6 +50,8 @@ async function attempt(work) {
     byId("notice").textContent = error.message;
     if (error.isStale) show(await request("state"));
   } finally {
+    clearTimeout(timer);
+    byId("waiting").textContent = "";
     document.body.ariaBusy = null;
   }
 }
@@ -56,13 +69,11 @@ function show(answer) {
   if (state.question) markBoard(byId("board"), state, deeds);
   showChoices(null);
   showStory(byId("story"), story, firstNew);
-  if (hasNews) byId("announcer").textContent = story.slice(firstNew).map(([, text]) => text).join(" ");
+  if (hasNews) byId("announcer").textContent = story.slice(firstNew).filter(([tone]) => tone !== "detail").map(([, text]) => text).join(" ");
 }
 
 function showChoices(hint) {
-  const chosenSize = hint && byId("group-size")?.value;
   setChildren(byId("choices"), state.question ? questionPanel(state, hint, deeds) : endingPanel(state, deeds));
-  if (chosenSize) byId("group-size").value = chosenSize;
   byId("choices").querySelector("h2").focus({ preventScroll: true });
 }
 
@@ -84,7 +95,7 @@ function moveFocus(step) {
 function press(event) {
   const isTyping = byId("dialog").open || event.target.matches("select");
   if (!state || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (viewer) return event.key === "Escape" ? showReplay(null) : viewer.press(event);
+  if (viewer) return event.key === "Escape" ? history.back() : viewer.press(event);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const key = event.key === "Backspace" ? "b" : event.key.toLowerCase();
   const button = [...byId("choices").querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
@@ -98,6 +109,7 @@ function press(event) {
 document.addEventListener("keydown", press);
 byId("show-guide").onclick = () => showGuide(state);
 byId("show-setup").onclick = deeds.setUp;
-byId("leave-replay").onclick = () => showReplay(null);
-await attempt(async () => show(await request("state")));
+byId("leave-replay").onclick = () => history.back();
+addEventListener("popstate", () => showReplay(null));
+await attempt(async () => show(await request("state")), "Setting up. The first game compiles some code.");
 if (state?.is_first_move) showGuide(state);

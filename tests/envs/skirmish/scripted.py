@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 from salle.envs.position import Position
 from salle.envs.registry import load_game
+from salle.envs.skirmish.display.event_text import describe
+from salle.envs.skirmish.display.recollection import is_known
 from salle.envs.skirmish.terms import Decision, Happening, Stream
 
 HIT, MISS = 20, 1
@@ -330,7 +332,8 @@ class Fighter:
     def story(self):
         """What it was told of the last turn, with characters named as tests name them."""
         script, seats = self.script, self.script.game.names.seats
-        told = "\n".join(script.position.transcript([self.seat]))
+        events = (each for each in script.position.events if is_known(each, [self.seat]))
+        told = "\n".join(filter(None, (describe(each, script.game.names) for each in events)))
         return re.sub(r"(red|blue)_\d+", lambda seat: script.name_of(seats.index(seat[0])), told)
 
     def has(self, slot):

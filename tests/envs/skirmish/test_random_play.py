@@ -134,7 +134,8 @@ def test_every_verb_decision_and_kind_of_event_occurs_and_has_words():
                 played.add(game.action_names[action])
                 position.step(action)
             happened |= {event.kind for event in position.events}
-            assert len(position.transcript()) == len(position.events)
+            deeds = [event for event in position.events if event.kind != Happening.TERM]
+            assert len(position.transcript()) == len(deeds)
     tavern = load_game("skirmish")
     assert happened == set(Happening)
     assert set(Decision) - asked == {Decision.NOTHING}

@@ -176,4 +176,6 @@ def test_an_unequal_side_and_a_stall_are_found():
 
 
 def test_too_few_games_decide_nothing():
-    assert {each["verdict"] for each in findings(*played("duel", pairs=5), "bots")} == {"undecided"}
+    assert {each["verdict"] for each in findings(*played("duel", pairs=12), "bots")} == {
+        "undecided"
+    }

@@ -30,7 +30,7 @@ def saved():
 def test_a_file_is_small_and_versioned_and_plays_again(name):
     save_replay("game.json", replay_of(name))
     stored = json.loads(Path("game.json").read_text())
-    assert (stored["format"], stored["seed"]) == (1, 3)
+    assert (stored["format"], stored["seed"]) == (2, 3)
     assert load_game(stored["rules"]).settings == load_game(name).settings
     assert Path("game.json").stat().st_size < 100_000
     assert load_replay("game.json") == replay_of(name)
@@ -46,7 +46,7 @@ def test_each_stored_scene_is_the_one_that_was_seen(name):
         for at in range(played.decisions, step["decision"]):
             played.play(stored["seats"][at], stored["actions"][at])
         for viewer, shown in enumerate(views):
-            assert shown[number].scene == played.presenter.scene(played.position, viewer)
+            assert shown[number].scene == played.presenter.scene(played.outlook(viewer))
     assert played.position.over
     assert views[0] != views[1] != views[EVERYTHING]
 
@@ -133,7 +133,7 @@ def edited(**entries):
         (edited(checksum=None), "damaged: .* checksum"),
         (edited(steps=[]), "damaged: steps"),
         (edited(actions=["high"]), "damaged: actions.0"),
-        (edited(format=2), "format 2.* newer"),
+        (edited(format=3), "format 3.* newer"),
         (lambda text: "[1, 2]", "not a Salle replay"),
         (lambda text: "format = 1", "not a Salle replay"),
         (lambda text: "[" * 100_000, "not a Salle replay"),

@@ -33,7 +33,9 @@ def test_a_replay_steps_forwards_and_back_in_each_view(page, address_of, name):
         page.locator(".views button").nth(viewer).click()
         shown = list(frames(replay, viewer))[:last]
         told = [line.text for frame in shown for line in frame.told]
-        assert page.locator(".story li").all_text_contents() == told
+        assert (
+            page.locator(".story li:not(:has(*)), .story details > *").all_text_contents() == told
+        )
         expect(page.locator(".graph polyline")).to_have_count(2 if viewer == 2 else 1)
     page.keyboard.press("Home")
     assert board.inner_html() == start

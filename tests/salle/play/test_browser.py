@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
+from salle.envs.display.presenter import without_details
 from salle.eval.playing import Session
 from salle.eval.replays import load_replay, replay_page
 from salle.play import hosting
@@ -18,7 +19,7 @@ def sit(page, serve):
     """Opens the page on a new session, and puts away the guide that greets a newcomer."""
 
     def start(game, opponent="adept", **options):
-        session = Session(game, opponent, seed=3, **options)
+        session = Session(game, opponent, seed=3, confirms=True, **options)
         page.goto(serve(play_app(session)))
         expect(page.get_by_role("dialog")).to_contain_text("The aim")
         page.keyboard.press("Enter")
@@ -65,14 +66,18 @@ def test_a_whole_game(page, sit, name, choose):
     finish(page, session, choose)
     human_game = session.human_game
     expect(page.locator(".result")).to_contain_text(f"You score {human_game.score:.0%}")
-    expect(page.locator("#story li")).to_have_text([line.text for line in session.state()["story"]])
+    told = page.locator("#story li:not(:has(details)), #story summary")
+    expect(told).to_have_text([line.text for line in without_details(session.state()["story"])])
     assert human_game.review
     expect(page.locator(".costly small")).to_have_text(
         [f"Better: {move['better']}" for move in human_game.review]
     )
     page.locator(".costly").first.press("Enter")
     expect(page.locator(".viewer .next")).to_contain_text(human_game.review[0]["played"])
-    page.keyboard.press("Escape")
+    page.get_by_role("button", name="First step").click()
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.go_back()
     expect(page.locator(".result")).to_be_visible()
 
 
@@ -98,8 +103,9 @@ def test_a_hint_can_be_played(page, sit):
 
 def test_troopers_are_sent_across_the_map_together(page, sit):
     sit("skirmish:gatehouse", "random", side="blue")
-    act(page, page.get_by_role("button", name="Spear").click)
-    page.select_option("#group-size", "3")
+    act(page, page.get_by_role("button", name="Spear").first.click)
+    act(page, page.select_option, "#group-size", "3")
+    expect(page.locator("#choices h2")).to_be_focused()
     act(page, page.locator(".zone.offered", has_text="stairs").locator(".title").click)
     expect(page.locator(".member", has=page.locator(".order"))).to_contain_text("Guard ×3")  # noqa: RUF001
     act(page, page.keyboard.press, "b")
@@ -162,3 +168,45 @@ def test_long_names_full_of_markup_stay_text_and_fit_a_phone(page, sit, rules):
     check("#story")
     page.get_by_role("button", name="Watch the replay").click()
     check(".viewer .board")
+
+
+def test_a_click_on_a_token_does_not_fall_through_to_its_zone(page, sit):
+    session = sit("skirmish:gatehouse", "random", side="blue")
+    act(page, page.get_by_role("button", name="Spear").first.click)
+    stamp = session.human_game.stamp
+    tokens = page.locator(".zone.offered .token:not(.waiting):not(.offered)")
+    assert tokens.count()
+    tokens.first.click()
+    page.keyboard.press("h")
+    page.wait_for_selector(".hint")
+    assert session.human_game.stamp == stamp
+
+
+def test_a_slow_answer_says_what_it_waits_for(page, sit):
+    sit("duel")
+    page.route("**/api/move", lambda route: None)
+    page.keyboard.press("1")
+    expect(page.locator("#waiting")).to_have_text("Waiting for adept to choose…")
+
+
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
+  .filter((part) => part.checkVisibility())
+  .filter((part) => [...part.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+  .map((part) => parseFloat(getComputedStyle(part).fontSize)))"""
+
+
+@pytest.mark.parametrize("name", ["duel:schools", "skirmish:gatehouse"])
+def test_a_phone_shows_the_story_beside_the_choices_in_text_that_can_be_read(page, sit, name):
+    page.set_viewport_size(PHONE)
+    session = sit(name, "greedy")
+    while not session.human_game.over:
+        assert page.evaluate(SMALLEST_TEXT) >= 12
+        expect(page.locator("#story .new").first).to_be_in_viewport()
+        expect(page.locator("button.option").first).to_be_in_viewport()
+        is_crowd = len(session.state()["question"]["waiting"]) > 1
+        act(page, page.keyboard.press, "a" if is_crowd else "1")
+    page.get_by_role("button", name="Watch the replay").click()
+    page.get_by_role("button", name="Last step").click()
+    for part in (".viewer .story .end", ".viewer .steps"):
+        expect(page.locator(part)).to_be_in_viewport()
+    assert page.evaluate(SMALLEST_TEXT) >= 12

@@ -9,7 +9,7 @@ from PIL import Image
 
 from salle.envs.display.presenter import Json
 from salle.envs.playbook import Prospects
-from salle.envs.skirmish.display import narration, scenes
+from salle.envs.skirmish.display import scenes
 from salle.envs.skirmish.display.image import scene_image
 from salle.envs.skirmish.display.image.view_image import Annotations, Sightline
 from salle.envs.skirmish.game import Skirmish
@@ -26,9 +26,7 @@ def paint(game: Skirmish, state: Any, prospects: Sequence[Prospects]) -> Image.I
         for line in textwrap.wrap(_in_words(each), _LINE_LENGTH, subsequent_indent=" " * 6)
     ]
     marks = Annotations(list(_sightlines(game, prospects)), notes)
-    return scene_image.paint(
-        scenes.setting_of(game, narration.by_role(game.names)), _scene(game, state), marks
-    )
+    return scene_image.paint(scenes.setting_of(game, game.titles), _scene(game, state), marks)
 
 
 def _in_words(own: Prospects) -> str:

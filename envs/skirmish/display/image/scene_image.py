@@ -59,12 +59,22 @@ def _character(sheet: Json, now: Json, places: list[str]) -> Character:
         energy=now["energy"],
         defence=now["defence"],
         trooper=sheet["trooper"],
-        conditions=tuple(now["conditions"]),
+        conditions=_conditions(now),
         items=_items(now["gear"]),
         order=now["order"],
         odds=0,
         threat=0,
     )
+
+
+def _conditions(now: Json) -> tuple[str, ...]:
+    """With the words by which a token's look is chosen."""
+    conditions = [each for each in now["conditions"] if each != "alert"]
+    is_hidden = any(each.startswith("hidden") for each in conditions)
+    is_spotted = any(each.startswith("spotted") for each in conditions)
+    is_calm = now["defence"] is not None and "alert" not in now["conditions"]
+    looks = ["sneaking"] * (is_hidden and not is_spotted) + ["off guard"] * is_calm
+    return tuple(dict.fromkeys(conditions + looks))
 
 
 def _zone(zone: Json, now: Json) -> Zone:

@@ -156,12 +156,23 @@ def attack_bonus(state: State, rules: Rules, blow: AttackProfile, target: int) -
     for index in range(character.form.boost_count):
         if within(blow.boosts, index):
             bonus += bonus_against(rules.kinds[character.form.boosts[index]].boost.bonuses, cover)
-    if has(blow.keywords, Keyword.PARRY):
-        parried = state.characters[target].status.parried if target < FIRST_BARRIER else 0
-        bonus -= rules.rulings.parry_fatigue * max(character.status.parries, parried)
-    if has(blow.keywords, Keyword.LONG_RANGE):
-        bonus -= max(0, range_to(state, rules, seat, target) - 1)
+    bonus -= parry_penalty(state, rules, blow, target) + range_penalty(state, rules, blow, target)
     return bonus - knocked_penalty(state, rules, seat)
+
+
+@rule
+def parry_penalty(state: State, rules: Rules, blow: AttackProfile, target: int) -> int:
+    if not has(blow.keywords, Keyword.PARRY):
+        return 0
+    parried = state.characters[target].status.parried if target < FIRST_BARRIER else 0
+    return rules.rulings.parry_fatigue * max(state.characters[blow.seat].status.parries, parried)
+
+
+@rule
+def range_penalty(state: State, rules: Rules, blow: AttackProfile, target: int) -> int:
+    if not has(blow.keywords, Keyword.LONG_RANGE):
+        return 0
+    return max(0, range_to(state, rules, blow.seat, target) - 1)
 
 
 @rule

@@ -22,6 +22,7 @@ from salle.envs.skirmish.engine.combat.wounds import wound
 from salle.envs.skirmish.engine.derived_stats import injuries_left, uncover
 from salle.envs.skirmish.engine.dice import d20, throw
 from salle.envs.skirmish.engine.fortune import surprise_of, tally_attack
+from salle.envs.skirmish.engine.roll_terms import itemise_attack
 from salle.envs.skirmish.engine.sight import expose, is_unready, reveal, tell
 from salle.envs.skirmish.engine.stealth.witnesses import provoke, witness_attack
 from salle.envs.skirmish.engine.world.inventory import can_be_disarmed, kind_of
@@ -66,6 +67,8 @@ def roll_to_hit(
     else:
         tell(state, log, Happening.ATTACK, seat, target, blow.attack, blow.weapon)
     tell(state, log, Happening.ROLL, seat, die, bonus, defence)
+    if log.enabled:
+        itemise_attack(state, rules, log, blow, target, attackers, modifier)
     if not blow.manner:
         witness_attack(state, rules, log, band, target)
     return die + bonus - defence
@@ -201,7 +204,7 @@ def _overflow(
             kinds = special | keywords & Keyword.TEMPORARY_DAMAGE
             unblockable = not blow.manner and _is_helpless(state, rules, victim, blow.seat)
             swayer = blow.seat if blow.manner else 0
-            wound(state, rules, victim, share, kinds, unblockable, swayer, blow.manner)
+            wound(state, rules, log, victim, share, kinds, unblockable, swayer, blow.manner)
             if rules.count.abilities and not blow.manner:
                 _note_assailant(state, victim, blow.seat, room if special & TAKES_OUT else share)
         injuries, specials = injuries - share, specials & ~special

@@ -21,6 +21,7 @@ _OVERKILL = 500  # more than anyone can take, and few enough for an observation 
 def wound(
     state: State,
     rules: Rules,
+    log: Log,
     victim: int,
     injuries: int,
     keywords: Bits,
@@ -50,6 +51,8 @@ def wound(
         moment.unblockable |= unblockable and not manner
         return
     rank = injuries + _SEVER_RANK * severs + _KNOCKOUT_RANK * (ko or kill)
+    if severity(worst):
+        tell(state, log, Happening.CAPPED, victim, 0, 0, 0)
     if rank < severity(worst):
         return
     moment.ties = moment.ties + 1 if rank == severity(worst) else 1

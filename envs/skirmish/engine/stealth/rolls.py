@@ -9,6 +9,7 @@ from salle.envs.skirmish.engine.combat.guards import intercept
 from salle.envs.skirmish.engine.derived_stats import refresh
 from salle.envs.skirmish.engine.dice import d20, draw_lots
 from salle.envs.skirmish.engine.fortune import surprise_of, tally
+from salle.envs.skirmish.engine.roll_terms import itemise_stealth
 from salle.envs.skirmish.engine.sides import enemies_of, side_of
 from salle.envs.skirmish.engine.sight import (
     confide,
@@ -157,6 +158,7 @@ def roll_against(state: State, rules: Rules, log: Log, attempt: Attempt, observe
         defence = watchfulness(state, rules, attempt, observer)
         confide(state, log, Happening.STEALTH_ROLL, attempt.seat, die, bonus, defence)
         only_if_they_see(state, log, observer)
+        itemise_stealth(state, rules, log, attempt, observer)
     return die
 
 

@@ -50,7 +50,8 @@ def _imperil(
     if die + bonus >= defence:
         character.flux.knocked |= has(keywords, Keyword.KNOCK)
         if not has(keywords, Keyword.UNDAMAGING):
-            wound(state, rules, victim, injuries, keywords.core, character.status.unready != 0)
+            is_helpless = character.status.unready != 0
+            wound(state, rules, log, victim, injuries, keywords.core, is_helpless)
 
 
 @rule

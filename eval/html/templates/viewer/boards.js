@@ -15,11 +15,16 @@ export function showBoard(holder, family, setting, scene, viewer) {
 
 /** Lines from number `firstNew` on are marked as news, and scrolled into view. */
 export function showStory(list, lines, firstNew) {
-  const entry = ([tone, text], index) => el(`li.${tone}.${index < firstNew ? "old" : "new"}`, {}, text);
-  list.replaceChildren(...lines.map(entry));
-  const news = list.children[firstNew];
+  const entry = ([tone, text], index) => {
+    if (tone === "detail") return [];
+    const [nextTone, detail] = lines[index + 1] ?? [];
+    const content = nextTone === "detail" ? el("details", {}, el("summary", {}, text), el("small", {}, detail)) : text;
+    return el(`li.${tone}.${index < firstNew ? "old" : "new"}`, {}, content);
+  };
+  list.replaceChildren(...lines.flatMap(entry));
+  const news = list.querySelector(".new");
   const isOver = lines.at(-1)?.[0] === "end";
-  list.scrollTop = news && !isOver ? news.offsetTop - list.clientHeight / 5 : list.scrollHeight;
+  list.scrollTop = news && !isOver ? news.offsetTop - list.clientHeight / 20 : list.scrollHeight;
 }
 
 export function guideOf(setting) {

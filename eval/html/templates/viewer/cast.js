@@ -22,10 +22,26 @@ export function bandsOf(setting, scene) {
 
 const isDown = (band) => !["standing", "expected"].includes(band.fate);
 
+const has = (band, start) => band.conditions.some((condition) => condition.startsWith(start));
+const isHidden = (band) => (has(band, "hidden") || has(band, "sneaking")) && !has(band, "spotted");
+const MARKED = ["alert", "hidden", "spotted"]; // these have a look of their own
+
+function marks(band) {
+  if (band.fate !== "standing") return null;
+  const hasMore = band.conditions.some((condition) => !MARKED.some((start) => condition.startsWith(start)));
+  return el(
+    "span.marks",
+    {},
+    has(band, "spotted") && el("b.flag.spotted", { "aria-label": "Spotted" }, icon("eye")),
+    has(band, "alert") && el("b.flag.alert", { "aria-label": "Alert" }, "!"),
+    hasMore && el("b.flag.more", { "aria-label": "It has other conditions" }, "+"),
+  );
+}
+
 function looksOf(band) {
   const flags = { down: isDown(band), unseen: band.last_seen !== null || band.fate === "expected" };
   const looks = Object.keys(flags).filter((flag) => flags[flag]);
-  return [`side-${band.side}`, ...looks, band.conditions.includes("sneaking") ? "sneaking" : ""];
+  return [`side-${band.side}`, ...looks, isHidden(band) ? "sneaking" : ""];
 }
 
 function health(band) {
@@ -52,7 +68,7 @@ export function token(setting, band) {
     el("span.name", {}, name),
     el("span.initials", {}, [...name].slice(0, 2).join(""), name.match(/ (\d+)$/)?.[1]),
     band.count > 1 ? el("b", {}, `×${band.count}`) : health(band),
-    band.fate === "standing" && band.conditions.length > 0 && el("b.flag", {}, "!"),
+    marks(band),
   );
 }
 
@@ -75,7 +91,7 @@ export function gearChips(setting, items) {
 
 function conditionChip(setting, condition) {
   const [, meaning] = Object.entries(setting.conditions).find(([key]) => condition.startsWith(key)) ?? [];
-  return el("span.condition", { title: meaning }, condition);
+  return el(condition.startsWith("spotted") ? "span.condition.spotted" : "span.condition", { title: meaning }, condition);
 }
 
 function entry(setting, band) {
@@ -104,14 +120,14 @@ function entry(setting, band) {
   );
 }
 
-export function roster(setting, bands) {
+export function roster(setting, scene, bands) {
   const column = (objective, side) => {
     const members = bands.filter((band) => band.side === side);
     members.sort((a, b) => (a.fate !== "standing") - (b.fate !== "standing"));
     return el(
       `section.side-${side}`,
       {},
-      el("p.aim", {}, icon("flag"), objective),
+      el("p.aim", {}, icon("flag"), objective, " ", scene.progress?.[side]),
       el("ul", {}, members.map((band) => entry(setting, band))),
     );
   };

@@ -18,6 +18,7 @@ export function drawDuel(setting, scene, viewer) {
     {},
     plate(setting, scene, far),
     hand(setting, scene, far, "far"),
+    heldOrLaid(setting, scene.fighters[far]),
     el(".centre", {}, centre),
     hand(setting, scene, near, "near"),
     plate(setting, scene, near),
@@ -60,6 +61,11 @@ function hand(setting, scene, side, place) {
     ...times(fighter.hand_size - fighter.hand.length, cardBack),
   ];
   return el(`.hand.${place}`, {}, cards.map((card) => el(".slot", {}, card)));
+}
+
+function heldOrLaid(setting, fighter) {
+  const names = (fighter.held_or_laid ?? []).map((kind) => setting.cards[kind].name);
+  return names.length > 0 && el("small.either", {}, `In that hand, or face down: ${names.join(", ")}`);
 }
 
 function calledLines(setting, scene) {

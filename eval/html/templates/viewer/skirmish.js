@@ -21,7 +21,7 @@ export function drawSkirmish(setting, scene) {
     setting.links.filter((link) => link.kind in WAYS).map((link) => signpost(setting, scene, link)),
   );
   const ground = el(".ground", {}, el(".turn", {}, scene.heading), el(".scroller", {}, map));
-  return el(".skirmish", {}, ground, roster(setting, bands));
+  return el(".skirmish", {}, ground, roster(setting, scene, bands));
 }
 
 function placed([x, y]) {
@@ -46,8 +46,10 @@ function signpost(setting, scene, link) {
     title: [link.name, about, state && wear(setting, scene, link.barrier)].filter(Boolean).join(": "),
     "data-target": state && `barrier:${link.barrier}`,
   };
+  const isDamaged = state?.damage > 0 && !state.broken;
+  const damage = isDamaged && el("b", {}, `${state.damage}/${setting.barriers[link.barrier].max_injuries}`);
   const label = el("span", {}, state?.broken ? "broken" : state?.open ? "open" : (link.name ?? kind));
-  return el(`.signpost.${link.kind}.${state?.broken || state?.open ? "broken" : ""}`, attributes, icon(WAYS[link.kind]), label);
+  return el(`.signpost.${link.kind}.${state?.broken || state?.open ? "broken" : ""}`, attributes, icon(WAYS[link.kind]), label, damage);
 }
 
 function wear(setting, scene, barrier) {

@@ -57,7 +57,12 @@ export class Viewer {
     const guide = el("details", {}, el("summary", {}, "How the game works"), guideOf(this.replay.setting));
     return el(
       ".salle.viewer",
-      { tabindex: 0, onkeydown: (event) => this.press(event) },
+      {
+        tabindex: 0,
+        onkeydown: (event) => this.press(event),
+        // Or Space would also press the button that has the focus.
+        onkeyup: (event) => event.key === " " && event.target.matches("button") && event.preventDefault(),
+      },
       this.replay.note && el("p.note", {}, this.replay.note),
       controls,
       el(".stage", {}, board, el("aside", {}, el(".column", {}, graph, next, story))),
@@ -98,14 +103,14 @@ export class Viewer {
   }
 
   press(event) {
-    const isOnButton = event.composedPath()[0].matches("button, summary");
+    const isOnSummary = event.composedPath()[0].matches("summary");
     const deed = {
       ArrowLeft: () => this.seek(this.step - 1),
       ArrowRight: () => this.seek(this.step + 1),
       Home: () => this.seek(0),
       End: () => this.seek(this.last),
       v: () => this.look((this.viewer + 1) % (EVERYTHING + 1)),
-      " ": isOnButton ? undefined : () => this.toggle(),
+      " ": isOnSummary ? undefined : () => this.toggle(),
     }[event.key];
     if (!deed || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

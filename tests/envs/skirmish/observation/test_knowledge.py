@@ -29,9 +29,9 @@ def test_someone_who_leaves_is_remembered_where_it_went():
 @pytest.mark.rule("Sight")
 def test_the_story_is_told_only_to_those_who_see_it():
     fight = scene(bob=blue("square"), edges=CURTAIN).turn(ann="rest", bob="move, gate")
-    assert "blue_0 moves to the gate." in fight.position.transcript([1])
-    assert not any("blue_0" in line for line in fight.position.transcript([0]))
-    assert any("red_0 rests" in line for line in fight.position.copy().transcript([0]))
+    assert "Bob moves to the gate." in fight.position.transcript([1])
+    assert not any("Bob" in line for line in fight.position.transcript([0]))
+    assert any("Ann rests" in line for line in fight.position.copy().transcript([0]))
 
 
 def test_a_pack_shows_only_to_its_owner():

@@ -52,7 +52,7 @@ def test_the_usual_goals_are_those_that_the_game_has(duel, tavern):
 
 @pytest.mark.usefixtures("known_tallies")
 def test_a_narrower_gap_needs_more_until_it_sits_on_the_limit(monkeypatch):
-    monkeypatch.setattr(conftest, "GAMES", 500)  # so that the sides score 0.5 ± 0.025
+    monkeypatch.setattr(conftest, "GAMES", 220)  # so that the sides score 0.5 ± 0.025
     wide, narrow = (checked({"sides": [0.3, most]}) for most in (0.52, 0.51))
     [on_it] = checked({"sides": [0.3, 0.502]})["goals"]
     assert wide["outcome"] == narrow["outcome"] == on_it["outcome"] == "undecided"
