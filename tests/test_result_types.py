@@ -66,7 +66,8 @@ def test_a_missing_extra_or_mistyped_key_is_noticed_at_any_depth(spoil):
 
 
 @pytest.mark.usefixtures("known_tallies")
-def test_study(tiny, tmp_path):
+def test_study(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("salle.eval.design.findings.player_strength.ENOUGH_GAMES", 0)
     conforms(stored_report(), salle.eval.StudyResult)
     settings = replace(tiny, width=None)  # a study starts from a level, which has its own
     result = salle.eval.study("duel", steps=1, games=2, settings=settings, out=tmp_path)

@@ -49,10 +49,11 @@ class Candidate:
     def trial(self) -> "Candidate | None":
         """For what is passed over: a side is made to try it, or handed it. None if it cannot be."""
         option = self.option
-        if not self.is_unused or option.openers or not (option.given or self.chances):
+        rules = {side: {} for side in self.sides} if self.chances else option.unrivalled
+        rules = option.given or rules
+        if not self.is_unused or option.openers or not rules:
             return None
         taboo = None if option.given else Taboo(option.actions, option.decisions, compels=True)
-        rules = option.given or {side: {} for side in self.sides}
         tried = replace(option, kind=f"trial of {option.kind}", without=rules, actions=())
         return Candidate(tried, self.sides, taboo=taboo, hidden_by=self.hidden_by, usual=self.usual)
 

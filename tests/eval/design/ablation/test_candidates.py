@@ -104,6 +104,7 @@ def test_a_renamed_card_has_its_counterpart(duel, edited):
 
 def test_the_step_before_an_assassination_is_nominated_with_it():
     game = load_game(Path(planted.__file__).with_name("skirmish-ambush.toml"))
+    game = variant(game, {"characters.blue duellist.zone": "west end"})  # or it ends a Charge
     experiments = Experiments.untrained(game, seed=0)
     experiments.survey(plenty(), 100)
     sequences = [
