@@ -45,7 +45,7 @@ class RuleOption:
     definition: Any = None  # its entry in the rules
     instead: str = ""  # what a side that goes without it is given
     given: Mapping[int, Changes] = field(default_factory=dict)  # if it has to be fetched
-    unrivalled: Mapping[int, Changes] = field(default_factory=dict)  # a side has no other weapon
+    unrivalled: Changes = field(default_factory=dict)  # so that its bearers have no other weapon
     is_thing: bool = False  # a card, an item, a trait or an ability, and not a move or a place
     weaken: Sequence[Ladder] = ()
     strengthen: Sequence[Ladder] = ()

@@ -177,7 +177,7 @@ class RuleOptions:
                 is_core=is_staple and not substitute and len(holders) == len(SIDES),
                 definition=entry,
                 given={} if holders else {side: self._gift(side, name) for side in without},
-                unrivalled={side: self._only(side, name) for side in holders if is_weapon},
+                unrivalled=dict(self._only(side, name) for side in holders if is_weapon),
                 is_thing=True,
                 **self._changes("items", name),
             )
@@ -185,12 +185,12 @@ class RuleOptions:
     def _gift(self, side: int, name: str) -> Changes:
         return {f"{SIDES[side]}.starts_with": [*self._parsed.sides[side].starts_with, name]}
 
-    def _only(self, side: int, name: str) -> Changes:
+    def _only(self, side: int, name: str) -> tuple[str, list[str]]:
         """So that a weapon in a pocket has a free hand to be drawn into."""
         carried = (each.kind for m in self.cast.members if m.side == side for each in m.carried)
         weapons = (kind for kind in carried if self._parsed.items[kind].kind == "weapon")
         rivals = [kind for kind in dict.fromkeys(weapons) if kind != name]
-        return {f"{SIDES[side]}.banned": [*self._parsed.sides[side].banned, *rivals]}
+        return f"{SIDES[side]}.banned", [*self._parsed.sides[side].banned, *rivals]
 
     def _is_alike(self, kind: str, other: str) -> bool:
         """Whether two kinds of item do one job."""

@@ -38,6 +38,7 @@ class Candidate:
     is_needed: bool = False  # the rules turned out to be unplayable without it
     hidden_by: str = ""  # it is measured with this tactic banned for both sides
     usual: Handicap | None = None  # the games without that one, if so
+    needs_room: bool = False  # it is never on offer beside its rivals, so it is tried without them
     handicaps: list[Handicap] = field(default_factory=list)  # one for each of its sides
 
     @property
@@ -49,13 +50,18 @@ class Candidate:
     def trial(self) -> "Candidate | None":
         """For what is passed over: a side is made to try it, or handed it. None if it cannot be."""
         option = self.option
-        rules = {side: {} for side in self.sides} if self.chances else option.unrivalled
-        rules = option.given or rules
-        if not self.is_unused or option.openers or not rules:
+        if not self.is_unused or option.openers:
+            return None
+        if not (option.given or self.chances or option.unrivalled):
             return None
         taboo = None if option.given else Taboo(option.actions, option.decisions, compels=True)
+        rules = option.given or {side: {} for side in self.sides}
         tried = replace(option, kind=f"trial of {option.kind}", without=rules, actions=())
-        return Candidate(tried, self.sides, taboo=taboo, hidden_by=self.hidden_by, usual=self.usual)
+        trial = Candidate(
+            tried, self.sides, taboo=taboo, hidden_by=self.hidden_by, usual=self.usual
+        )
+        trial.needs_room = not (option.given or self.chances)
+        return trial
 
     @property
     def rate(self) -> float | None:
@@ -81,6 +87,9 @@ class Candidate:
         if not self.handicaps:
             game = self.usual.game if self.usual else game
             try:
+                if self.needs_room:
+                    game = variant(game, self.option.unrivalled)
+                    self.usual = Handicap(game, flag=f"room for {self.option.subject}")
                 games = [variant(game, self.option.without[side]) for side in self.sides]
             except InputError:
                 self.is_needed = True
