@@ -12,7 +12,7 @@ import torch
 from salle import agents
 from salle.envs import Position, load_game
 from salle.eval import study
-from salle.eval.replays import load_replay, replay
+from salle.eval.replays import load_replay, replay, transcript
 from salle.training import train
 from salle.training.runs.checkpoints import load_checkpoint
 
@@ -88,3 +88,15 @@ def test_a_replay_opens(family, samples):
     stored = load_replay(samples / family / "replay.json")
     replay(samples / family / "replay.json", out=samples / "game.html")
     assert stored["players"][0] in (samples / "game.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("file", ["format-1/duel", "format-1/skirmish", "replay-2"])
+def test_a_replay_tells_the_story_that_it_was_saved_with(file):
+    steps = json.loads((path := SAMPLES / file / "replay.json").read_text("utf-8"))["steps"]
+    told = [text for step in steps for tone, text in step["told"][2] if tone != "detail"]
+    shown = [line.strip("- ") for line in transcript(load_replay(path)).splitlines()]
+    assert shown[-len(told) :] == told
+
+
+def test_a_duel_that_is_now_told_in_other_words_is_still_the_same_game():
+    assert not replay(SAMPLES / "format-1/duel/replay.json", verify=True).get("difference")

@@ -10,8 +10,8 @@ from salle.envs.skirmish.display.choice_odds import is_attack, odds_of_choice
 from salle.envs.skirmish.display.help_text import gear_in_words
 from salle.envs.skirmish.display.narration import order_in_words
 from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.display.order_warnings import warning_of
 from salle.envs.skirmish.display.rehearsal import Rehearsal
-from salle.envs.skirmish.display.warnings import warning_of
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Fate, Move, Stage, Way
 

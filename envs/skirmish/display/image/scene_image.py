@@ -14,7 +14,7 @@ from salle.envs.skirmish.terms import NONE, SIDES
 def paint(setting: Json, scene: Json, marks: Annotations | None = None) -> Image.Image:
     places = [zone["name"] for zone in setting["zones"]]
     characters = [
-        _character(*each, places)
+        _character(*each, places, "alert" in setting["conditions"])
         for each in zip(setting["characters"], scene["characters"], strict=True)
     ]
     zones = [_zone(*each) for each in zip(setting["zones"], scene["zones"], strict=True)]
@@ -44,7 +44,7 @@ def _items(gear: list[list[str]]) -> tuple[Item, ...]:
     return tuple(Item(kind, kind, NONE, None, True, tuple(note.split(", "))) for kind, note in gear)
 
 
-def _character(sheet: Json, now: Json, places: list[str]) -> Character:
+def _character(sheet: Json, now: Json, places: list[str], tells_alertness: bool) -> Character:
     return Character(
         name=sheet["seat"],
         role=sheet["role"],
@@ -59,7 +59,7 @@ def _character(sheet: Json, now: Json, places: list[str]) -> Character:
         energy=now["energy"],
         defence=now["defence"],
         trooper=sheet["trooper"],
-        conditions=_conditions(now),
+        conditions=_looks(now) if tells_alertness else tuple(now["conditions"]),
         items=_items(now["gear"]),
         order=now["order"],
         odds=0,
@@ -67,8 +67,8 @@ def _character(sheet: Json, now: Json, places: list[str]) -> Character:
     )
 
 
-def _conditions(now: Json) -> tuple[str, ...]:
-    """With the words by which a token's look is chosen."""
+def _looks(now: Json) -> tuple[str, ...]:
+    """Its conditions in the words by which a token is drawn, as a replay of format 1 has them."""
     conditions = [each for each in now["conditions"] if each != "alert"]
     is_hidden = any(each.startswith("hidden") for each in conditions)
     is_spotted = any(each.startswith("spotted") for each in conditions)
