@@ -19,6 +19,7 @@ from salle.envs.skirmish.observation import determinize
 from salle.envs.skirmish.state import State
 from salle.envs.skirmish.terms import (
     DIE,
+    FIRST_BARRIER,
     NONE,
     Decision,
     Fate,
@@ -85,7 +86,9 @@ class Rehearsal:
         if is_stealthy(int(whole.order["verb"])):
             return Odds(prod(checks) * self._unnoticed(events), self._has_unseen_foes)
         if whole.order["attack"] == NONE and whole.order["challenge"] == NONE:
-            return Odds(prod(checks), False) if checks else None
+            checks += [_chance(roll) for aim, roll in self._blows(own) if aim < FIRST_BARRIER]
+            may_be_barred = self._has_unseen_foes and bool(self.known["facts"]["refund"])
+            return Odds(prod(checks), may_be_barred) if checks else None
         rolls = [_chance(roll) for aim, roll in self._blows(own) if target in (NONE, aim)]
         if not rolls:
             return None

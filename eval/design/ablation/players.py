@@ -85,7 +85,7 @@ class Trained(Player):
         for each in handicaps:
             shown, layout = feature_extractor_for(each.game), each.game.layout
             tables, catalogue = tuple(layout.tables.items()), layout.catalogue.tobytes()
-            groups[*shown.scalars, *shown.planes, tables, catalogue].append(each)
+            groups[*shown.scalars, *shown.planes, layout.size, tables, catalogue].append(each)
         return groups.values()
 
     def chooser(self, group: Sequence[Handicap]) -> Chooser:

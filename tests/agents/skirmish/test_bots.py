@@ -160,7 +160,8 @@ def usage_in(game, bot):
 def test_the_tactician_uses_stealth_talk_and_the_bell():
     games = [load_game(f"skirmish:{name}") for name in INTRIGUES]
     # A disguise pays only where the quarry takes long to bring down.
-    games.append(load_game("skirmish:bathhouse", "characters.general.max_injuries=5"))
+    tough = {"max_injuries": 5, "defence": 5, "social_defence": 13}
+    games.append(load_game("skirmish:bathhouse", {"characters.general": tough}))
     used = set().union(*(usage_in(game, "tactician") for game in games))
     assert used >= {"hide", "sneak", "steal", "assassinate", "ring", "yell"}
     assert used >= {"social attack", "social surprise", "disguise"}

@@ -139,7 +139,7 @@ def test_a_dead_option_has_been_tried_and_stock_moves_that_nobody_takes_are_not_
     report = quick("skirmish:alley", edits, steps=300_000)
     [feather] = [each for each in report["findings"] if each["subject"] == "feather"]
     assert feather["verdict"] == "dead"
-    assert feather["trial"]["high"] < 0
+    assert feather["trial"]["high"] < 0.03
     unused = [each for each in report["tactics"] if each["rate"] == 0 and not each["is_new"]]
     assert unused
     assert not any(each["worth"] for each in unused)

@@ -225,3 +225,11 @@ def test_every_adaptation_starts_from_the_level_and_not_from_the_first_player(du
     experiments.learn_pace(plenty())
     experiments.adaptation(0, [], WorkBudget(1, timed=False))
     assert [each.second.equal(level.second) for each in starts] == [True]
+
+
+def test_trained_players_can_play_rules_whose_observations_differ_in_one_go():
+    games = [load_game("skirmish:alley", each) for each in ({}, {"items.sword.uses": 2})]
+    assert games[0].layout.size != games[1].layout.size
+    experiments = Experiments.untrained(games[0], seed=0)
+    played = Pace(1e9).play_all([*map(Handicap, games)], experiments.player, 0, plenty())
+    assert len(played) == 2
