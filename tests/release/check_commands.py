@@ -57,6 +57,8 @@ def test_a_pages_commands_run(page, in_tmp):
         for name in SMALLEST.keys() & vars(arguments):
             if not isinstance(getattr(arguments, name), list):  # `train` lists its GAMEs
                 setattr(arguments, name, SMALLEST[name])
+        if arguments.command == "study" and arguments.quick:
+            arguments.games = None  # it has no player to score
         if arguments.command == "tune":
             arguments.steps = 30_000  # enough for one trial
         try:

@@ -74,7 +74,8 @@ def test_a_study_runs_among_the_users_own_folders(installed, python, tmp_path):
     options = {"cwd": home, "env": os.environ | plain}
     salle = python.with_name("salle")
 
-    report = json.loads(run(salle, "study", "duel", "--minutes", "0.4", "--json", **options))
+    line = "study duel --steps 20000 --games 200 --json"
+    report = json.loads(run(salle, *line.split(), **options))
     assert report["scores"]["greedy"]["score"] > 0.6
     assert "tactician" in (home / report["out"] / "report.html").read_text("utf-8")
     match = run(salle, "match", "skirmish:alley", "master", "random", "--json", **options)

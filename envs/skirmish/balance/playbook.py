@@ -26,13 +26,13 @@ from salle.envs.playbook import (
     value_in,
 )
 from salle.envs.records import Bools, Floats
+from salle.envs.registry import FAMILIES
 from salle.envs.skirmish.balance.injuries import injuries_in
 from salle.envs.skirmish.balance.tactics import RuleOptions
 from salle.envs.skirmish.config.characters import Member
 from salle.envs.skirmish.display import event_text
 from salle.envs.skirmish.display.image.map_layout import place
 from salle.envs.skirmish.display.opening import first_turn, prospects_in
-from salle.envs.skirmish.family import SKIRMISH
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.terms import SIDES, Decision
 
@@ -255,7 +255,7 @@ class SkirmishPlaybook(Playbook):
 
 @cache
 def _library() -> dict[str, Any]:
-    return read_toml(SKIRMISH.built_in_rules / "library.toml")
+    return read_toml(FAMILIES[Skirmish.family].built_in_rules / "library.toml")
 
 
 def _for_all(members: Sequence[Member], key: str, change: int) -> Ladder:
