@@ -12,13 +12,8 @@ _ROLLED = (*_AIMING, *_ARMING, *_PLAINEST[:2], Decision.CONCEAL, Decision.LOOT, 
 _TRAVELLING = (Decision.DESTINATION, Decision.FURTHER)
 
 
-def odds_of_choice(
-    rehearsal: Rehearsal, draft: OrderPreview, action: int, since: list[int]
-) -> Odds | None:
-    """Where more choices come before the roll, the best that they can make it.
-
-    `since` are the choices that led to the draft from the position of the rehearsal.
-    """
+def odds_of_choice(rehearsal: Rehearsal, draft: OrderPreview, action: int) -> Odds | None:
+    """Where more choices come before the roll, the best that they can make it."""
     if action == Move.WAIT or draft.order["ability"] != NONE:  # an ability needs no roll
         return None
     if draft.decision == Decision.VERB:
@@ -26,23 +21,22 @@ def odds_of_choice(
         is_rolled = is_rolled or is_attack(draft, action)
     else:
         is_rolled = draft.decision in (*_ROLLED, *_TRAVELLING)
-    return _odds(rehearsal, draft, action, since) if is_rolled else None
+    return _odds(rehearsal, draft, action) if is_rolled else None
 
 
 def is_attack(draft: OrderPreview, action: int) -> bool:
     return action >= FIRST_ATTACK and draft.game.action_kinds[action] == "move"
 
 
-def _odds(rehearsal: Rehearsal, draft: OrderPreview, action: int, since: list[int]) -> Odds | None:
-    following, choices = draft.then(action), [*since, action]
+def _odds(rehearsal: Rehearsal, draft: OrderPreview, action: int) -> Odds | None:
+    following = draft.then(action)
     is_last = draft.decision in (*_AIMING, Decision.CHALLENGE_WEAPON)
     is_a_step = draft.decision in _TRAVELLING and draft.order["verb"] != Move.CHARGE
     if is_last or is_a_step or following.decision == Decision.NOTHING:
         while following.decision != Decision.NOTHING:
-            choices.append(action if action in following.legal else following.legal[0])
-            following = following.then(choices[-1])
-        return rehearsal.odds(choices, following, _target(draft, action))
-    found = (_odds(rehearsal, following, each, choices) for each in _contenders(following))
+            following = following.then(action if action in following.legal else following.legal[0])
+        return rehearsal.odds(following, _target(draft, action))
+    found = (_odds(rehearsal, following, each) for each in _contenders(following))
     return max(filter(None, found), default=None)
 
 

@@ -23,6 +23,7 @@ class OrderPreview:
 
     def __init__(self, game: Skirmish, states: Array, seat: int):
         self.game, self.seat, self._states = game, seat, states
+        self._following: dict[int, Self] = {}
         views = zeros(View)
         row, mask = (
             np.empty(game.layout.size, np.float32),
@@ -51,6 +52,11 @@ class OrderPreview:
 
     def then(self, action: int) -> Self:
         """After one choice, even if the next is forced."""
+        if action not in self._following:
+            self._following[action] = self._play(action)
+        return self._following[action]
+
+    def _play(self, action: int) -> Self:
         states, seat = states_of(self.state), self.seat
         pending = states["pending"][0]
         states["lockstep"], pending[seat - 1] = True, True  # someone else is always yet to choose

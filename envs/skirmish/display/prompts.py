@@ -55,7 +55,7 @@ class Prompter:
 
     def question(self, draft: OrderPreview, rehearsal: Rehearsal) -> Question:
         self._rehearsal, self._draft = rehearsal, draft
-        options = [self._option(draft, action, []) for action in draft.legal]
+        options = [self._option(draft, action) for action in draft.legal]
         options.sort(key=_rank)
         if draft.decision == Decision.VERB:
             options = [*self._quick_attacks(draft), *self._quick_moves(draft), *options]
@@ -95,8 +95,7 @@ class Prompter:
         things = {"character": names.seats, "zone": names.zones, "item": names.kinds}
         return capital(things.get(kind, names.barriers)[action - self._first[kind]])
 
-    def _option(self, draft: OrderPreview, action: int, since: list[int]) -> Option:
-        """`since` are the choices, forced ones too, that led to this draft from the question's."""
+    def _option(self, draft: OrderPreview, action: int) -> Option:
         kind, target, group = self._game.action_kinds[action], None, ""
         if action == Move.WAIT:
             detail, group = DECLINING.get(draft.decision, DECLINING[Decision.VERB])[1], "Other"
@@ -117,7 +116,7 @@ class Prompter:
             target = None if kind == "item" else f"{kind}:{index}"
         steps = list(draft.steps([action]))
         names_more = any(forced != Move.WAIT for _, forced, _ in steps[1:])
-        odds = odds_of_choice(self._rehearsal, draft, action, since)
+        odds = odds_of_choice(self._rehearsal, draft, action)
         return {
             "actions": [action],
             "label": self.move_in_words(draft, [action])
@@ -209,7 +208,7 @@ class Prompter:
             return
         going = draft.then(Move.MOVE)
         for action in going.legal:
-            option = self._option(going, action, [int(Move.MOVE)])
+            option = self._option(going, action)
             option["actions"] = [int(Move.MOVE), *[action] * (len(going.legal) > 1)]
             option["label"] = f"Move to the {self._names.zones[action - self._first['zone']]}"
             option["group"] = QUICK
@@ -229,7 +228,7 @@ class Prompter:
                 if action in aiming.legal and (foe not in best or odds > best[foe][0]):
                     best[foe] = odds, aiming, action, choices
         return [
-            self._option(aiming, action, choices)
+            self._option(aiming, action)
             | {
                 "actions": _unforced(draft, [*choices, action]),
                 "label": order_in_words(aiming.after([action]).order, self._names),

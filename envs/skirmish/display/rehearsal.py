@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salle.envs.display.presenter import Outlook, twin
+from salle.envs.display.presenter import Outlook
 from salle.envs.events import Event
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
-from salle.envs.skirmish.display.order_preview import OrderPreview, counterpart
+from salle.envs.skirmish.display.order_preview import OrderPreview
 from salle.envs.skirmish.display.side_view import pooled_view
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.game import Skirmish
@@ -21,6 +21,7 @@ from salle.envs.skirmish.terms import (
     DIE,
     FIRST_BARRIER,
     NONE,
+    UNARMED,
     Decision,
     Fate,
     Happening,
@@ -34,6 +35,7 @@ from salle.envs.skirmish.verbs import is_stealthy
 _CHECKS = (Happening.CLIMB, Happening.SWIM, Happening.JUMP)
 _BLOWS = (Happening.ATTACK, Happening.APPEAL)
 _AFTERWARDS = (Happening.TURN, Happening.REFUND, Happening.END)
+_ITEM_FIELDS = ("weapon", "gear", "swap", "second", "off_hand_weapon", "challenge_weapon")
 _LUCKY_ROLLS = 21  # of each kind
 
 
@@ -56,8 +58,6 @@ class Rehearsal:
         self._world.state["words"][:] = states["words"][0]
         self._may_hide_armour = self._stow_what_is_guessed()
         self._ask_only_the_group(outlook.position)
-        for stream in (Stream.STEALTH, Stream.CHECK):
-            self._world.force(stream, *[DIE - 1] * _LUCKY_ROLLS)
         self._openings = {face: self._with_perils(face) for face in (1, DIE)}
         rows = self.known["characters"][: len(game.seats)]
         is_foe = rows["status"]["side"] != rows["status"]["side"][draft.seat]
@@ -66,16 +66,16 @@ class Rehearsal:
             (is_foe & is_unseen & (rows["status"]["fate"] == Fate.STANDING)).any()
         )
 
-    def odds(self, choices: Sequence[int], whole: OrderPreview, target: int = NONE) -> Odds | None:
+    def odds(self, whole: OrderPreview, target: int = NONE) -> Odds | None:
         """Of the rolls of the order in `whole`. An attack's are against `target`."""
-        events = self._events_after(choices, peril=1)
+        events = self._events_after(whole, peril=1)
         spared = self._odds_in(events, whole, target)
         perils = [
             roll for deed, roll in pairwise(events) if deed[:2] == (Happening.HAZARD, self._seat)
         ]
         if not (spared and perils and whole.order["verb"] == Move.CHARGE):
             return spared
-        struck = self._odds_in(self._events_after(choices, peril=DIE), whole, target)
+        struck = self._odds_in(self._events_after(whole, peril=DIE), whole, target)
         safe = prod(1 - _chance(roll) for roll in perils if roll.kind == Happening.ROLL)
         chance = safe * spared.chance + (1 - safe) * (struck.chance if struck else 0)
         return spared._replace(chance=chance)
@@ -110,9 +110,12 @@ class Rehearsal:
         return prod(map(_chance, rolls), start=1.0)
 
     def _with_perils(self, face: int) -> Array:
-        world = twin(self._world)
-        world.force(Stream.PERIL, *[face - 1] * _LUCKY_ROLLS)
-        return np.array(world.state["words"])
+        """The opening, with hazards fixed to roll this, and stealth and checks to succeed."""
+        faces = {Stream.STEALTH: DIE, Stream.CHECK: DIE, Stream.PERIL: face}
+        rolls = [(stream, each - 1) for stream, each in faces.items()] * _LUCKY_ROLLS
+        chance = self._world.state["chance"]  # all at once, as `force` is slow for so many
+        np.asarray(chance["forced"])[: len(rolls)], chance["forced_count"] = rolls, len(rolls)
+        return np.array(self._world.state["words"])
 
     def _stow_what_is_guessed(self) -> set[int]:
         """A missing item may be concealed on someone in sight, but only the scenario can say so.
@@ -139,20 +142,14 @@ class Rehearsal:
                 orders["decision"][seat] = Decision.NOTHING
         state["pending"] = orders["decision"] != Decision.NOTHING
 
-    def _events_after(self, choices: Sequence[int], peril: int) -> list[Event]:
-        """Up to the injuries. `choices` has the forced ones too, and hazards roll `peril`."""
-        world, game = self._world, self._game
+    def _events_after(self, whole: OrderPreview, peril: int) -> list[Event]:
+        """Up to the injuries. Hazards roll `peril`."""
+        world = self._world
         world.state["words"][:] = self._openings[peril]
         world.events.clear()
         board = world.state["board"]
         turn = int(board["turn"]), int(board["refund"])
-        for seat in self._group:
-            draft = OrderPreview.of(game, world, seat)
-            for action in choices:
-                own = counterpart(draft, self._seat, action)
-                draft = draft.then(own if own in draft.legal else draft.legal[0])
-            world.state["words"][:] = draft.state["words"]
-            world.state["characters"]["order"]["decision"][seat] = Decision.NOTHING
+        self._give_order(whole)
         self._play_the_stage()
         while not world.over and board["stage"] < Stage.BLOCK:
             if turn != (board["turn"], board["refund"]):
@@ -160,6 +157,19 @@ class Rehearsal:
             world.step(int(world.observe()["action_mask"].argmax()))
         ends = (at for at, event in enumerate(world.events) if event.kind in _AFTERWARDS)
         return world.events[: next(ends, None)]
+
+    def _give_order(self, whole: OrderPreview) -> None:
+        """To all the group. Each uses its own copy of an item."""
+        state, kinds = self._world.state, self._game.rules[0]["kind_of"]
+        orders, holders = state["characters"]["order"], state["items"]["holder"]
+        is_own = holders == self._seat
+        state["items"]["intent"][is_own] = whole.state["items"]["intent"][is_own]
+        orders["words"][self._group] = whole.order["words"]
+        for field in _ITEM_FIELDS:
+            if (item := int(whole.order[field])) >= 0 and is_own[item]:
+                for fellow in self._group[:-1]:
+                    copies = np.flatnonzero((holders == fellow) & (kinds == kinds[item]))
+                    orders[field][fellow] = copies[0] if len(copies) else UNARMED
 
     def _play_the_stage(self) -> None:
         """The last choice of a stage sets it going, so one is asked that changes nothing."""
