@@ -4,6 +4,7 @@ import signal
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 from typing import Any
 
 import salle.eval
@@ -85,13 +86,19 @@ def _until_stopped() -> Iterator[None]:
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     caught = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]  # not under nohup
     for stop in caught:
-        signal.signal(stop, signal.default_int_handler)
+        signal.signal(stop, _as_ctrl_c)
     try:
         with suppress(KeyboardInterrupt):
             yield
     finally:
         for stop in caught:
             signal.signal(stop, signal.SIG_DFL)
+
+
+def _as_ctrl_c(_: int, frame: FrameType | None) -> None:
+    """The server has a handler of its own, and could swallow an exception that was raised here."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
 
 
 def _check_ways_to_show(arguments: Namespace) -> None:

@@ -35,7 +35,7 @@ def test_only_the_archers_can_hit_across_the_tavern_until_the_foe_is_a_charge_aw
     assert blows(near)["red swordsman"] == {"sword, charging"}
 
 
-def test_the_picture_is_drawn_with_nothing_compiled():
+def test_the_picture_is_drawn_with_nothing_compiled(in_tmp):
     script = """
 from salle.cli import main
 from salle.envs.jit.decorators import _watcher
@@ -49,6 +49,6 @@ assert not any(kernel.overloads for kernel in _watcher.kernels)
 @pytest.mark.parametrize(
     ("game", "file", "cause"), [("duel", "map.png", "has none"), ("skirmish", "map.svg", ".png")]
 )
-def test_a_picture_that_cannot_be_made_is_refused(game, file, cause, capsys):
+def test_a_picture_that_cannot_be_made_is_refused(game, file, cause, capsys, in_tmp):
     assert main(["rules", game, "--picture", file]) == 2
     assert cause in capsys.readouterr().err
