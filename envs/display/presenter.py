@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Json = dict[str, Any]
+Topic = tuple[str, str]  # of a guide: its title and its text
 # A detail explains the line before it, and is shown only on request.
 Tone = Literal["heading", "plain", "quiet", "harm", "end", "detail"]
 

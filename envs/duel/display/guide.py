@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from salle.envs.display.presenter import capital, counted
+from salle.envs.display.presenter import Topic, capital, counted
 from salle.envs.duel.config.schema import NOTHING
 from salle.envs.duel.display.help_text import effect_in_words, effect_title, shot_in_words
 from salle.envs.duel.game import Duel
 from salle.envs.duel.terms import Desperation
-
-Topic = tuple[str, str]
 
 _HOW_OFTEN = {
     Desperation.PER_PASS: "once in a pass",

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from salle.envs.display.presenter import capital, counted
+from salle.envs.display.presenter import Topic, capital, counted
 from salle.envs.skirmish.bitsets import has
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.terms import MAX_ZONES, Keyword, Move
-
-Topic = tuple[str, str]
 
 
 def guide(game: Skirmish, objectives: Sequence[str]) -> list[Topic]:
