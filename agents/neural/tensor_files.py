@@ -28,9 +28,10 @@ def write_tensors(
 def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
     """A file of any format up to `version`. Bringing an earlier one up to date is the caller's."""
     try:
-        with safe_open(path, "pt") as file:
+        # The default backend opens the path twice, and a run may replace the file in between.
+        with safe_open(path, "pt", backend="pread") as file:
             about = json.loads((file.metadata() or {}).get(_KEY, "{}"))
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file.") from None
     except (SafetensorError, OSError, ValueError, RecursionError) as error:
