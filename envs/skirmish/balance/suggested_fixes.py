@@ -14,6 +14,7 @@ from salle.envs.ladders import (
     steps_to,
     together,
 )
+from salle.envs.skirmish.config.abilities import Ability
 from salle.envs.skirmish.config.keywords import includes
 from salle.envs.skirmish.config.schema import Rulings
 from salle.envs.skirmish.game import Skirmish
@@ -58,7 +59,7 @@ def for_entry(game: Skirmish, table: str, name: str, way: int) -> Iterator[Ladde
     ]
     yield from numbers
     if ability := getattr(getattr(game.parsed, table)[name], "own_ability", None):
-        yield from ability_ladders(ability, path, way)
+        yield from for_ability(game, ability, path, way)
     if way > 0:
         return
     keywords = _listed(entry.get("keywords"))
@@ -71,6 +72,20 @@ def for_entry(game: Skirmish, table: str, name: str, way: int) -> Iterator[Ladde
             yield [[setting(*path, key, to=[each for each in own if each != potent])]]
     if sum(map(bool, numbers)) > 1:
         yield together(numbers)
+
+
+def for_ability(game: Skirmish, ability: Ability, path: Key, way: int) -> Iterator[Ladder]:
+    ladders = list(ability_ladders(ability, path, way))
+    yield from ladders
+    if way > 0:
+        return
+    # A cost that somebody could never pay would remove the ability, and not mend it.
+    affordable = int(game.rules[0]["sheets"]["max_energy"][: len(game.seats)].min())
+    yield ladder(*path, "energy", now=ability.energy, end=max(ability.energy, affordable))
+    if ability.range:
+        yield (nearer := ladder(*path, "range", now=ability.range, end=0))
+        *smaller, rarer = ladders
+        yield together([*smaller[:1], rarer, nearer])
 
 
 def _bonus_ladder(key: Key, terms: list[Any], way: int) -> Ladder:

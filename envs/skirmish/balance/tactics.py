@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from salle.envs.ladders import ability_ladders, setting
+from salle.envs.ladders import setting
 from salle.envs.playbook import Changes, RuleOption
 from salle.envs.skirmish.balance import suggested_fixes
 from salle.envs.skirmish.config.characters import Cast
@@ -269,6 +269,7 @@ class RuleOptions:
                 *sheets["side"][sheets["abilities"] >> index & 1 == 1],
                 *sheets["side"][holders],
             }
+            path = "abilities", name
             yield RuleOption(
                 kind="ability",
                 subject=name,
@@ -278,8 +279,8 @@ class RuleOptions:
                 decisions=[Decision.VERB],
                 definition=ability.model_dump(by_alias=True, exclude_defaults=True),
                 is_thing=True,
-                weaken=list(ability_ladders(ability, ("abilities", name), -1)),
-                strengthen=list(ability_ladders(ability, ("abilities", name), 1)),
+                weaken=list(suggested_fixes.for_ability(self._game, ability, path, -1)),
+                strengthen=list(suggested_fixes.for_ability(self._game, ability, path, 1)),
             )
 
     def _zones(self) -> Iterator[RuleOption]:

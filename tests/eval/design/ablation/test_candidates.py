@@ -233,3 +233,14 @@ def test_trained_players_can_play_rules_whose_observations_differ_in_one_go():
     experiments = Experiments.untrained(games[0], seed=0)
     played = Pace(1e9).play_all([*map(Handicap, games)], experiments.player, 0, plenty())
     assert len(played) == 2
+
+
+def test_an_ability_can_be_weakened_by_its_cost_its_range_or_everything_at_once():
+    sling = {"kind": "gear", "when": "used", "target": "foe", "range": 2, "do": "injure 3"}
+    edits = {"items.sling": sling, "characters.red duellist.pockets": ["sling"]}
+    game = load_game("skirmish:alley", edits)
+    tops = (variant(game, each[-1]).parsed.items["sling"] for each in options(game)["sling"].weaken)
+    weakest = [(each.do, each.uses, each.range, each.energy) for each in tops]
+    assert (["injure 3"], None, 2, 2) in weakest  # all the Energy that a character has
+    assert (["injure 3"], None, 0, None) in weakest
+    assert (["injure 1"], 1, 0, None) in weakest
