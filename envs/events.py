@@ -1,5 +1,6 @@
 """The optional log in which the rules say what happened."""
 
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from salle.envs.jit.decorators import rule
@@ -61,3 +62,8 @@ def drain(log: Log) -> list[Event]:
             witnessed.audience = audience
     log.count = 0
     return events
+
+
+def is_known(event: Event, witnesses: Sequence[int]) -> bool:
+    audience = getattr(event, "audience", EVERYONE)
+    return audience == EVERYONE or any(audience >> int(seat) & 1 for seat in witnesses)

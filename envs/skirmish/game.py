@@ -12,7 +12,7 @@ from salle.envs.core.kernels import Engine, build_kernels, first_pending
 from salle.envs.core.layout import Layout
 from salle.envs.core.row_kernels import build_row_kernels
 from salle.envs.errors import InputError, RulesWarning
-from salle.envs.events import EVERYONE, Event, Log
+from salle.envs.events import Event, Log, is_known
 from salle.envs.files.goals import take_goals
 from salle.envs.files.layers import Layer, override_layer
 from salle.envs.game import Game, Observation
@@ -143,10 +143,9 @@ class Skirmish(Game):
         return leads
 
     def describe(self, event: Event, witnesses: Sequence[int]) -> str:
-        audience = getattr(event, "audience", EVERYONE)
-        is_known = any(audience >> int(seat) & 1 for seat in witnesses)
-        is_known = is_known or len(set(witnesses)) == len(self.seats)  # the whole story
-        return event_text.describe(event, self.titles) if is_known else ""
+        is_whole_story = len(set(witnesses)) == len(self.seats)
+        is_told = is_whole_story or is_known(event, witnesses)
+        return event_text.describe(event, self.titles) if is_told else ""
 
     @cached_property
     def titles(self) -> Names:

@@ -26,12 +26,13 @@ def _basics(game: Skirmish) -> Iterator[Topic]:
         "Characters stand in zones, and can walk along the lines between them. Close weapons reach "
         "only within a zone; Charge moves and strikes at once.",
     )
-    cap = " Only the worst hit of a turn counts, so spread your attacks." * bool(rulings.damage_cap)
+    cap = " Each suffers only the worst hit of a turn, so spread your attacks."
     yield (
         "Fighting",
         "An attack rolls a twenty-sided die plus bonuses against a defence, and the choices show "
         "the odds. A hit is an injury, and the dots beside a character are how many more it can "
-        f"take.{cap} A character may tear its clothing or armour to block one injury.",
+        f"take.{cap * bool(rulings.damage_cap)} A character may tear its clothing or armour to "
+        "block one injury.",
     )
     far = f" Nobody sees further than {counted(int(rulings.sight_range), 'zone')}."
     yield (
@@ -48,18 +49,19 @@ def _intrigue(game: Skirmish) -> Iterator[Topic]:
         "Alert",
         "A character marked ! is Alert: it has seen a fight, a drawn weapon or a trespasser, or "
         f"has been told of one. That adds {rulings.alert_bonus} to its Social Defence, and lasts "
-        f"{counted(int(rulings.alert_turns), 'turn')}.",
+        f"{counted(int(rulings.alert_turns), 'turn')} after the last cause.",
     )
     if not all(banned >> move & 1 for move in (Move.HIDE, Move.SNEAK)):
-        watched = " Nobody can hide while an Alert foe watches, or one in the same zone."
+        watched = (
+            " Nobody can hide while watched from the same zone, or by a foe who is Alert to them."
+        )
         yield (
             "Stealth",
             "Hide and Sneak roll against the Social Defence of the best foe who could see. Dark "
             "and distance help. A hidden character has a dashed outline, and a spotted one an eye. "
             "Foes are Unready towards whoever is hidden from them: they can be assassinated, and "
-            "cannot strike back in that turn. Any other action ends stealth."
-            + watched
-            * (not rulings.hide_in_plain_sight),
+            "cannot strike back in that turn. Stealth ends with any action but Hide, Sneak, "
+            "Conceal and Steal." + watched * (not rulings.hide_in_plain_sight),
         )
     if not all(banned >> move & 1 for move in range(Move.FRIENDLY, Move.DECEPTIVE + 1)):
         fate = "changes sides" if rulings.changes_sides else "leaves the fight"

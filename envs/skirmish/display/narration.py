@@ -5,13 +5,13 @@ from itertools import groupby
 from typing import Any
 
 from salle.envs.display.presenter import EVERYTHING, Outlook, StoryLine, Tone, capital
-from salle.envs.events import Event
+from salle.envs.events import Event, is_known
 from salle.envs.position import Position
 from salle.envs.skirmish.config.building import Names
 from salle.envs.skirmish.display import event_text
 from salle.envs.skirmish.display.named_view import use_in_words
 from salle.envs.skirmish.display.quiet_changes import quiet_changes
-from salle.envs.skirmish.display.recollection import is_known, lookouts_of, sight_of
+from salle.envs.skirmish.display.recollection import lookouts_of, sight_of
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.terms import (
     ALL_IN_RANGE,

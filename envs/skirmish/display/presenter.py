@@ -12,10 +12,10 @@ from salle.envs.game import Observation
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
 from salle.envs.skirmish.display import narration, recollection, scenes
-from salle.envs.skirmish.display.order_preview import OrderPreview, counterpart
-from salle.envs.skirmish.display.order_warnings import warning_of
-from salle.envs.skirmish.display.prompts import Prompter
-from salle.envs.skirmish.display.rehearsal import Rehearsal
+from salle.envs.skirmish.display.choices.order_preview import OrderPreview, counterpart
+from salle.envs.skirmish.display.choices.order_warnings import warning_of
+from salle.envs.skirmish.display.choices.prompts import Prompter
+from salle.envs.skirmish.display.choices.rehearsal import Rehearsal
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.observation import decoding, determinize
 from salle.envs.skirmish.observation.view import View

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from salle.envs.display.presenter import EVERYTHING, Outlook
-from salle.envs.events import EVERYONE, Event
+from salle.envs.events import Event, is_known
 from salle.envs.position import Position
 from salle.envs.records import Array
 from salle.envs.skirmish.terms import FIRST_BARRIER, Fate, Happening
@@ -35,11 +35,6 @@ def lookouts_of(position: Position, viewer: int) -> list[int]:
     members, fates = members_of(position, viewer), position.state["characters"]["status"]["fate"]
     standing = [seat for seat in members if fates[seat] == Fate.STANDING]
     return members if viewer == EVERYTHING else standing or members
-
-
-def is_known(event: Event, witnesses: Sequence[int]) -> bool:
-    audience = getattr(event, "audience", EVERYONE)
-    return audience == EVERYONE or any(audience >> seat & 1 for seat in witnesses)
 
 
 def sight_of(position: Position, seat: int) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from salle.envs.display.presenter import EVERYTHING, Outlook
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
-from salle.envs.skirmish.display.order_preview import states_of
+from salle.envs.skirmish.display.choices.order_preview import states_of
 from salle.envs.skirmish.display.recollection import Recollection, lookouts_of, members_of
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.observation.view import View

@@ -5,13 +5,18 @@ from typing import Any
 
 from salle.envs.display.presenter import Option, Question, capital, counted
 from salle.envs.skirmish.config.building import Names
-from salle.envs.skirmish.display.action_help import DECLINING, MOVES, PROMPTS, attack_in_words
-from salle.envs.skirmish.display.choice_odds import is_attack, odds_of_choice
+from salle.envs.skirmish.display.choices.action_help import (
+    DECLINING,
+    MOVES,
+    PROMPTS,
+    attack_in_words,
+)
+from salle.envs.skirmish.display.choices.choice_odds import is_attack, odds_of_choice
+from salle.envs.skirmish.display.choices.order_preview import OrderPreview
+from salle.envs.skirmish.display.choices.order_warnings import warning_of
+from salle.envs.skirmish.display.choices.rehearsal import Rehearsal
 from salle.envs.skirmish.display.help_text import gear_in_words
 from salle.envs.skirmish.display.narration import order_in_words
-from salle.envs.skirmish.display.order_preview import OrderPreview
-from salle.envs.skirmish.display.order_warnings import warning_of
-from salle.envs.skirmish.display.rehearsal import Rehearsal
 from salle.envs.skirmish.game import Skirmish
 from salle.envs.skirmish.terms import DIE, FIRST_ATTACK, NONE, Decision, Fate, Move, Stage, Way
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from salle.envs.display.presenter import listed
 from salle.envs.skirmish.config.building import Names
-from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.display.choices.order_preview import OrderPreview
 from salle.envs.skirmish.engine.actions.legal_social import audience_of
 from salle.envs.skirmish.engine.combat.attack_profile import blow_of
 from salle.envs.skirmish.terms import FIRST_BARRIER, NONE, VOICE, Decision

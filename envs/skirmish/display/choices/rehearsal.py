@@ -11,7 +11,7 @@ from salle.envs.display.presenter import Outlook
 from salle.envs.events import Event
 from salle.envs.position import Position
 from salle.envs.records import Array, zeros
-from salle.envs.skirmish.display.order_preview import OrderPreview
+from salle.envs.skirmish.display.choices.order_preview import OrderPreview
 from salle.envs.skirmish.display.side_view import pooled_view
 from salle.envs.skirmish.engine.dice import chances
 from salle.envs.skirmish.game import Skirmish

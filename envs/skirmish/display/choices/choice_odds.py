@@ -1,7 +1,7 @@
 """The chance of the roll that a choice leads to, as the side that chooses can work it out."""
 
-from salle.envs.skirmish.display.order_preview import OrderPreview
-from salle.envs.skirmish.display.rehearsal import Odds, Rehearsal
+from salle.envs.skirmish.display.choices.order_preview import OrderPreview
+from salle.envs.skirmish.display.choices.rehearsal import Odds, Rehearsal
 from salle.envs.skirmish.terms import FIRST_ATTACK, FIRST_BARRIER, NONE, Decision, Move
 from salle.envs.skirmish.verbs import is_social, is_stealthy
 
