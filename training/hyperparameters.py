@@ -45,6 +45,7 @@ class Hyperparameters:
     low_precision: bool | None = None
     checkpoint_seconds: _Weight = 10.0
     advice_prior: _Weight = 0.0
+    advice_lapses: _Share = 0.0
     unadvised: _Share = 0.0
     generated: _Share = 0.0
     sparring: _Share = 0.0

@@ -41,8 +41,9 @@ class Settings:
         checkpoint_seconds: The time between saves of the run.
         advice_prior: How far the entropy bonus leans towards the bot's advice, and not towards all
             actions alike.
-        unadvised: The share of games that are played without the advice, so that what the bot
-            thinks worthless is tried.
+        advice_lapses: The share of single decisions that are made without the advice, so that what
+            the bot thinks worthless is tried, and is then followed up well.
+        unadvised: The share of whole games that are played without the advice.
         generated: The share of training that is on generated games, and not on the given rules.
         sparring: The share of self-play games in which a bot takes one side.
         first_temperature: What the logits are divided by at the start of the run.
@@ -68,6 +69,7 @@ class Settings:
     low_precision: bool | None = None
     checkpoint_seconds: float | None = None
     advice_prior: float | None = None
+    advice_lapses: float | None = None
     unadvised: float | None = None
     generated: float | None = None
     sparring: float | None = None

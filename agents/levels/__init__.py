@@ -13,6 +13,8 @@ class Stage(NamedTuple):
     games: tuple[str, ...]  # one that is named several times is played that much more
     steps: int
     settings: Mapping[str, Any]  # those that differ from the defaults
+    opponents: tuple[int | str, ...] = ()  # earlier stages, counted from 1, or bots; else itself
+    undone: float = 0.0  # the share of the last stage's change to the weights that is first undone
 
 
 class Recipe(NamedTuple):

@@ -45,7 +45,7 @@ class SkirmishFeatureExtractor(FeatureExtractor):
         "gae_lambda": 0.7,
         "vf_coef": 2.0,
         "advice_prior": 0.5,
-        "unadvised": 0.25,
+        "advice_lapses": 0.1,
         "anchor": 0.0,
         "width": 64,
         "low_precision": False,  # on batches this small and ragged, bfloat16 is slower

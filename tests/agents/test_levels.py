@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from salle import agents
-from salle.agents.levels import LEVELS, level_file
+from salle.agents.levels import LEVELS, Stage, level_file
+from salle.agents.levels.duel import RECIPE
 from salle.agents.neural.policy import FORMAT
 from salle.agents.neural.tensor_files import read_tensors
 from salle.agents.registry import AGENT_FAMILIES
@@ -131,3 +132,23 @@ def test_a_bad_request_is_refused(arguments, options, message, in_tmp):
     with pytest.raises(InputError, match=message):
         make_levels(*arguments, **options)
     assert not list(in_tmp.iterdir())
+
+
+def test_a_stage_can_play_earlier_ones_and_start_between_the_last_two(in_tmp, monkeypatch):
+    small = {"num_envs": 32, "num_steps": 8, "minibatch": 128}
+    stages = (
+        Stage(("duel",), 256, small),
+        Stage(("duel",), 256, small, opponents=(1,)),
+        Stage(("duel",), 256, small | {"learning_rate": 0}, (2, "greedy"), undone=0.25),
+    )
+    monkeypatch.setitem(RECIPE.stages, "novice", stages)
+    made = make_levels("duel", "novice", out=".")
+    (first, _), (second, _), (third, about) = (
+        read_tensors(Path("duel-novice", stage, "policy.safetensors"), "policy", FORMAT)
+        for stage in ("", "stage-2", "stage-3")
+    )
+    assert not torch.equal(first["second"], second["second"])
+    assert torch.allclose(third["second"], 0.25 * first["second"] + 0.75 * second["second"])
+    [earlier, bot] = about["training"]["opponents"]
+    assert (Path(earlier).parent.name, bot) == ("stage-2", "greedy")
+    assert make_levels("duel", "novice", out=".") == made

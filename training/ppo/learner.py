@@ -62,7 +62,8 @@ class PPO(Learner):
         for part, rows in enumerate(np.array_split(range(size), parts)):
             deals, choices, bots = (int(derive(seed, part, key)) for key in range(3))
             games, extractor = self._stage(game, own, len(rows), deals)
-            rollouts.append(Rollout(games, extractor, steps, choices, settings.unadvised))
+            withheld = settings.unadvised, settings.advice_lapses
+            rollouts.append(Rollout(games, extractor, steps, choices, *withheld))
             if opponents:
                 rollouts[-1].opponent_pool = OpponentPool(games, opponents, share, bots)
         return rollouts

@@ -41,6 +41,7 @@ class Rollout:
         num_steps: int,
         seed: int,
         unadvised: float = 0.0,
+        advice_lapses: float = 0.0,
     ):
         self.games = games
         self.extractor = extractor
@@ -50,7 +51,7 @@ class Rollout:
         self.episodes = 0  # finished in it
         self.judged: Ints = np.zeros(0, np.int64)  # those decisions that can be learned from
         self._advisor = Advisor(games.game)
-        self._unadvised = unadvised
+        self._unadvised, self._advice_lapses = unadvised, advice_lapses
         self._rng = np.random.default_rng(seed)
         self._strengths = self._draw_strengths(len(games))
         open_a_seat = 1 if extractor.turn_column is None else _OPEN_A_SEAT
@@ -98,8 +99,18 @@ class Rollout:
         return self._values[self.judged], self._returns[self.judged]
 
     def _draw_strengths(self, games: int) -> Floats:
-        """Without advice in some games, the network tries what the bot thinks worthless."""
         return (self._rng.random(games) >= self._unadvised).astype(np.float32)
+
+    def _strengths_now(self, rows: Ints | slice) -> Floats:
+        """In a lapse the network may try what the bot thinks worthless, such as dropping a sword.
+
+        The advice then comes back and makes the most of it. In a whole game without advice, the
+        network would have to stumble on the follow-up too.
+        """
+        strengths = self._strengths[rows]
+        if not self._advice_lapses:
+            return strengths
+        return strengths * (self._rng.random(len(strengths)) >= self._advice_lapses)
 
     def _step(self, network: Forward) -> None:
         games = self.games
@@ -119,7 +130,7 @@ class Rollout:
         *parts, advice, kept_masks = (part[new] for part in self._shown)
         features = Features.from_parts(parts)
         self.extractor.write(observations, features)
-        self._advisor.write(observations, masks, self._strengths[rows], advice.numpy())
+        self._advisor.write(observations, masks, self._strengths_now(rows), advice.numpy())
         kept_masks.numpy()[:] = masks
         logits, values = network(features, advice)
         luck, actions = self._rng.random(len(masks)), self._actions[new]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from salle.agents.levels import LEVELS, Stage, level_file
-from salle.agents.neural.policy import load_policy, save_policy
+from salle.agents.neural.policy import Policy, load_policy, save_policy
 from salle.agents.registry import AGENT_FAMILIES
 from salle.envs.errors import InputError, require_choice
 from salle.envs.files.output import Outputs
@@ -72,8 +72,8 @@ def make_levels(
         for index, stage in enumerate(_stages(game, level, is_shipped)):
             folder = file.with_suffix("") / (f"stage-{index + 1}" if index else "")
             games = [load_game(each) for each in stage.games] if is_shipped else [game]
-            start = runs[-1]["policy"] if runs else None
-            runs.append(_train(games, stage, scale, folder, start, options))
+            earlier = [run["policy"] for run in runs]
+            runs.append(_train(games, stage, scale, folder, earlier, options))
         # The rule sets would take up more of the file than the weights do.
         record: LevelRecord = {
             "trainer": runs[0]["trainer"],
@@ -109,16 +109,29 @@ def _train(
     stage: Stage,
     scale: float,
     folder: Path,
-    start: str | None,
+    earlier: Sequence[str],
     options: dict[str, Any],
 ) -> TrainingResult:
+    """`earlier` has the policy of each stage so far."""
     resume = checkpoint_in(folder).exists() and not options["overwrite"]
+    opponents = [earlier[each - 1] if isinstance(each, int) else each for each in stage.opponents]
     return train(
         games,
         out=folder,
         steps=math.ceil(stage.steps * scale),
         settings=Settings(**stage.settings),
         resume=resume,
-        init=None if resume else start,
+        init=None if resume or not earlier else _start(games[0], earlier, stage.undone),
+        opponent=() if resume else opponents,
         **options,
     )
+
+
+def _start(game: Game, earlier: Sequence[str], undone: float) -> Policy:
+    last = load_policy(Path(earlier[-1]), game, earlier[-1])
+    if not undone:
+        return last
+    before = load_policy(Path(earlier[-2]), game, earlier[-2]).network.state_dict()
+    for name, weights in last.network.state_dict().items():
+        weights.lerp_(before[name], undone)
+    return last.for_game(game)

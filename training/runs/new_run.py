@@ -41,7 +41,14 @@ def new_run(
         if start.network is not None:
             raise InputError("Only the trainer ppo takes a network of your own.")
         settings.changed(chosen)
-        for name in ("advice_prior", "unadvised", "generated", "sparring", "anchor"):
+        for name in (
+            "advice_prior",
+            "advice_lapses",
+            "unadvised",
+            "generated",
+            "sparring",
+            "anchor",
+        ):
             _refuse(chosen, name, "only the trainer ppo has this setting")
         opponents = opponents or [load(name, games[0]) for name in bot_names(games[0])]
     network: Network | OwnNetwork
@@ -73,7 +80,7 @@ def _salles(
         raise InputError(
             f"width={chosen['width']}: the network to start from has a width of {width}."
         )
-    if settings.unadvised == 1:  # then it needs none in play either
+    if 1 in (settings.unadvised, settings.advice_lapses):  # then it needs none in play either
         network.advice.data.zero_()
     return network, replace(settings, width=width)
 

@@ -15,6 +15,7 @@ from salle.agents.neural.network import masked_probabilities
 from salle.agents.neural.tensor_files import read_tensors, write_tensors
 from salle.agents.threads import torch_threads
 from salle.envs import FIRST_HELD_OUT, InputError, RulesWarning, batch, load_game
+from salle.eval import match
 from salle.training import train
 from salle.training.ppo.rollout import Rollout
 from salle.training.runs.checkpoints import FORMAT
@@ -59,6 +60,24 @@ def test_a_game_is_advised_or_not_from_start_to_finish(trained, duel):
     is_advised = rollout.samples(np.arange(800)).advice.flatten(1).any(1).view(2, 400)
     assert is_advised[0].float().mean().item() == pytest.approx(0.75, abs=0.06)
     assert (is_advised[0] == is_advised[1]).float().mean() > 0.98  # but for games that ended
+
+
+def test_the_advice_lapses_for_single_decisions(trained, duel):
+    policy = agents.load(trained, duel)
+    rollout = Rollout(batch(duel, 800, seed=0), policy._perceive, 2, seed=0, advice_lapses=0.25)
+    rollout.collect(policy._unfolded, 1.0)
+    has_lapsed = ~rollout.samples(np.arange(1600)).advice.flatten(1).any(1).view(2, 800)
+    assert has_lapsed.float().mean().item() == pytest.approx(0.25, abs=0.04)
+    assert has_lapsed.all(0).float().mean().item() == pytest.approx(0.25**2, abs=0.03)
+
+
+@pytest.mark.slow
+def test_the_default_finds_a_tactic_that_the_advice_thinks_worthless():
+    """Unarmed, a fighter has +8 to be Friendly. The bot never drops a weapon."""
+    clothed = {f"characters.{side} duellist.items": ["sword", "jerkin"] for side in ("red", "blue")}
+    game = load_game("skirmish:alley", {"rulings.appearance_modifier": 8, **clothed})
+    policy = train(game, steps=1_500_000)["out"]
+    assert match(game, policy, "tactician", 400)["score"] > 0.8  # about 0.67 without the tactic
 
 
 def test_a_rollout_records_the_odds_that_it_played_by(trained, duel):
