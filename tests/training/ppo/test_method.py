@@ -80,6 +80,18 @@ def test_the_default_finds_a_tactic_that_the_advice_thinks_worthless():
     assert match(game, policy, "tactician", 400)["score"] > 0.8  # about 0.67 without the tactic
 
 
+@pytest.mark.slow
+def test_the_default_learns_to_pick_up_what_the_advice_would_leave_lying():
+    changes = {
+        "items.whetstone": {"kind": "gear", "bonus": 5, "devastating": 1},
+        "profiles.swordsman.social_defence": 20,
+        **{f"zones.{end} end.items": ["whetstone"] for end in ("west", "east")},
+    }
+    game = load_game("skirmish:alley", changes)
+    policy = train(game, steps=1_500_000)["out"]
+    assert match(game, policy, "tactician", 200)["score"] > 0.9
+
+
 def test_a_rollout_records_the_odds_that_it_played_by(trained, duel):
     policy = agents.load(trained, duel)
     rollout = Rollout(batch(duel, 500, seed=0), policy._perceive, 8, seed=0)
