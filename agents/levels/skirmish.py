@@ -14,10 +14,11 @@ _SCENARIOS = (
     "mill",
 )
 _GAMES = (*["skirmish"] * 8, *(f"skirmish:{name}" for name in _SCENARIOS))
-_NO_LAPSES = {"advice_lapses": 0.0, "unadvised": 0.25}  # whole games go without advice instead
-_MIXED = _NO_LAPSES | {"generated": 0.55}
+# It keeps closer to the advice than the defaults do.
+_GUIDED = {"advice_prior": 0.5, "advice_lapses": 0.0, "unadvised": 0.25}
+_MIXED = _GUIDED | {"generated": 0.55}
 # It has much left to learn, so it is not as gentle as a start from trained weights usually is.
-_BOLDER = _NO_LAPSES | {
+_BOLDER = _GUIDED | {
     "generated": 0.3,
     "learning_rate": 1.5e-3,
     "first_temperature": 0.7,
@@ -27,7 +28,7 @@ _BOLDER = _NO_LAPSES | {
     "advice_prior": 0.25,
     "unadvised": 0.15,
 }
-_STEADIER = _NO_LAPSES | {
+_STEADIER = _GUIDED | {
     "generated": 0.6,
     "learning_rate": 1.2e-3,
     "first_temperature": 0.7,
@@ -45,7 +46,7 @@ _FINER = _STEADIER | {
 # Self-play moves round a circle of styles, and forgets how to meet those that it has left. So the
 # last stages play frozen opponents. The first of them finds the style that beats self-play's own.
 _COLDEST = {"last_temperature": 0.04}
-_LEAGUE = _NO_LAPSES | {
+_LEAGUE = _GUIDED | {
     "learning_rate": 8e-4,
     "gae_lambda": 0.8,
     "unadvised": 0.05,
@@ -61,7 +62,7 @@ RECIPE = Recipe(
             Stage((*["skirmish"] * 12, *_GAMES), 15_000_000, _BOLDER),
             Stage(_GAMES, 22_000_000, _STEADIER),
             Stage((*["skirmish"] * 12, *_GAMES), 26_000_000, _FINER),
-            Stage(("skirmish",), 7_300_000, _NO_LAPSES | _COLDEST, opponents=(4,)),
+            Stage(("skirmish",), 7_300_000, _GUIDED | _COLDEST, opponents=(4,)),
             Stage(
                 (*["skirmish"] * 12, *_GAMES),
                 13_000_000,

@@ -44,7 +44,7 @@ class SkirmishFeatureExtractor(FeatureExtractor):
         "last_temperature": 0.25,
         "gae_lambda": 0.7,
         "vf_coef": 2.0,
-        "advice_prior": 0.5,
+        "advice_prior": 0.2,
         "advice_lapses": 0.1,
         "anchor": 0.0,
         "width": 64,
