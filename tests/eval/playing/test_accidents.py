@@ -2,7 +2,7 @@
 
 import pytest
 
-from salle.envs import IllegalActionError
+from salle.envs import IllegalActionError, load_game
 from salle.eval.playing import Session
 
 
@@ -42,7 +42,8 @@ def test_orders_that_the_adviser_gave_can_be_taken_back_too():
 
 
 def test_a_choice_that_has_one_option_is_named_with_it():
-    game = sit("skirmish:gatehouse", side="blue")
+    alerted = load_game("skirmish:gatehouse", {"characters.guard.starts": "newly alert"})
+    game = sit(alerted, side="blue")
     game.move(option(game, "Spear")["actions"], count=5)
     game.select(next(seat for seat, name in game.state()["question"]["waiting"] if "Guard" in name))
     while not (attack := option(game, ("Attack", "Spear")))["warning"]:

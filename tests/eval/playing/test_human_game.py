@@ -44,7 +44,8 @@ def orders(session):
 @pytest.fixture
 def guards():
     """Five guards who are alike have drawn their spears, and await an order."""
-    session = Session("skirmish:gatehouse", "random", side="blue", seed=0)
+    game = load_game("skirmish:gatehouse", {"characters.guard.starts": "newly alert"})
+    session = Session(game, "random", side="blue", seed=0)
     choose(session, "Spear", 5)
     return session
 

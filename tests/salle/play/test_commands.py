@@ -59,7 +59,10 @@ def test_slips_of_the_hand_play_nothing(salle):
 
 
 def test_part_of_a_group_is_given_an_order_and_it_is_taken_back(salle):
-    printed = salle("play skirmish:gatehouse --side blue --terminal", "1", "1x2", "b", "1x3", "n")
+    Path("alerted.toml").write_text(
+        'format = 1\nextends = "skirmish:gatehouse"\ncharacters.guard.starts = "newly alert"'
+    )
+    printed = salle("play alerted.toml --side blue --terminal", "1", "1x2", "b", "1x3", "n")
     assert re.findall(r"What does Guard (\d) do", printed)[:4] == ["1", "3", "1", "4"]
     assert re.findall(r"for all (\d) who are alike", printed)[:5] == ["5", "5", "3", "5", "2"]
 
